@@ -1,0 +1,1 @@
+"""Gradient boosting, one step at a time."""

@@ -1,0 +1,5 @@
+import sys
+
+from gbgui.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""What the user made: a table, its roles, the settings, and edits to them."""

@@ -1,0 +1,47 @@
+"""Numbers rounded for reading."""
+
+import math
+
+MINUS = "−"
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def subscript(number: int) -> str:
+    return str(number).translate(_SUBSCRIPTS)
+
+
+def leaf_name(leaf: int) -> str:
+    return "R" + subscript(leaf + 1)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def show_number(value: float, digits: int = 4) -> str:
+    """`digits` significant figures, without trailing zeros. A whole part of up to 12 digits is kept."""
+    if not math.isfinite(value):
+        return "undefined" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
+    if value == 0:
+        return "0"
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    if -5 < int(exponent) < 12:
+        return _trimmed(f"{value:,.{max(digits - 1 - int(exponent), 0)}f}", grouped=int(exponent) > 3)
+    return f"{_trimmed(mantissa, grouped=False)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def relation(value: float, digits: int = 4) -> str:
+    """'=' when `show_number` loses nothing but floating-point noise, and '≈' otherwise."""
+    shown = float(f"{value:.{digits - 1}e}") if abs(value) < 10 ** (digits - 1) else round(value, 0)
+    return "=" if math.isclose(shown, value, rel_tol=1e-12) and abs(value) < 1e12 else "≈"
+
+
+def equation(name: str, value: float, digits: int = 4) -> str:
+    return f"{name} {relation(value, digits)} {show_number(value, digits)}"
+
+
+def _trimmed(text: str, grouped: bool) -> str:
+    if "." in text:
+        text = text.rstrip("0").rstrip(".")
+    return (text if grouped else text.replace(",", "")).replace("-", MINUS)

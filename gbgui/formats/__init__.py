@@ -1,0 +1,1 @@
+"""Tables in and out, saved documents and reports."""

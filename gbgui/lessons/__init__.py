@@ -1,0 +1,1 @@
+"""Stages and line searches told as worked steps, and practice problems."""

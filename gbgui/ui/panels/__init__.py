@@ -1,0 +1,1 @@
+"""The panels of the Stages page. They do not import one another."""
