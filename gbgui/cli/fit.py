@@ -1,0 +1,102 @@
+"""`gbgui fit`: a run with no window."""
+
+import argparse
+import csv
+import json
+import math
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from gbgui.cli.flags import add_setting_flags, column_names, configure
+from gbgui.cli.run_summary import run_lines, run_record
+from gbgui.cli.table import add_reading_flags, reading_options
+from gbgui.core.arrays import Floats
+from gbgui.core.errors import InputError
+from gbgui.core.model import predict_scores
+from gbgui.core.run import Run
+from gbgui.document.digits import counted
+from gbgui.document.document import Document, new_document
+from gbgui.document.fitting import encode_rows, prepare
+from gbgui.document.table import Table
+from gbgui.document.usable import why_not_a_feature
+from gbgui.formats.saved import load_document
+from gbgui.formats.tables import ReadOptions, read_table
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a table or a .gbgui document")
+    output = parser.add_argument_group("output").add_mutually_exclusive_group()
+    output.add_argument("--json", action="store_true", help="print the run as one JSON object")
+    output.add_argument(
+        "--predict", type=Path, metavar="ROWS", help="print F and the prediction for new rows"
+    )
+    add_setting_flags(parser)
+    add_reading_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    document = _document(args)
+    prepared = prepare(document)
+    for reason, count in prepared.left_out.items():
+        _note(f"{counted(count, 'row')} not fitted: {reason}.")
+    new_rows = None
+    if args.predict:
+        # Read before fitting, so that a mistake in the file costs no wait.
+        new_rows = encode_rows(prepared, _read(args.predict, reading_options(args), like=document.table))
+
+    fitted = Run(prepared.problem, prepared.recipe)
+    for _ in fitted.grow(document.settings.stages):
+        pass
+    if fitted.ended:
+        _note(
+            f"The run diverged at stage {len(fitted.stages)} and ended there. Lower --nu, or change --step."
+        )
+
+    if new_rows:
+        _print_predictions(fitted, *new_rows)
+    elif args.json:
+        print(json.dumps(run_record(document, prepared, fitted), ensure_ascii=False, allow_nan=False))
+    else:
+        sys.stdout.writelines(f"{line}\n" for line in run_lines(prepared, fitted))
+    return 0
+
+
+def _document(args: argparse.Namespace) -> Document:
+    is_saved = args.file.suffix.lower() == ".gbgui"
+    opened = (
+        load_document(args.file)[0] if is_saved else new_document(_read(args.file, reading_options(args)))
+    )
+    document = configure(args, opened)
+    if document.roles.target is None:
+        raise InputError(
+            f"Name the column to predict with --target. The columns are {column_names(opened.table)}."
+        )
+    if args.positive is None and document.roles.target != opened.roles.target:
+        # The window preselects one of several classes, in plain view. Here the user must name it.
+        document = replace(document, settings=replace(document.settings, positive=None))
+    if not is_saved and args.features is None:
+        for column in document.table.columns:
+            if document.roles.of(column.id) == "ignored" and (reason := why_not_a_feature(column)):
+                _note(f"{column.name} is not a feature: {reason}")
+    return document
+
+
+def _read(path: Path, options: ReadOptions, like: Table | None = None) -> Table:
+    reading = read_table(path, options, like=like)
+    for note in reading.notes:
+        _note(f"{path.name}: {note}")
+    return reading.table
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def _print_predictions(fitted: Run, columns: list[Floats], offset: Floats | None) -> None:
+    scores = predict_scores(fitted, columns, len(fitted.stages))
+    predictions = fitted.loss.prediction(scores if offset is None else scores + offset)
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(("F", "prediction"))
+    for score, prediction in zip(scores.tolist(), predictions.tolist(), strict=True):
+        writer.writerow((score, "" if math.isnan(prediction) else prediction))

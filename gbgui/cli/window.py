@@ -1,0 +1,23 @@
+"""`gbgui [FILE]`: the window."""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+from gbgui.cli.flags import add_setting_flags, configure
+from gbgui.cli.table import add_reading_flags, reading_options
+from gbgui.core.errors import InputError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a .gbgui document")
+    add_setting_flags(parser)
+    add_reading_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.file and not args.file.exists():
+        raise InputError(f"There is no file or command called {args.file}. Check the name, or see --help.")
+    from gbgui.ui.app import run_window
+
+    return run_window(args.file, reading_options(args), partial(configure, args), args.target is None)

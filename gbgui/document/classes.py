@@ -1,0 +1,50 @@
+"""The classes of a target under logistic loss."""
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+from gbgui.core.errors import InputError
+from gbgui.document.digits import counted
+from gbgui.document.table import Column, Kind
+from gbgui.document.values import parse_number, value_text
+
+
+def classes_of(column: Column) -> dict[str, float]:
+    """The label and stored value of each class that occurs, in alphabetical or numerical order."""
+    present = column.values[~np.isnan(column.values)]
+    if column.kind is not Kind.CATEGORY:
+        return {value_text(column, value): value for value in np.unique(present).tolist()}
+    codes = np.flatnonzero(np.bincount(present.astype(np.intp))).tolist()
+    codes.sort(key=lambda code: column.levels[code].casefold())
+    return {column.levels[code]: float(code) for code in codes}
+
+
+def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]:
+    """1 for the positive class and 0 for the rest, and the label of that class."""
+    if target.kind is Kind.NUMBER:
+        if positive is None:
+            return target.values, None
+        code = parse_number(positive)
+        if not (target.values == code).any():
+            raise InputError(f"No row has {target.name} = {positive}. Choose another positive class.")
+    else:
+        classes = classes_of(target)
+        if positive is None and len(classes) > 2:
+            raise InputError(
+                f"{target.name} has {counted(len(classes), 'class', 'classes')}: {listed(list(classes))}. "
+                "Choose one as the positive class (--positive) to fit it against the rest."
+            )
+        positive = list(classes)[-1] if positive is None else positive
+        if positive not in classes:
+            raise InputError(
+                f"No row has {target.name} = {positive}. "
+                f"Choose the positive class from {listed(list(classes))}."
+            )
+        code = classes[positive]
+    return np.where(np.isnan(target.values), np.nan, target.values == code), positive
+
+
+def listed(names: list[str], most: int | None = 12) -> str:
+    if most is None or len(names) <= most:
+        return ", ".join(names)
+    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} more"

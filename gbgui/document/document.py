@@ -1,0 +1,129 @@
+"""Everything that the user made, as one immutable value."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+import numpy as np
+
+from gbgui.core.arrays import Ints
+from gbgui.core.recipe import LeafOverride
+from gbgui.core.step_rules import StepRule
+from gbgui.document.classes import classes_of
+from gbgui.document.settings import Settings, steps_for
+from gbgui.document.table import Column, Kind, Table
+from gbgui.document.usable import why_not_a_feature
+
+
+class Role(StrEnum):
+    TARGET = "target"
+    FEATURE = "feature"
+    WEIGHT = "weight"
+    EXPOSURE = "exposure"
+    IGNORED = "ignored"
+
+
+@dataclass(frozen=True)
+class Roles:
+    """What each column is for, by column id. A column has one role."""
+
+    target: int | None = None
+    features: tuple[int, ...] = ()
+    weight: int | None = None
+    exposure: int | None = None
+
+    def of(self, column_id: int) -> Role:
+        single = {self.target: Role.TARGET, self.weight: Role.WEIGHT, self.exposure: Role.EXPOSURE}
+        return single.get(column_id, Role.FEATURE if column_id in self.features else Role.IGNORED)
+
+    def without(self, column_id: int) -> "Roles":
+        target, weight, exposure = (
+            None if held == column_id else held for held in (self.target, self.weight, self.exposure)
+        )
+        return Roles(target, tuple(held for held in self.features if held != column_id), weight, exposure)
+
+
+@dataclass(frozen=True)
+class Lab:
+    """The lab's entries as typed. When `leaves` is not empty, h comes from it."""
+
+    r: str = "3, -1, 2"
+    h: str = "2, 0, 1"
+    leaves: str = ""
+    nu: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """`left_out` holds the sorted ids of the rows that the user has taken out of the fit."""
+
+    table: Table
+    roles: Roles
+    settings: Settings = field(default_factory=Settings)
+    left_out: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    leaf_edits: tuple[LeafOverride, ...] = ()
+    lab: Lab = field(default_factory=Lab)
+
+
+def new_document(table: Table, target: int | None = None) -> Document:
+    """Every usable column but the target is a feature."""
+    features = tuple(column.id for column in table.columns if why_not_a_feature(column) is None)
+    document = Document(table, Roles(features=features))
+    return document if target is None else assign_role(document, target, Role.TARGET)
+
+
+def blank_document(rows: int = 8) -> Document:
+    x, y = (Column(id, name, Kind.NUMBER, np.full(rows, np.nan)) for id, name in enumerate("xy"))
+    return Document(Table((x, y), np.arange(rows)), Roles(y.id, (x.id,)))
+
+
+def suggested_target(table: Table) -> int | None:
+    """The last column of numbers that varies and is no identifier, or else the last usable one of text."""
+    for kind in (Kind.NUMBER, Kind.CATEGORY):
+        for column in reversed(table.columns):
+            if column.kind is kind and why_not_a_feature(column) is None:
+                return column.id
+    return None
+
+
+def assign_role(document: Document, column_id: int, role: Role) -> Document:
+    """A column that loses its role to this one becomes a feature, if it is usable as one."""
+    table, roles = document.table, document.roles.without(column_id)
+    if document.roles.of(column_id) is role:
+        return document
+    if role is Role.FEATURE:
+        roles = replace(roles, features=(*roles.features, column_id))
+    elif role is not Role.IGNORED:
+        former = getattr(roles, role)
+        if former is not None and why_not_a_feature(table.column(former)) is None:
+            roles = replace(roles, features=(*roles.features, former))
+        roles = replace(roles, **{role.value: column_id})  # type: ignore[arg-type]
+    if role is Role.TARGET:
+        document = replace(document, settings=settings_for_target(document.settings, table.column(column_id)))
+    return replace(document, roles=roles)
+
+
+def settings_for_target(settings: Settings, target: Column) -> Settings:
+    """Text is classified, one class against the rest if need be. Numbers are not, unless all are 0 or 1."""
+    if target.kind is Kind.CATEGORY:
+        classes = list(classes_of(target))
+        return replace(settings, loss="logistic", positive=classes[0] if len(classes) > 2 else None)
+    if settings.loss == "logistic" and not np.isin(target.values[~np.isnan(target.values)], (0, 1)).all():
+        settings = replace(settings, loss="squared")
+    return replace(settings, positive=None)
+
+
+def with_loss(settings: Settings, loss: str) -> Settings:
+    """Under a loss with no curvature, the per-leaf step stands in for Newton's."""
+    step = settings.step if settings.step in steps_for(loss) else StepRule.PER_LEAF.value
+    return replace(settings, loss=loss, step=step)
+
+
+def same_fit(a: Document, b: Document) -> bool:
+    """Whether the stages of one are also stages of the other."""
+    return (
+        a.table is b.table
+        and a.roles == b.roles
+        and a.leaf_edits == b.leaf_edits
+        and replace(a.settings, stages=b.settings.stages) == b.settings
+        and np.array_equal(a.left_out, b.left_out)
+    )

@@ -1,0 +1,178 @@
+"""From a document to the arrays and the recipe that a run needs."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+
+from gbgui.core.arrays import Bools, Floats, Ints
+from gbgui.core.errors import InputError
+from gbgui.core.losses import LOSSES, Loss
+from gbgui.core.problem import Feature, Problem
+from gbgui.core.recipe import Recipe, TreeShape
+from gbgui.core.step_rules import StepRule
+from gbgui.document.classes import indicator, listed
+from gbgui.document.digits import counted
+from gbgui.document.document import Document
+from gbgui.document.settings import Settings
+from gbgui.document.table import Column, Kind, Table
+from gbgui.document.values import cell_text
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """`columns` are the features, in order. `left_out` counts the rows not fitted, by reason."""
+
+    problem: Problem
+    recipe: Recipe
+    columns: tuple[Column, ...]
+    target: Column
+    left_out: dict[str, int]
+    positive: str | None
+    weight: Column | None
+    exposure: Column | None
+
+
+def prepare(document: Document) -> Prepared:
+    table, roles, recipe = document.table, document.roles, _recipe(document)
+    if len(table) == 0:
+        raise InputError("The table has no rows. Add some, or open a file.")
+    if roles.target is None:
+        raise InputError("There is no target yet. Choose the column to predict.")
+    target = table.column(roles.target)
+    weight = _amounts(table, roles.weight, "weight")
+    exposure = _amounts(table, roles.exposure if recipe.loss.link == "log" else None, "exposure")
+
+    rows, left_out = _rows_in_use(document, target, weight, exposure)
+    y, positive = _response(target, recipe.loss, document.settings.positive)
+    y = y if len(rows) == len(table) else y[rows]
+    remedy = "Correct it, leave the row out, or choose another loss."
+    if recipe.loss.link == "logit":
+        remedy = "Name the value that counts as 1 as the positive class (--positive), or choose another loss."
+    need = f"{recipe.loss.name} loss needs {recipe.loss.range_text}. {remedy}"
+    _refuse(target, rows[recipe.loss.out_of_range(y)], need)
+
+    chosen = set(roles.features)
+    columns = tuple(column for column in table.columns if column.id in chosen)
+    features = tuple(
+        Feature(column.name, column.values, column.levels if column.kind is Kind.CATEGORY else None)
+        for column in columns
+    )
+    weights = None if weight is None else _not_negative(weight, rows, "a weight")
+    offset = None if exposure is None else np.log(_not_negative(exposure, rows, "an exposure"))
+    problem = Problem(features, rows, y, weights, offset)
+    return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure)
+
+
+def encode_rows(prepared: Prepared, table: Table) -> tuple[list[Floats], Floats | None]:
+    """New rows as the trees read them, and their offset. Columns are matched by name."""
+    by_name = {column.name: column for column in table.columns}
+    if absent := [column.name for column in prepared.columns if column.name not in by_name]:
+        raise InputError(
+            f"The new rows have no column called {listed(absent)}. "
+            "Give them a column for every feature; its cells may be empty."
+        )
+    columns = [_encoded(by_name[column.name], column) for column in prepared.columns]
+    if prepared.exposure is None:
+        return columns, None
+    if (exposure := by_name.get(prepared.exposure.name)) is None:
+        raise InputError(
+            f"The new rows have no column called {prepared.exposure.name}, the exposure. "
+            "Add it, with 1 in every row for a rate."
+        )
+    _encoded(exposure, prepared.exposure)
+    with np.errstate(divide="ignore"):  # No exposure expects no claims: e^−∞ = 0.
+        return columns, np.log(_not_negative(exposure, np.arange(len(table)), "an exposure"))
+
+
+def loss_of(settings: Settings) -> Loss:
+    """Each parameter of a loss is the setting of the same name."""
+    kind = LOSSES[settings.loss]
+    return kind(**{parameter.name: getattr(settings, parameter.name) for parameter in fields(kind)})
+
+
+def _recipe(document: Document) -> Recipe:
+    settings = document.settings
+    start = settings.start
+    return Recipe(
+        loss=loss_of(settings),
+        step=StepRule(settings.step),
+        start={"best": None, "zero": 0.0}[start] if isinstance(start, str) else float(start),
+        nu=float(settings.nu),
+        shape=TreeShape(settings.depth, settings.splits, settings.min_leaf),
+        exact=settings.exact,
+        holdout=settings.holdout,
+        subsample=settings.subsample,
+        seed=settings.seed,
+        overrides=document.leaf_edits,
+    )
+
+
+def _amounts(table: Table, column_id: int | None, role: str) -> Column | None:
+    column = None if column_id is None else table.column(column_id)
+    if column and column.kind is not Kind.NUMBER:
+        raise InputError(f"{column.name} does not hold numbers, so it cannot be the {role}. Choose another.")
+    return column
+
+
+def _rows_in_use(
+    document: Document, target: Column, weight: Column | None, exposure: Column | None
+) -> tuple[Ints, dict[str, int]]:
+    reasons: dict[str, Bools] = {"no target": np.isnan(target.values)}
+    if len(document.left_out):
+        reasons["left out by hand"] = np.isin(document.table.row_ids, document.left_out)
+    for reason, column in (("no weight", weight), ("no exposure", exposure)):
+        if column:
+            reasons[reason] = np.isnan(column.values) | (column.values == 0)
+    used, left_out = np.ones(len(document.table), bool), {}
+    for reason, applies in reasons.items():
+        if count := int(np.count_nonzero(applies & used)):
+            left_out[reason] = count
+            used &= ~applies
+    if left_out.get("no target") == len(used):
+        raise InputError(f"{target.name}, the target, is empty. Type its values, or choose another column.")
+    if not used.any():
+        causes = "; ".join(f"{reason}: {counted(count, 'row')}" for reason, count in left_out.items())
+        raise InputError(f"No row is left to fit ({causes}). Fill in or bring back some rows.")
+    return np.flatnonzero(used), left_out
+
+
+def _response(target: Column, loss: Loss, positive: str | None) -> tuple[Floats, str | None]:
+    if target.kind is Kind.DATE:
+        raise InputError(f"{target.name} holds dates. Choose a target that holds numbers or classes.")
+    if loss.link == "logit":
+        return indicator(target, positive)
+    if target.kind is Kind.CATEGORY:
+        raise InputError(
+            f"{target.name} holds text, and {loss.name} loss needs numbers. "
+            "Choose logistic loss, or another target."
+        )
+    return target.values, None
+
+
+def _not_negative(column: Column, rows: Ints, what: str) -> Floats:
+    values = column.values[rows]
+    _refuse(column, rows[values < 0], f"{what} cannot be negative. Correct it, or leave the row out.")
+    return values
+
+
+def _refuse(column: Column, bad_rows: Ints, need: str) -> None:
+    if len(bad_rows):
+        row = int(bad_rows[0])
+        others = f" (the first of {len(bad_rows):,} such rows)" if len(bad_rows) > 1 else ""
+        raise InputError(f"Row {row + 1:,} has {column.name} = {cell_text(column, row)}{others}, but {need}")
+
+
+def _encoded(new: Column, trained: Column) -> Floats:
+    present = ~np.isnan(new.values)
+    if new.kind is not trained.kind and present.any():
+        raise InputError(
+            f"{new.name} is a {new.kind} column in the new rows, but the model was fitted to a "
+            f"{trained.kind} column. Write its values as in the fitted table."
+        )
+    if new.kind is not Kind.CATEGORY:
+        return new.values
+    codes = {level: code for code, level in enumerate(trained.levels)}
+    recoded = np.array([codes.get(level, -1) for level in new.levels], float)
+    values = new.values.copy()
+    values[present] = recoded[new.values[present].astype(np.intp)]
+    return values

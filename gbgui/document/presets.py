@@ -1,0 +1,61 @@
+"""Settings that follow a textbook or a library."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from gbgui.document.document import with_loss
+from gbgui.document.settings import Settings
+
+
+@dataclass(frozen=True)
+class Preset:
+    """`values` holds what the source prescribes. What it leaves open stays as the user had it."""
+
+    title: str
+    difference: str
+    values: Mapping[str, Any]
+    counts_splits: bool = False
+
+    def applied_to(self, settings: Settings) -> Settings:
+        values = {"start": "best", "subsample": 1.0, **self.values}
+        loss = values.pop("loss", settings.loss)
+        if self.counts_splits and settings.depth is not None:
+            values |= {"depth": None, "splits": settings.splits or settings.depth}
+        # Squared loss takes any step; `with_loss` then replaces one that the real loss does not.
+        return with_loss(replace(settings, loss="squared", **values), loss)
+
+
+PRESETS = (
+    Preset(
+        "Friedman, Algorithm 1",
+        "One line search scales the whole tree, and the step is taken in full: ν = 1. His ρ is our γ*.",
+        {"step": "line-search", "nu": 1.0},
+    ),
+    Preset(
+        "ESL, Algorithm 10.3",
+        "Each leaf has its own search for γⱼ, with no shrinkage: ν = 1. Its J counts leaves: splits + 1.",
+        {"step": "per-leaf", "nu": 1.0},
+        counts_splits=True,
+    ),
+    Preset(
+        "ISLR, Algorithm 8.2",
+        "Squared error from F₀ = 0, with no search. Its λ is our ν, and its d counts splits, not levels.",
+        {"loss": "squared", "step": "fixed", "start": "zero"},
+        counts_splits=True,
+    ),
+    Preset(
+        "scikit-learn",
+        "Its defaults: 100 trees of depth 3, exact splits, and learning_rate, our ν, at 0.1. "
+        "Each leaf takes a Newton step, or a search of its own where the loss has no curvature.",
+        {
+            "step": "newton",
+            "nu": 0.1,
+            "stages": 100,
+            "depth": 3,
+            "splits": None,
+            "min_leaf": 1,
+            "exact": True,
+        },
+    ),
+)

@@ -1,0 +1,173 @@
+"""How a run is fitted. Each setting is declared once, for the form, the flag and the saved file."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from gbgui.core.errors import InputError
+from gbgui.core.losses import LOSSES
+from gbgui.core.step_rules import StepRule
+
+MAX_STAGES = 10_000
+MAX_LEAVES = 256
+STEP_TITLES = {
+    StepRule.LINE_SEARCH.value: "Line search",
+    StepRule.PER_LEAF.value: "Per leaf",
+    StepRule.NEWTON.value: "Newton",
+    StepRule.FIXED.value: "Fixed",
+}
+
+
+@dataclass(frozen=True)
+class Span:
+    """The numbers that a setting may take."""
+
+    low: float = -math.inf
+    high: float = math.inf
+    whole: bool = False
+    without: tuple[float, ...] = ()
+
+    def __contains__(self, value: object) -> bool:
+        if isinstance(value, bool) or not isinstance(value, int if self.whole else int | float):
+            return False
+        return abs(value) < 1e150 and self.low <= value <= self.high and value not in self.without
+
+    def __str__(self) -> str:
+        if self.whole:
+            return f"a whole number from {self.low:,} to {self.high:,}"
+        low = f"{'above' if self.low in self.without else 'at least'} {self.low}"
+        high = f"{'below' if self.high in self.without else 'at most'} {self.high}"
+        bounds = [text for text, end in ((low, self.low), (high, self.high)) if math.isfinite(end)]
+        return f"a number {' and '.join(bounds)}".strip()
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A setting is one of its `choices`, a number in its `span`, or else any text.
+
+    `unset` says what None means, where None is allowed. `loss` names the only loss that reads the setting.
+    """
+
+    label: str
+    help: str
+    span: Span | None = None
+    choices: Mapping[Any, str] = field(default_factory=dict)
+    unset: str = ""
+    loss: str = ""
+
+    @property
+    def allowed(self) -> str:
+        options = [*map(str, self.choices), *([str(self.span)] if self.span else [])] or ["text"]
+        return " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
+
+    def accepts(self, value: object) -> bool:
+        if value is None:
+            return bool(self.unset)
+        if self.span is None and not self.choices:
+            return isinstance(value, str)
+        is_choice = isinstance(value, str | bool) and value in self.choices
+        return is_choice or (self.span is not None and value in self.span)
+
+
+def _setting(default: object, label: str, help: str, span: Span | None = None, **more: Any) -> Any:
+    return field(default=default, metadata={"declaration": Declaration(label, help, span, **more)})
+
+
+@dataclass(frozen=True)
+class Settings:
+    loss: str = _setting(
+        "squared",
+        "Loss",
+        "The loss ℓ that boosting drives down",
+        choices={name: loss.title for name, loss in LOSSES.items()},
+    )
+    step: str = _setting(
+        "line-search", "Step", "How far each stage moves along its tree", choices=STEP_TITLES
+    )
+    start: str | float = _setting(
+        "best",
+        "Start F₀",
+        "The score before any tree, on the scale of F",
+        Span(),
+        choices={"best": "Best constant", "zero": "Zero"},
+    )
+    stages: int = _setting(100, "Stages", "The number of trees to fit", Span(0, MAX_STAGES, whole=True))
+    nu: float = _setting(0.1, "Shrinkage ν", "The share of each step that is taken", Span(0, 1, without=(0,)))
+    depth: int | None = _setting(
+        3,
+        "Depth",
+        "The most questions on the way from a tree's root to a leaf",
+        Span(1, int(math.log2(MAX_LEAVES)), whole=True),
+        unset="no limit",
+    )
+    splits: int | None = _setting(
+        None,
+        "Splits",
+        "The most splits in a tree, which then has one leaf more",
+        Span(1, MAX_LEAVES - 1, whole=True),
+        unset="no limit",
+    )
+    min_leaf: int = _setting(
+        1, "Rows per leaf", "The fewest rows that a leaf may hold", Span(1, 10_000_000, whole=True)
+    )
+    delta: float | None = _setting(
+        None,
+        "Huber δ",
+        "The size of residual at which Huber loss turns from quadratic to linear",
+        Span(0, without=(0,)),
+        unset="from the spread of y",
+        loss="huber",
+    )
+    alpha: float = _setting(
+        0.5, "Quantile α", "The quantile of y to predict", Span(0, 1, without=(0, 1)), loss="quantile"
+    )
+    power: float = _setting(
+        1.5,
+        "Tweedie power",
+        "The variance grows as the mean to this power",
+        Span(1, 2, without=(1, 2)),
+        loss="tweedie",
+    )
+    positive: str | None = _setting(
+        None,
+        "Positive class",
+        "The class that counts as 1; every other class counts as 0",
+        unset="the later of two in the alphabet",
+        loss="logistic",
+    )
+    holdout: float = _setting(
+        0.0, "Hold-out share", "The share of rows kept out of the fit to test it", Span(0, 1, without=(1,))
+    )
+    subsample: float = _setting(
+        1.0, "Subsample share", "The share of training rows drawn for each stage", Span(0, 1, without=(0,))
+    )
+    seed: int = _setting(
+        0, "Seed", "Decides which rows are held out and drawn", Span(0, 2**31 - 1, whole=True)
+    )
+    exact: bool | None = _setting(
+        None,
+        "Thresholds",
+        "Try every threshold, or only those between quantile bins",
+        choices={True: "Exact", False: "Binned"},
+        unset="by table size",
+    )
+
+    def __post_init__(self) -> None:
+        for name, declaration in DECLARATIONS.items():
+            if not declaration.accepts(value := getattr(self, name)):
+                raise InputError(f"{declaration.label} must be {declaration.allowed}, not {value}.")
+        if self.depth is None and self.splits is None:
+            raise InputError("A tree needs a limit. Set its depth or its number of splits.")
+        if self.step not in steps_for(self.loss):
+            raise InputError(
+                f"A Newton step divides by the loss's curvature, which {self.loss} loss lacks. "
+                "Choose the per-leaf step, or another loss."
+            )
+
+
+DECLARATIONS: dict[str, Declaration] = {each.name: each.metadata["declaration"] for each in fields(Settings)}
+
+
+def steps_for(loss: str) -> list[str]:
+    return [step for step in STEP_TITLES if step != StepRule.NEWTON or LOSSES[loss].has_curvature]
