@@ -1,0 +1,82 @@
+"""Ways to find the least value of a convex function of one step γ, and the names of what can happen."""
+
+import math
+from collections.abc import Callable
+from enum import StrEnum
+from fractions import Fraction
+from typing import TypeVar
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+
+Number = TypeVar("Number", float, Fraction)
+
+CAP = 2.0
+"""The largest |γh| of a step whose search has no finite minimum."""
+
+BALANCED = 1e-12
+"""Two sums of weights this close, relative to their size, count as equal."""
+
+
+class Outcome(StrEnum):
+    STEP = "step"
+    CAPPED = "capped"
+    ZERO_DIRECTION = "zero-direction"
+    UPHILL = "uphill"
+    STALLED = "stalled"
+    DIVERGED = "diverged"
+
+    @property
+    def moves(self) -> bool:
+        """Whether F changes."""
+        return self in (Outcome.STEP, Outcome.CAPPED)
+
+
+def solve_quadratic(A: Number, B: Number) -> tuple[Number | None, Outcome]:
+    """The minimiser A/B of L(0) − γA + ½γ²B. It is given for an uphill direction too, but not taken."""
+    if B == 0:
+        return None, Outcome.ZERO_DIRECTION
+    return A / B, Outcome.STEP if A > 0 else Outcome.UPHILL
+
+
+def solve_kinked(kinks: Floats, jumps: Floats, descent: float) -> float:
+    """The minimiser of a broken line whose slope starts at −descent and rises by `jumps` at `kinks`.
+
+    This is a weighted quantile. A flat stretch gives its midpoint.
+    """
+    order = np.argsort(kinks)
+    risen = np.cumsum(jumps[order])
+    ends = np.searchsorted(risen, [descent * (1 - BALANCED), descent * (1 + BALANCED)])
+    low, high = kinks[order[np.minimum(ends, len(order) - 1)]]
+    return float((low + high) / 2)
+
+
+def solve_smooth(
+    derivatives: Callable[[float], tuple[float, float]], reach: float, precision: float
+) -> float:
+    """The zero of a rising slope, by Newton's method from γ = 0, kept inside a shrinking bracket.
+
+    `derivatives(γ)` gives the slope and the curvature. `reach` bounds the first step, and steps below
+    `precision` are rounding error.
+    """
+    gamma, low, high, last_step = 0.0, -math.inf, math.inf, math.inf
+    while math.isfinite(gamma):
+        slope, curvature = derivatives(gamma)
+        if slope == 0:
+            break
+        low, high = (gamma, high) if slope < 0 else (low, gamma)
+        step = abs(slope) / curvature if 0 < curvature < math.inf else math.inf
+        # Each step doubles the correct digits, so the error left by this one is negligible.
+        if step <= max(1e-7 * abs(gamma), precision):
+            return gamma - math.copysign(step, slope)
+        if not step < min(last_step / 2, high - low, reach):
+            if math.isinf(high - low):
+                step, reach = reach, 4 * reach
+            else:
+                step = (high - low) / 2
+                if step <= max(1e-15 * abs(gamma), precision):
+                    break
+        gamma -= math.copysign(step, slope)
+        last_step = step
+    return gamma

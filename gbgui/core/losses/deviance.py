@@ -1,0 +1,143 @@
+"""Half the unit deviance of a Tweedie distribution, with a log link: μ = e^score."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gbgui.core.arrays import Bools, Floats, total
+from gbgui.core.losses.base import Line, Loss
+
+
+def _exp(x: Floats) -> Floats:
+    """eˣ, held finite so that a target of 0 times it is still 0."""
+    return np.exp(np.minimum(x, 700.0))
+
+
+def _growth(rate: float, step: Floats) -> Floats:
+    """The integral of e^(rate × t) from 0 to `step`."""
+    return np.expm1(np.minimum(rate * step, 700.0)) / rate if rate else step
+
+
+@dataclass(frozen=True)
+class _Deviance(Loss):
+    """The variance is μᵖ, and g = yμ¹⁻ᵖ − μ²⁻ᵖ: an actual amount less an expected one."""
+
+    link = "log"
+    score_name = "log mean"
+    prediction_name = "expected value"
+    range_text = "0 or more"
+    no_start_text = "the target is 0 in every fitted row"
+
+    @property
+    def p(self) -> float:
+        raise NotImplementedError
+
+    def pooled(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
+        return y * _exp((1 - self.p) * score), _exp((2 - self.p) * score)
+
+    def negative_gradient(self, y: Floats, score: Floats) -> Floats:
+        actual, expected = self.pooled(y, score)
+        return actual - expected
+
+    def curvature(self, y: Floats, score: Floats) -> Floats:
+        return self.derivatives(y, score)[1]
+
+    def derivatives(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
+        actual, expected = self.pooled(y, score)
+        return actual - expected, (self.p - 1) * actual + (2 - self.p) * expected
+
+    def change(self, y: Floats, score: Floats, step: Floats) -> Floats:
+        actual, expected = self.pooled(y, score)
+        return expected * _growth(2 - self.p, step) - actual * _growth(1 - self.p, step)
+
+    def prediction(self, score: Floats) -> Floats:
+        with np.errstate(over="ignore"):
+            return np.exp(score)
+
+    def out_of_range(self, y: Floats) -> Bools:
+        return ~np.isfinite(y) | (y < 0)
+
+    def falls_for_ever(self, y: Floats, h: Floats) -> bool:
+        return not (h > 0).any() and not y[h < 0].any()
+
+    def minimise(self, line: Line) -> float:
+        if (line.h != 1).any():
+            return super().minimise(line)
+        actual, expected = (total(term, line.w) for term in self.pooled(line.y, line.score))
+        return float(np.log(np.float64(actual) / expected)) if actual else -math.inf
+
+
+@dataclass(frozen=True)
+class Poisson(_Deviance):
+    """ℓ = y log(y/μ) − y + μ."""
+
+    name = "poisson"
+    title = "Poisson"
+    formula_latex = r"y \log\frac{y}{\mu} - y + \mu"
+    gradient_latex = r"y - \mu"
+    gradient_text = "y − μ"
+    curvature_latex = r"\mu"
+    score_name = "log rate"
+    prediction_name = "expected count"
+
+    @property
+    def p(self) -> float:
+        return 1.0
+
+    def pooled(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
+        return y, _exp(score)
+
+    def pointwise(self, y: Floats, score: Floats) -> Floats:
+        return np.maximum(y * (np.log(y + (y == 0)) - score) + (_exp(score) - y), 0)
+
+
+@dataclass(frozen=True)
+class Gamma(_Deviance):
+    """ℓ = log(μ/y) + y/μ − 1."""
+
+    name = "gamma"
+    title = "Gamma"
+    formula_latex = r"\log\frac{\mu}{y} + \frac{y}{\mu} - 1"
+    gradient_latex = r"\frac{y}{\mu} - 1"
+    gradient_text = "y/μ − 1"
+    curvature_latex = r"\frac{y}{\mu}"
+    range_text = "greater than 0"
+
+    @property
+    def p(self) -> float:
+        return 2.0
+
+    def pointwise(self, y: Floats, score: Floats) -> Floats:
+        log_ratio = np.log(y) - score
+        return _growth(1, log_ratio) - log_ratio
+
+    def out_of_range(self, y: Floats) -> Bools:
+        return ~np.isfinite(y) | (y <= 0)
+
+
+@dataclass(frozen=True)
+class Tweedie(_Deviance):
+    """ℓ = y²⁻ᵖ/((1 − p)(2 − p)) − yμ¹⁻ᵖ/(1 − p) + μ²⁻ᵖ/(2 − p), for 1 < p < 2."""
+
+    name = "tweedie"
+    title = "Tweedie"
+    formula_latex = r"\frac{y^{2-p}}{(1-p)(2-p)} - \frac{y \mu^{1-p}}{1-p} + \frac{\mu^{2-p}}{2-p}"
+    gradient_latex = r"y \mu^{1-p} - \mu^{2-p}"
+    gradient_text = "(y − μ) μ¹⁻ᵖ"
+    curvature_latex = r"(p - 1) y \mu^{1-p} + (2 - p) \mu^{2-p}"
+    parameters = ("power",)
+
+    power: float = 1.5
+
+    @property
+    def p(self) -> float:
+        return self.power
+
+    def pointwise(self, y: Floats, score: Floats) -> Floats:
+        # Measured from the perfect score log y, the three large terms do not have to cancel.
+        perfect = np.log(y + (y == 0))
+        at_zero = _exp((2 - self.p) * score) / (2 - self.p)
+        miss = score - perfect
+        shape = np.maximum(_growth(2 - self.p, miss) - _growth(1 - self.p, miss), 0)
+        return np.where(y == 0, at_zero, np.exp((2 - self.p) * perfect) * shape)

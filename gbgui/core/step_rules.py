@@ -1,0 +1,86 @@
+"""How far a stage moves along its tree: the textbooks' four answers."""
+
+import math
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+from gbgui.core.direction import Direction
+from gbgui.core.line_search import CAP, Outcome, solve_quadratic
+
+
+class StepRule(StrEnum):
+    LINE_SEARCH = "line-search"
+    PER_LEAF = "per-leaf"
+    NEWTON = "newton"
+    FIXED = "fixed"
+
+    @property
+    def by_leaf(self) -> bool:
+        """Whether each leaf has a step γⱼ of its own, which replaces h."""
+        return self in (StepRule.PER_LEAF, StepRule.NEWTON)
+
+
+@dataclass(eq=False)
+class Step:
+    """`move` is what a whole step, before shrinkage, would add to F in each leaf."""
+
+    outcome: Outcome
+    gamma: float | None
+    leaf_gamma: Floats
+    move: Floats
+    capped: frozenset[int] = frozenset()
+
+    @classmethod
+    def none(cls, outcome: Outcome, leaves: int, gamma: float | None = None) -> "Step":
+        return cls(outcome, gamma, np.zeros(leaves), np.zeros(leaves))
+
+
+def choose_step(rule: StepRule, direction: Direction, A: float, B: float) -> Step:
+    leaves = len(direction.h)
+    if not math.isfinite(A + B):
+        return Step.none(Outcome.DIVERGED, leaves)
+    if rule.by_leaf:
+        return _step_by_leaf(rule, direction)
+    gamma, outcome = solve_quadratic(A, B)
+    searched = rule is StepRule.LINE_SEARCH
+    if gamma is None or outcome is Outcome.UPHILL:
+        return Step.none(outcome, leaves, gamma if searched and direction.loss.is_quadratic else None)
+    capped: frozenset[int] = frozenset()
+    if not searched:
+        gamma = 1.0
+    elif not direction.loss.is_quadratic:
+        gamma = direction.loss.minimise(direction.line())
+        if gamma <= 0:
+            return Step.none(Outcome.STALLED, leaves, 0.0)
+        if math.isinf(gamma):
+            gamma, outcome = CAP / float(np.abs(direction.h).max()), Outcome.CAPPED
+            capped = frozenset(np.flatnonzero(direction.h).tolist())
+    return Step(outcome, gamma, np.full(leaves, gamma), gamma * direction.h, capped)
+
+
+def _step_by_leaf(rule: StepRule, direction: Direction) -> Step:
+    """These rules take only the regions from the tree, so a changed h has no say."""
+    loss, leaves = direction.loss, len(direction.h)
+    if not (direction.mean**2).any():
+        return Step.none(Outcome.ZERO_DIRECTION, leaves)
+    if loss.is_quadratic:
+        return Step(Outcome.STEP, None, direction.mean, direction.mean)
+    gamma, to_search = np.zeros(leaves), list(range(leaves))
+    if rule is StepRule.NEWTON:
+        curvature = direction.sums(loss.curvature(direction.y, direction.score))
+        flat = curvature <= 1e-150 * direction.weight
+        np.divide(direction.mean * direction.weight, curvature, out=gamma, where=~flat)
+        to_search = np.flatnonzero(flat).tolist()
+    capped = set()
+    if to_search:
+        for leaf, line in zip(to_search, direction.leaf_lines(to_search), strict=True):
+            gamma[leaf] = loss.minimise(line)
+            if math.isinf(gamma[leaf]):
+                gamma[leaf] = math.copysign(CAP, gamma[leaf])
+                capped.add(leaf)
+    if not gamma.any():
+        return Step.none(Outcome.STALLED, leaves)
+    return Step(Outcome.CAPPED if capped else Outcome.STEP, None, gamma, gamma, frozenset(capped))

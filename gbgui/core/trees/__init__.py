@@ -1,0 +1,1 @@
+"""Binning, growing and replaying trees. Only `compiled` imports numba."""

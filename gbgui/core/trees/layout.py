@@ -1,0 +1,95 @@
+"""The records and arrays that the kernels share. Kernels allocate nothing, so all of their memory is here."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gbgui.core.arrays import Bytes, Floats
+
+Records = NDArray[Any]
+Record = Any
+Indices = NDArray[np.uint32]
+
+NARROW = 256
+"""A feature with at most this many bins, counting bin 0 for missing values, is coded in bytes."""
+
+TIE = 1e-11
+"""Gains this close, relative to their size, are equal."""
+
+COLUMN = np.dtype(
+    [
+        ("bins", "i8"),
+        ("is_category", "i8"),
+        ("slot", "i8"),  # its row of `narrow` or of `wide`
+        ("first_bin", "i8"),  # its place in `low`, `high` and a dense histogram
+    ]
+)
+
+ENTRY = np.dtype([("sum", "f8"), ("weight", "f8"), ("bin", "u4"), ("rows", "i4")])
+"""An occupied bin of one node."""
+
+NODE = np.dtype(
+    [
+        ("sum", "f8"),
+        ("weight", "f8"),
+        ("gain", "f8"),  # of its best split, or −1 when it has none
+        ("threshold", "f8"),
+        ("rows", "i4"),
+        ("parent", "i4"),
+        ("depth", "i4"),
+        ("left", "i4"),  # 0 in a leaf; the right child comes next
+        ("feature", "i4"),
+        ("cut", "i4"),  # the last bin that goes left, or for a category how many levels do
+        ("sides", "i4"),  # where a category's sides start, or −1 for a number
+        ("first_leaf", "i4"),
+        ("leaves", "i4"),
+        ("missing_left", "u1"),
+        ("saw_missing", "u1"),
+        ("unseen_left", "u1"),
+        ("queued", "u1"),
+    ]
+)
+
+# The side of each bin of a category split is a sum of these.
+RIGHT = 1
+SEEN = 2
+
+
+class Codes(NamedTuple):
+    """The bin of every training row, for every feature."""
+
+    columns: Records
+    narrow: Bytes  # feature × row
+    by_row: Bytes  # the same, row × feature, for nodes whose rows lie far apart
+    wide: Indices
+    low: Floats  # the least and greatest training value in each bin
+    high: Floats
+
+
+class Limits(NamedTuple):
+    depth: int
+    leaves: int
+    min_leaf: int
+    batch: int  # how many nodes may be split at once
+    noise: float  # differences in g up to this are rounding error
+
+
+class Workspace(NamedTuple):
+    """Rows are cut into shards that threads can work on apart. Each node has a span of `rows` in each."""
+
+    nodes: Records
+    sides: Bytes
+    counters: NDArray[np.int64]
+    jobs: NDArray[np.int64]  # the nodes whose histograms are wanted next
+    rows: Indices
+    spare: Indices
+    spans: NDArray[np.int64]  # shard × node × (start, stop)
+    dense: Floats  # shard × job × plane × (bin, lane)
+    entries: Records
+    lists: NDArray[np.int64]  # node × feature × (start, stop) in `entries`
+    ordered: Records  # a category's entries, sorted by mean
+
+
+# Places in Workspace.counters.
+NODES, JOBS, ENTRIES, SIDES = range(4)
