@@ -1,0 +1,75 @@
+"""Unicode mathematics and prose, turned into LaTeX."""
+
+import re
+from functools import lru_cache
+
+_SUBSCRIPTS, _SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₘ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
+_LEVEL = str.maketrans(_SUBSCRIPTS + _SUPERSCRIPTS, "0123456789ijm0123456789-")
+_COMMANDS = {
+    "α": r"\alpha ",
+    "γ": r"\gamma ",
+    "δ": r"\delta ",
+    "θ": r"\theta ",
+    "μ": r"\mu ",
+    "ν": r"\nu ",
+    "ρ": r"\rho ",
+    "λ": r"\lambda ",
+    "ℓ": r"\ell ",
+    "Σ": r"{\textstyle\sum}",
+    "∂": r"\partial ",
+    "∇": r"\nabla ",
+    "½": r"\tfrac{1}{2}",
+    "−": "-",
+    "×": r"\times ",
+    "·": r"\cdot ",
+    "≈": r"\approx ",
+    "≠": r"\ne ",
+    "≤": r"\le ",
+    "≥": r"\ge ",
+    "⇒": r"\Rightarrow ",
+    "←": r"\leftarrow ",
+    "⋯": r"\cdots ",
+    "‖": r"\Vert ",
+    "∞": r"\infty ",
+    "±": r"\pm ",
+    "′": "'",
+    "″": "''",
+    "°": r"^{\circ}",
+}
+_SPECIALS = str.maketrans(
+    {character: "\\" + character for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": "$<$",
+        ">": "$>$",
+        "|": "$|$",
+    }
+)
+_TO_COMMANDS = str.maketrans(_COMMANDS)
+_MARKS = "".join(_COMMANDS) + _SUBSCRIPTS + _SUPERSCRIPTS
+# A mark with the single letters and digits that touch it: "Σrᵢhᵢ" and "F₁", but only the "²" of "area²".
+_MATHEMATICS = re.compile(rf"((?:(?<![A-Za-z])[A-Za-z])?(?:[{_MARKS}]\*?(?:[A-Za-z](?![A-Za-z]))?)+)")
+
+
+@lru_cache(maxsize=4096)
+def math_latex(text: str) -> str:
+    text = re.sub(r"[a-z]{3,}", _upright, text)
+    text = re.sub(r"(?<=\d),(?=\d)", "{,}", text)
+    text = re.sub(f"[{_SUBSCRIPTS}]+", lambda run: f"_{{{run[0].translate(_LEVEL)}}}", text)
+    text = re.sub(f"[{_SUPERSCRIPTS}]+", lambda run: f"^{{{run[0].translate(_LEVEL)}}}", text)
+    return text.replace("*", "^{*}").translate(_TO_COMMANDS).strip()
+
+
+def prose_latex(text: str) -> str:
+    """Whatever the text holds, LaTeX prints it and never runs it."""
+    pieces = _MATHEMATICS.split(text)
+    return "".join(
+        f"${math_latex(piece)}$" if place % 2 else piece.translate(_SPECIALS)
+        for place, piece in enumerate(pieces)
+    ).replace("$$", "${}$")
+
+
+def _upright(word: re.Match[str]) -> str:
+    return rf"\mathrm{{{word[0]}}}"
