@@ -1,0 +1,96 @@
+"""Starts the application, and sees it safely to its end."""
+
+import gc
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+
+from gbgui.core.errors import InputError
+from gbgui.core.trees.warm_up import is_compiled, warm_up
+from gbgui.document.document import Document
+from gbgui.formats.examples import EXAMPLES
+from gbgui.formats.tables import ReadOptions
+from gbgui.ui.appearance import apply_appearance
+from gbgui.ui.state import State
+from gbgui.ui.widgets import show_message
+from gbgui.ui.window import MainWindow
+
+
+class ErrorReporter(QObject):
+    """Shows an exception that nothing caught, one at a time, and lets the window carry on."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        if not isinstance(error, InputError):
+            print(details, file=sys.stderr)
+        # Deferred, since the exception may have come in the middle of a paint.
+        QTimer.singleShot(0, self, lambda: self._show(error, details))
+
+    def _show(self, error: BaseException, details: str) -> None:
+        if isinstance(error, InputError):
+            show_message(self._window, "gbgui", str(error))
+        elif not self._window.findChild(QMessageBox, "unexpected"):
+            text = "Something went wrong inside gbgui. Your table and edits are still here, and can be saved."
+            show_message(self._window, "Unexpected error", text, details).setObjectName("unexpected")
+
+
+def make_application() -> QApplication:
+    app = QApplication(sys.argv[:1])
+    app.setOrganizationName("gbgui")
+    app.setApplicationName("gbgui")
+    apply_appearance()
+    # A worker between two kernels would otherwise wait 5 ms for a busy GUI thread.
+    sys.setswitchinterval(0.0005)
+    # A collection on a worker would destroy Qt objects there, so the GUI thread does them all.
+    gc.disable()
+    collector = QTimer(app, interval=250)
+    collector.timeout.connect(_collect)
+    collector.start()
+    return app
+
+
+def run_window(
+    path: Path | None, options: ReadOptions, configure: Callable[[Document], Document], ask_target: bool
+) -> int:
+    example = EXAMPLES[0].load()
+    document = example if path else configure(example)
+    app = make_application()
+    state = State(document, app)
+    try:
+        window = MainWindow(state)
+        window.status.advise(EXAMPLES[0])
+        sys.excepthook = ErrorReporter(window).report
+        signal.signal(signal.SIGINT, lambda *_: window.close())
+        window.show()
+        if path:
+            QTimer.singleShot(0, window, lambda: window.files.open_path(path, options, configure, ask_target))
+        else:
+            QTimer.singleShot(0, window, window.files.offer_recovery)
+        QTimer.singleShot(0 if path else 400, window, lambda: _load_kernels(state))
+        status = app.exec()
+    finally:
+        state.tasks.close()
+    window.deleteLater()
+    app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    return status
+
+
+def _load_kernels(state: State) -> None:
+    label = "" if is_compiled() else "Compiling the tree grower, once only"
+    state.tasks.start(label, lambda task: warm_up(), lambda _: gc.freeze()).cancellable = False
+
+
+def _collect() -> None:
+    due = [count > limit for count, limit in zip(gc.get_count(), gc.get_threshold(), strict=True)]
+    if due[0]:
+        gc.collect(2 if due[2] else int(due[1]))

@@ -1,0 +1,65 @@
+"""A painter that knows where data lands in pixels."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPaintEngine, QPainter, QPen
+
+from gbgui.core.arrays import Floats
+from gbgui.ui.theme import Paint, colour, look
+
+Span = tuple[float, float]
+# Far enough off to be out of sight, and near enough for Qt's rasteriser. Infinity lands here.
+_FAR = 30_000.0
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """`area`, in pixels, shows the spans `x` and `y` of the data."""
+
+    area: QRectF
+    x: Span
+    y: Span
+
+    def x_pixels(self, x: ArrayLike) -> Floats:
+        share = (np.atleast_1d(np.asarray(x, dtype=float)) - self.x[0]) / (self.x[1] - self.x[0])
+        return np.minimum(np.maximum(self.area.left() + share * self.area.width(), -_FAR), _FAR)
+
+    def y_pixels(self, y: ArrayLike) -> Floats:
+        share = (np.atleast_1d(np.asarray(y, dtype=float)) - self.y[0]) / (self.y[1] - self.y[0])
+        return np.minimum(np.maximum(self.area.bottom() - share * self.area.height(), -_FAR), _FAR)
+
+    def pixel(self, x: float, y: float) -> tuple[float, float]:
+        return float(self.x_pixels(x)[0]), float(self.y_pixels(y)[0])
+
+    def data(self, x_pixel: float, y_pixel: float) -> tuple[float, float]:
+        return (
+            self.x[0] + (x_pixel - self.area.left()) / self.area.width() * (self.x[1] - self.x[0]),
+            self.y[0] + (self.area.bottom() - y_pixel) / self.area.height() * (self.y[1] - self.y[0]),
+        )
+
+
+@dataclass
+class Canvas:
+    """`taken` and `obstacles` record what has been drawn, so that labels can keep clear of it."""
+
+    painter: QPainter
+    view: Viewport
+    taken: list[QRectF] = field(default_factory=list)
+    obstacles: list[tuple[Floats, Floats]] = field(default_factory=list)
+
+    @property
+    def raster(self) -> bool:
+        """False when drawing into an SVG or a PDF, where shortcuts made of pixels would show."""
+        return self.painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def pen(paint: Paint, width: float = 1.0, dashed: bool = False, alpha: float = 1.0) -> QPen:
+    result = QPen(colour(paint, alpha), width * look.scale if width > 1 else width)
+    result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        result.setDashPattern([4 / width, 3 / width])
+    return result

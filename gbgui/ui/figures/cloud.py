@@ -1,0 +1,77 @@
+"""Many points, drawn as their density. Every point is counted, so a lone outlier still shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.ui.figures.canvas import Canvas
+from gbgui.ui.figures.marks import packed_image
+from gbgui.ui.theme import Paint, colour
+
+MOST_MARKS = 2000
+"""Above this many rows a plot draws clouds."""
+_CELL_PIXELS = 2
+_ONE_GROUP = np.zeros(0, np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """Point i has the ink `inks[group[i]]`. A group's x can be stretched and moved, and its y moved."""
+
+    x: Floats
+    y: Floats
+    inks: Sequence[Paint | QColor]
+    group: Ints | None = None
+    x_starts: Floats | float = 0.0
+    x_widths: Floats | float = 1.0
+    y_shifts: Floats | float = 0.0
+    alpha: float = 1.0
+
+    def paint(self, canvas: Canvas) -> None:
+        view, area = canvas.view, canvas.view.area
+        shape = max(int(area.height()) // _CELL_PIXELS, 1), max(int(area.width()) // _CELL_PIXELS, 1)
+        x_scale, y_scale = shape[1] / (view.x[1] - view.x[0]), shape[0] / (view.y[0] - view.y[1])
+        x_lines, y_lines = np.empty((2, len(self.inks), 2))
+        x_lines[:, 0], x_lines[:, 1] = (self.x_starts - view.x[0]) * x_scale, self.x_widths * x_scale
+        y_lines[:, 0], y_lines[:, 1] = (self.y_shifts - view.y[1]) * y_scale, y_scale
+        counts, groups = _count(
+            self.x, self.y, _ONE_GROUP if self.group is None else self.group, x_lines, y_lines, shape
+        )
+
+        most = max(int(counts.max()), 2)
+        occupied = np.flatnonzero(counts)
+        opacity = self.alpha * (0.5 + 0.5 * np.log(counts.ravel()[occupied]) / np.log(most))
+        colours = np.array(
+            [(ink if isinstance(ink, QColor) else colour(ink)).rgb() & 0xFFFFFF for ink in self.inks]
+        )
+        pixels = np.zeros(counts.size, np.uint32)
+        pixels[occupied] = colours[groups.ravel()[occupied]] | (opacity * 255).astype(np.int64) << 24
+        canvas.painter.drawImage(QRectF(area), packed_image(pixels.reshape(shape)))
+
+
+def prepare_clouds(rows: int) -> None:
+    """Load the counting kernel on the calling thread, so that the first paint need not."""
+    if rows > MOST_MARKS:
+        _count(np.zeros(1), np.zeros(1), _ONE_GROUP, np.zeros((1, 2)), np.zeros((1, 2)), (1, 1))
+
+
+def _count(
+    x: Floats, y: Floats, group: Ints, x_lines: Floats, y_lines: Floats, shape: tuple[int, int]
+) -> tuple[Ints, Ints]:
+    from gbgui.core.density import count_points
+
+    counts, groups = np.zeros(shape, np.int32), np.zeros(shape, np.uint8)
+    x, y, group = _frozen(x, np.float64), _frozen(y, np.float64), _frozen(group, np.uint8)
+    count_points(x, y, group, x_lines, y_lines, counts, groups)
+    return counts, groups
+
+
+def _frozen(array: np.ndarray, dtype: type) -> np.ndarray:
+    """numba compiles anew for each mix of type, layout and writability."""
+    view = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,116 @@
+"""A column laid along an axis, with a place for its missing values."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.document.table import Column, Kind
+from gbgui.ui.figures.axes import Axis, span_of
+from gbgui.ui.figures.labels import ABOVE, RIGHT, Label
+from gbgui.ui.figures.marks import EVERYWHERE, Box, Mark
+from gbgui.ui.theme import Ink
+
+_GOLDEN = 0.6180339887498949
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureScale:
+    """The given rows of a column. Keep one for as long as they stay the same: it caches its passes."""
+
+    column: Column
+    rows: Ints
+
+    @cached_property
+    def values(self) -> Floats:
+        return (
+            self.column.values if len(self.rows) == len(self.column.values) else self.column.values[self.rows]
+        )
+
+    @property
+    def categorical(self) -> bool:
+        return self.column.kind is Kind.CATEGORY
+
+    @cached_property
+    def gap_place(self) -> float | None:
+        """Where rows with no value stand, if there are any."""
+        if not np.isnan(self.values).any():
+            return None
+        low, high = span_of(self.values, margin=0)
+        return len(self.column.levels) if self.categorical else high + 0.14 * (high - low)
+
+    @cached_property
+    def places(self) -> Floats:
+        """Rows of one level are spread across its width, always in the same way."""
+        places = self.values if self.gap_place is None else np.nan_to_num(self.values, nan=self.gap_place)
+        if not self.categorical:
+            return places
+        return places + 0.64 * ((np.arange(len(places)) * _GOLDEN + 0.5) % 1 - 0.5)
+
+    @cached_property
+    def axis(self) -> Axis:
+        if self.categorical:
+            names = self.column.levels + (() if self.gap_place is None else ("missing",))
+            return Axis(self.column.name, (-0.5, max(len(names), 1) - 0.5), names)
+        return Axis(
+            self.column.name,
+            span_of(self.places, margin=0.05),
+            whole=bool(np.all(np.nan_to_num(self.values[:1000]) % 1 == 0)),
+            dates=self.column.kind is Kind.DATE,
+            last=np.inf if self.gap_place is None else self.gap_edge,
+        )
+
+    @cached_property
+    def gap_edge(self) -> float:
+        """Where the values end and the strip of missing ones begins."""
+        if self.gap_place is None:
+            return np.inf
+        low, high = span_of(self.values, margin=0)
+        return self.gap_place - (0.5 if self.categorical else 0.07 * (high - low))
+
+    def gap_marks(self, vertical: bool = False) -> list[Mark]:
+        if self.gap_place is None or self.categorical:
+            return []
+        strip = self.gap_edge, np.inf
+        if vertical:
+            return [
+                Box(EVERYWHERE, strip, Ink.MUTED, 0.08),
+                Label(-np.inf, self.gap_place, "missing", Ink.MUTED, (RIGHT,)),
+            ]
+        return [
+            Box(strip, EVERYWHERE, Ink.MUTED, 0.08),
+            Label(self.gap_place, -np.inf, "missing", Ink.MUTED, (ABOVE,), gap=2),
+        ]
+
+    def cells(self, thresholds: Floats, most: int) -> tuple[Floats, Floats]:
+        """Cut the axis where a model changes. Returns the edges, and a value from within each cell."""
+        low, high = self.axis.span
+        if self.categorical:
+            edges = np.arange(len(self.column.levels) + 1) - 0.5
+            values = edges[1:] - 0.5
+        else:
+            high = min(high, self.gap_edge)
+            cuts = np.unique(thresholds[(thresholds > low) & (thresholds < high)])
+            if len(cuts) > most:
+                cuts = np.unique(cuts[np.searchsorted(cuts, np.linspace(cuts[0], cuts[-1], most))])
+            edges = np.concatenate(([low], cuts, [high]))
+            # A value on a threshold goes left, so each cell's upper edge belongs to it.
+            values = edges[1:]
+        if self.gap_place is None:
+            return edges, values
+        return np.append(edges, self.axis.span[1]), np.append(values, np.nan)
+
+
+class Scales:
+    """The scales of the columns on show."""
+
+    def __init__(self) -> None:
+        self._kept: list[FeatureScale] = []
+
+    def of(self, column: Column, rows: Ints) -> FeatureScale:
+        for scale in self._kept:
+            if scale.column is column and scale.rows is rows:
+                return scale
+        self._kept = [FeatureScale(column, rows), *self._kept[:1]]
+        return self._kept[0]

@@ -1,0 +1,101 @@
+"""Two features as a map: a tree's leaf regions, or the whole model, under the points."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.document.digits import leaf_name, show_number
+from gbgui.ui.figures.canvas import Span
+from gbgui.ui.figures.cloud import MOST_MARKS, Cloud
+from gbgui.ui.figures.dots import Dots, Shape
+from gbgui.ui.figures.feature_scale import FeatureScale
+from gbgui.ui.figures.fit import Fitted
+from gbgui.ui.figures.labels import ANY_SIDE, CENTRE, Label
+from gbgui.ui.figures.marks import Mark, Segments, Tiles
+from gbgui.ui.figures.picture import Key, Picture, dot_key
+from gbgui.ui.theme import Ink, colour
+
+# Stops along cividis (Nuñez, Anderton and Renslow 2018), which reads the same to colour-blind eyes.
+_RAMP = np.array([(0, 42, 99), (62, 76, 110), (124, 123, 120), (188, 174, 108), (254, 232, 56)])
+_POINT_SHADES, _MAP_SHADES = 12, 128
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    across: FeatureScale
+    up: FeatureScale
+    x_edges: Floats
+    y_edges: Floats
+    caption: str
+
+    def picture(self, fit: Fitted, marks: list[Mark], legend: list[Key]) -> Picture:
+        marks = [*marks, *self.across.gap_marks(), *self.up.gap_marks(vertical=True)]
+        return Picture(self.across.axis, self.up.axis, marks, legend, self.caption, fit.hold)
+
+
+def regions_picture(fit: Fitted, plane: Plane, leaves: Ints) -> Picture:
+    """`leaves` holds the leaf of each cell of the plane."""
+    colours = [
+        colour(leaf, 0.34 if leaf in fit.lit_leaves else 0.16).rgba() for leaf in range(fit.leaf_count)
+    ]
+    x, y = plane.x_edges, plane.y_edges
+    rows, columns = np.nonzero(leaves[:, 1:] != leaves[:, :-1])
+    marks: list[Mark] = [Tiles(x, y, leaves, np.array(colours, np.uint32))]
+    marks.append(Segments(x[columns + 1], y[rows], x[columns + 1], y[rows + 1], Ink.MUTED))
+    rows, columns = np.nonzero(leaves[1:] != leaves[:-1])
+    marks.append(Segments(x[columns], y[rows + 1], x[columns + 1], y[rows + 1], Ink.MUTED))
+    marks += fit.points(plane.across.places, plane.up.places)
+    for leaf in np.unique(leaves).tolist():
+        rows, columns = np.nonzero(leaves == leaf)
+        # The middle of its largest cell is sure to be inside a region that comes in pieces.
+        largest = int(np.argmax(np.diff(y)[rows] * np.diff(x)[columns]))
+        row, column = rows[largest], columns[largest]
+        at = x[column : column + 2].mean(), y[row : row + 2].mean()
+        marks.append(Label(*at, leaf_name(leaf), Ink.TEXT, (CENTRE, *ANY_SIDE), bold=True, optional=True))
+    return plane.picture(fit, marks, fit.point_keys("a row"))
+
+
+def model_picture(fit: Fitted, plane: Plane, predictions: Floats, span: Span) -> Picture:
+    """The points share the map's colours, so a well-fitted row fades into it."""
+    ramp = np.array([shade.rgba() for shade in _shades(_MAP_SHADES, 0.8)], np.uint32)
+    marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, _graded(predictions, span, _MAP_SHADES), ramp)]
+    marks += _points(fit, plane.across.places, plane.up.places, _graded(fit.observed, span, _POINT_SHADES))
+    name = fit.names[fit.after is not None].removesuffix(" before").removesuffix(" after")
+    sample = Tiles(
+        np.linspace(0, 1, _MAP_SHADES + 1), np.array([0.0, 1.0]), np.arange(_MAP_SHADES)[None], ramp
+    )
+    legend = [
+        Key(f"{name}, {show_number(span[0], 3)} to {show_number(span[1], 3)}", [sample]),
+        dot_key("observed, in the same colours", Ink.MUTED),
+    ]
+    return plane.picture(fit, marks, legend)
+
+
+def _points(fit: Fitted, x: Floats, y: Floats, grade: Ints) -> Iterator[Mark]:
+    shades = _shades(_POINT_SHADES)
+    if len(x) > MOST_MARKS:
+        yield Cloud(x, y, shades, grade)
+    else:
+        if fit.standing and (unseen := fit.standing.held_out) is not None:
+            yield Dots(x[unseen], y[unseen], Ink.UNSEEN, fit.dot_size + 7, Shape.DIAMOND)
+        for number, shade in enumerate(shades):
+            yield Dots(x[grade == number], y[grade == number], shade, max(fit.dot_size, 5.5))
+        if fit.lit_leaves and fit.leaf is not None:
+            lit = (fit.leaf >= fit.lit_leaves.start) & (fit.leaf < fit.lit_leaves.stop)
+            yield Dots(x[lit], y[lit], Ink.ACCENT, fit.dot_size + 2, Shape.HALO)
+    if fit.selected is not None:
+        yield Dots(x[fit.selected], y[fit.selected], Ink.CARD, 19, Shape.HALO)
+        yield Dots(x[fit.selected], y[fit.selected], Ink.ACCENT, 15, Shape.HALO)
+
+
+def _graded(values: Floats, span: Span, count: int) -> Ints:
+    return np.clip((values - span[0]) * (count / (span[1] - span[0])), 0, count - 1).astype(np.uint8)
+
+
+def _shades(count: int, alpha: float = 1.0) -> list[QColor]:
+    along, stops = np.linspace(0, 1, count), np.linspace(0, 1, len(_RAMP))
+    channels = np.column_stack([np.interp(along, stops, channel) for channel in _RAMP.T]).round().astype(int)
+    return [QColor(red, green, blue, round(255 * alpha)) for red, green, blue in channels.tolist()]

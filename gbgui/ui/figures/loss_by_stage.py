@@ -1,0 +1,72 @@
+"""The loss of a run, stage by stage."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+from gbgui.document.digits import equation
+from gbgui.ui.figures.axes import Axis, span_of
+from gbgui.ui.figures.dots import Dots, Shape
+from gbgui.ui.figures.labels import ABOVE, ANY_SIDE, Label
+from gbgui.ui.figures.marks import Line, Mark, Segments
+from gbgui.ui.figures.picture import Picture, line_key
+from gbgui.ui.theme import Ink
+
+
+@dataclass(frozen=True, eq=False)
+class LossCurves:
+    """Losses from stage 0 on. `unseen` is on rows that the fit did not see, and may be empty."""
+
+    training: Floats
+    unseen: Floats
+    unseen_name: str
+    name: str = ""
+
+    @property
+    def best_stage(self) -> int | None:
+        return (
+            int(np.nanargmin(self.unseen)) if len(self.unseen) and not np.isnan(self.unseen).all() else None
+        )
+
+
+def loss_picture(
+    curves: LossCurves, pinned: Sequence[LossCurves], stage: int, loss: float, last_stage: int, unit: str
+) -> Picture:
+    """The marker is at (`stage`, `loss`). `unit` is L for the sum, or says what that was divided by."""
+    marks: list[Mark] = []
+    legend = []
+    for number, pin in enumerate(pinned, start=1):
+        marks += [_line(pin.training, number, 1.3), _line(pin.unseen, number, 1.3, dashed=True)]
+        legend.append(line_key(pin.name, number))
+    marks += [_line(curves.unseen, Ink.UNSEEN, 2, dashed=True), _line(curves.training, Ink.TEXT, 2)]
+    marks += [
+        Segments(stage, -np.inf, stage, np.inf, Ink.ACCENT, dashed=True),
+        Dots(stage, loss, Ink.ACCENT, 11),
+    ]
+    marks.append(Label(stage, loss, equation(unit, loss), Ink.ACCENT, bold=True))
+    if (best := curves.best_stage) is not None:
+        marks.append(Dots(best, curves.unseen[best], Ink.UNSEEN, 12, Shape.DIAMOND))
+        marks.append(
+            Label(best, curves.unseen[best], f"best: stage {best:,}", Ink.UNSEEN, (ABOVE, *ANY_SIDE))
+        )
+    if curves.unseen_name or pinned:
+        unseen = [line_key(curves.unseen_name, Ink.UNSEEN, dashed=True)] if curves.unseen_name else []
+        legend = [line_key("training", Ink.TEXT), *unseen, *legend]
+    losses = [part for each in (curves, *pinned) for part in (each.training, each.unseen)]
+    low, high = span_of(0.0, loss, *losses, margin=0)
+    # A loss that is mostly noise, as for claims, would look flat on an axis from zero.
+    least = span_of(loss, *losses, margin=0)[0]
+    low = least if least > 0.6 * high else low
+    last = max(last_stage, *(len(pin.training) - 1 for pin in pinned), 1)
+    return Picture(
+        Axis("stage", (-0.02 * last, 1.02 * last), whole=True, first=0),
+        Axis("" if unit == "L" else unit, (low - 0.04 * (high - low), high + 0.07 * (high - low)), first=0),
+        marks,
+        legend,
+    )
+
+
+def _line(losses: Floats, ink: Ink | int, width: float, dashed: bool = False) -> Line:
+    return Line(np.arange(len(losses)), losses, ink, width, dashed)

@@ -1,0 +1,172 @@
+"""Everything that a plot shows, as plain data, and how it is laid out and painted."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from gbgui.ui.figures.axes import Axis
+from gbgui.ui.figures.canvas import Canvas, Span, Viewport, pen
+from gbgui.ui.figures.dots import Dots, Shape
+from gbgui.ui.figures.labels import Label
+from gbgui.ui.figures.marks import Box, Mark, Segments
+from gbgui.ui.theme import Ink, Paint, colour, font, scaled
+
+_Align = Qt.AlignmentFlag
+_ELIDE = Qt.TextElideMode.ElideRight
+
+
+@dataclass(frozen=True, eq=False)
+class Key:
+    """An entry of the legend. Its sample is drawn in a unit square."""
+
+    text: str
+    sample: Sequence[Mark]
+
+
+def dot_key(text: str, ink: Paint, shape: Shape = Shape.DISC) -> Key:
+    return Key(text, [Dots(0.5, 0.5, ink, 13 if shape is Shape.DASH else 8, shape)])
+
+
+def line_key(text: str, ink: Paint, dashed: bool = False) -> Key:
+    return Key(text, [Segments(0, 0.5, 1, 0.5, ink, 2, dashed)])
+
+
+def arrow_key(text: str, ink: Paint) -> Key:
+    return Key(text, [Segments(0.5, 0, 0.5, 1, ink, 1.8, head=6)])
+
+
+def box_key(text: str, ink: Paint, alpha: float = 1.0) -> Key:
+    return Key(text, [Box((0.1, 0.9), (0.1, 0.9), ink, alpha)])
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    legend: Sequence[Key] = ()
+    caption: str = ""
+    """A sentence under the plot."""
+    hold: Hashable = None
+    """While successive pictures have the same `hold`, other than None, the axes stay still."""
+    handles: Sequence[tuple[float, float]] = ()
+    """Points that can be dragged."""
+    square: bool = False
+    """Whether a unit is as long on one axis as on the other."""
+
+    def viewport(self, bounds: QRectF, x: Span, y: Span) -> Viewport:
+        metrics = QFontMetricsF(font(12))
+        top = bounds.top() + 6 + len(self._legend_rows(bounds.width())) * scaled(18)
+        bottom = bounds.bottom() - self._caption_box(bounds).height()
+        bottom -= (scaled(18) if self.x.names != () else 4) + (scaled(15) if self.x.label else 0)
+        ticks = self._y_ticks(y, bottom - top)
+        widest = min(
+            max((metrics.horizontalAdvance(text) for _, text in ticks), default=0), bounds.width() / 3
+        )
+        left = (
+            bounds.left() + max(widest, scaled(20) if ticks else 0) + 14 + (scaled(15) if self.y.label else 0)
+        )
+        area = QRectF(round(left), top, max(bounds.right() - 14 - round(left), 10), max(bottom - top, 10))
+        if self.square:
+            unit = max((x[1] - x[0]) / area.width(), (y[1] - y[0]) / area.height())
+            x, y = _around(x, unit * area.width()), _around(y, unit * area.height())
+        return Viewport(area, x, y)
+
+    def paint(self, painter: QPainter, bounds: QRectF, view: Viewport | None = None) -> None:
+        view = view or self.viewport(bounds, self.x.span, self.y.span)
+        painter.save()
+        painter.setFont(font(12))
+        self._paint_y_axis(painter, bounds, view)
+        self._paint_x_axis(painter, bounds, view)
+        painter.drawText(
+            self._caption_box(bounds), Qt.TextFlag.TextWordWrap | _Align.AlignVCenter, self.caption
+        )
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._paint_legend(painter, bounds)
+        painter.setClipRect(view.area.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
+        canvas = Canvas(painter, view)
+        for mark in sorted(self.marks, key=lambda mark: isinstance(mark, Label)):
+            mark.paint(canvas)
+        painter.restore()
+
+    def _y_ticks(self, span: Span, height: float) -> list[tuple[float, str]]:
+        return self.y.ticks(span, height / scaled(36 if self.y.names is None else 15))
+
+    def _paint_y_axis(self, painter: QPainter, bounds: QRectF, view: Viewport) -> None:
+        area, metrics = view.area, QFontMetricsF(font(12))
+        left = bounds.left() + 4 + (scaled(15) if self.y.label else 0)
+        ticks = self._y_ticks(view.y, area.height())
+        for y, (_, text) in zip(view.y_pixels([value for value, _ in ticks]).tolist(), ticks, strict=True):
+            if self.y.names is None:
+                painter.setPen(pen(Ink.GRID))
+                painter.drawLine(QPointF(area.left(), round(y)), QPointF(area.right(), round(y)))
+            box = QRectF(left, y - 12, area.left() - 7 - left, 24)
+            painter.setPen(colour(Ink.MUTED))
+            painter.drawText(
+                box, _Align.AlignRight | _Align.AlignVCenter, metrics.elidedText(text, _ELIDE, box.width())
+            )
+        painter.setPen(colour(Ink.MUTED))
+        painter.save()
+        painter.translate(bounds.left() + 4, area.bottom())
+        painter.rotate(-90)
+        title = metrics.elidedText(self.y.label, _ELIDE, area.height())
+        painter.drawText(QRectF(0, 0, area.height(), scaled(16)), _Align.AlignCenter, title)
+        painter.restore()
+
+    def _paint_x_axis(self, painter: QPainter, bounds: QRectF, view: Viewport) -> None:
+        area, metrics = view.area, QFontMetricsF(font(12))
+        ticks = self.x.ticks(view.x, area.width() / scaled(64 if self.x.names is None else 16))
+        widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0) + 8
+        if self.x.names is not None:
+            widest = min(widest, scaled(48))
+        if widest * len(ticks) > area.width():
+            ticks = self.x.ticks(view.x, area.width() / widest * (0.75 if self.x.names is None else 1))
+        room = area.width() / max(len(ticks), 1) - 4 if self.x.names is not None else 400
+        for x, (_, text) in zip(view.x_pixels([value for value, _ in ticks]).tolist(), ticks, strict=True):
+            text = metrics.elidedText(text, _ELIDE, room)
+            width = metrics.horizontalAdvance(text)
+            painter.drawText(
+                QPointF(min(x - width / 2, bounds.right() - width - 1), area.bottom() + scaled(15)), text
+            )
+        below = QRectF(
+            area.left(), area.bottom() + (scaled(17) if self.x.names != () else 3), area.width(), scaled(16)
+        )
+        painter.drawText(below, _Align.AlignCenter, metrics.elidedText(self.x.label, _ELIDE, area.width()))
+
+    def _legend_rows(self, width: float) -> list[list[tuple[float, Key]]]:
+        metrics, x = QFontMetricsF(font(12)), width
+        rows: list[list[tuple[float, Key]]] = []
+        for key in self.legend:
+            needed = scaled(19) + metrics.horizontalAdvance(key.text)
+            if x + needed > width - 4:
+                rows.append([])
+                x = 12
+            rows[-1].append((x, key))
+            x += needed + 13
+        return rows
+
+    def _paint_legend(self, painter: QPainter, bounds: QRectF) -> None:
+        for number, keys in enumerate(self._legend_rows(bounds.width())):
+            for x, key in keys:
+                sample = QRectF(
+                    bounds.left() + x, bounds.top() + 2 + number * scaled(18), scaled(14), scaled(13)
+                )
+                for mark in key.sample:
+                    mark.paint(Canvas(painter, Viewport(sample, (0, 1), (0, 1))))
+                painter.setPen(colour(Ink.MUTED))
+                painter.drawText(QPointF(sample.left() + scaled(19), sample.top() + scaled(11)), key.text)
+
+    def _caption_box(self, bounds: QRectF) -> QRectF:
+        if not self.caption:
+            return QRectF()
+        box = bounds.adjusted(10, 0, -8, 0)
+        height = QFontMetricsF(font(12)).boundingRect(box, Qt.TextFlag.TextWordWrap, self.caption).height()
+        box.setTop(bounds.bottom() - height - 4)
+        return box
+
+
+def _around(span: Span, width: float) -> Span:
+    middle = (span[0] + span[1]) / 2
+    return middle - width / 2, middle + width / 2

@@ -1,0 +1,207 @@
+"""The residuals as arrows, the direction fitted to them, and what remains after the update."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.document.digits import leaf_name
+from gbgui.ui.figures.axes import Axis, span_of
+from gbgui.ui.figures.cloud import MOST_MARKS, Cloud
+from gbgui.ui.figures.dots import Dots, Shape
+from gbgui.ui.figures.feature_scale import FeatureScale
+from gbgui.ui.figures.labels import BELOW, Label
+from gbgui.ui.figures.marks import Box, Mark, Segments
+from gbgui.ui.figures.picture import Key, Picture, arrow_key, dot_key
+from gbgui.ui.figures.standing import Standing, by_leaf_colour
+from gbgui.ui.theme import Ink, Paint
+
+# Up to this many rows, each has room for two arrows side by side.
+_ROOMY = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Residuals:
+    """Laid out along `scale` if there is one, else by leaf if that is asked and known, else by row."""
+
+    before: Floats
+    h: Floats | None = None
+    """A value for each leaf or, with no `leaf`, for each row."""
+    leaf: Ints | None = None
+    after: Floats | None = None
+    rows: Ints | None = None
+    """Each entry's table row, when that is not simply its place."""
+    by_leaf: bool = False
+    leaf_rows: Ints | None = None
+    """How many entries each leaf has, to save counting them."""
+    scale: FeatureScale | None = None
+    standing: Standing | None = None
+    names: tuple[str, str, str] = ("r before", "h, the leaf mean", "r − νγ*h after")
+    selected: int | None = None
+    lit_leaves: range = range(0)
+    caption: str = ""
+    hold: Hashable = None
+
+    @property
+    def grouped(self) -> bool:
+        return self.by_leaf and self.leaf is not None and self.scale is None
+
+    @property
+    def offset(self) -> float:
+        """How far each arrow stands to the side of its row's place."""
+        if self.after is None or len(self.before) > _ROOMY:
+            return 0.0
+        span = self._x_axis.span
+        return (span[1] - span[0]) * (0.007 if self.scale else min(0.16 / len(self.before), 0.022))
+
+    @cached_property
+    def leaf_edges(self) -> Floats:
+        assert self.leaf is not None and self.h is not None
+        counts = np.bincount(self.leaf, minlength=len(self.h)) if self.leaf_rows is None else self.leaf_rows
+        return np.concatenate(([0], np.cumsum(counts))) - 0.5
+
+    @cached_property
+    def places(self) -> Floats:
+        """Each entry's x."""
+        if self.scale:
+            return self.scale.places
+        places = _counting(len(self.before))
+        if not self.grouped or self.leaf is None:
+            return places
+        if len(places) > MOST_MARKS:
+            return self._place_in_leaf(places, self.leaf)
+        return np.argsort(np.argsort(self.leaf, kind="stable")).astype(float)
+
+    def picture(self) -> Picture:
+        many = len(self.before) > MOST_MARKS
+        values = [vector for vector in (self.before, self.h, self.after) if vector is not None]
+        low, high = span_of(0.0, *values, margin=0.07)
+        if self.by_leaf and self.scale is None:
+            high += 0.08 * (high - low)
+        marks = [*self._backdrop(), *(self._clouds() if many else self._arrows()), *self._spotlight(many)]
+        hold = None if self.hold is None else (self.hold, len(self.before))
+        return Picture(self._x_axis, Axis("", (low, high)), marks, self._legend(many), self.caption, hold)
+
+    @cached_property
+    def _x_axis(self) -> Axis:
+        count = len(self.before)
+        if self.scale:
+            return self.scale.axis
+        span = -0.5, max(count, 1) - 0.5
+        if count > _ROOMY and (self.grouped or count > MOST_MARKS):
+            return Axis("rows, grouped by leaf" if self.grouped else "rows, in table order", span, ())
+        rows = np.arange(count) if self.rows is None else self.rows
+        return Axis("row", span, [str(row + 1) for row in rows[np.argsort(self.places)].tolist()])
+
+    def _place_in_leaf(self, index: Floats, leaf: Ints) -> Floats:
+        """Among many rows, each keeps its share of the way through the table, so that nothing need be sorted."""
+        return self.leaf_edges[leaf] + index * np.diff(self.leaf_edges)[leaf] / len(self.before)
+
+    def _backdrop(self) -> Iterator[Mark]:
+        if self.scale:
+            yield from self.scale.gap_marks()
+        if self.grouped:
+            total = self.leaf_edges[-1]
+            for leaf, (left, right) in enumerate(zip(self.leaf_edges, self.leaf_edges[1:], strict=False)):
+                yield Box((left, right), ink=leaf, alpha=0.2 if leaf in self.lit_leaves else 0.07)
+                if right - left > total / 40:
+                    yield Label(
+                        (left + right) / 2, np.inf, leaf_name(leaf), leaf, (BELOW,), True, True, gap=2
+                    )
+        yield Segments(-np.inf, 0, np.inf, 0, Ink.FAINT)
+
+    def _arrows(self) -> Iterator[Mark]:
+        x, roomy = self.places, len(self.before) <= _ROOMY
+        width, head = (1.8, 7.0) if roomy else (1.0, 0.0)
+        if self.lit_leaves and self.leaf is not None and not self.grouped:
+            lit = (self.leaf >= self.lit_leaves.start) & (self.leaf < self.lit_leaves.stop)
+            yield Segments(x[lit], -np.inf, x[lit], np.inf, Ink.ACCENT, 9 if roomy else 1, alpha=0.14)
+        if roomy:
+            yield from self._direction()
+        for chosen, ink in self.standing.groups() if self.standing else [(slice(None), Ink.TEXT)]:
+            at = x[chosen] - self.offset
+            yield Segments(at, 0, at, self.before[chosen], ink, width, head=head, alpha=1 if roomy else 0.75)
+        if self.after is not None:
+            at = x + self.offset
+            yield Segments(at, 0, at, self.after, Ink.AFTER, width, head=head, alpha=1 if roomy else 0.7)
+        if not roomy:
+            yield from self._direction()
+
+    def _direction(self) -> Iterator[Mark]:
+        if self.h is None:
+            return
+        if self.grouped:
+            inset = 0.06 if len(self.before) <= _ROOMY else 0
+            for leaf, value in enumerate(self.h):
+                left, right = self.leaf_edges[leaf] + inset, self.leaf_edges[leaf + 1] - inset
+                yield Segments(left, value, right, value, Ink.CARD, 4.4, alpha=0.8 * (not inset))
+                yield Segments(left, value, right, value, leaf, 2.4)
+            return
+        size = min(max(260 / len(self.before), 7), 16 if self.scale else 30)
+        if self.leaf is None:
+            yield Dots(self.places, self.h, 0, size, Shape.DASH)
+        elif len(self.before) > MOST_MARKS:
+            yield Cloud(
+                self.places, np.zeros(len(self.before)), range(len(self.h)), self.leaf, y_shifts=self.h
+            )
+        else:
+            for chosen, ink in by_leaf_colour(self.leaf):
+                yield Dots(self.places[chosen], self.h[self.leaf[chosen]], ink, size, Shape.DASH)
+
+    def _clouds(self) -> Iterator[Mark]:
+        layers: list[tuple[Floats, Paint, float]] = [(self.before, Ink.TEXT, 0.9)]
+        if self.standing:
+            layers = [
+                (np.where(chosen, self.before, np.nan), ink, 0.9) for chosen, ink in self.standing.groups()
+            ]
+        if self.after is not None:
+            layers.append((self.after, Ink.AFTER, 0.8))
+        for values, ink, alpha in layers:
+            if self.grouped:
+                starts, widths = self.leaf_edges[:-1], np.diff(self.leaf_edges) / len(values)
+                yield Cloud(
+                    _counting(len(values)),
+                    values,
+                    [ink] * len(starts),
+                    self.leaf,
+                    starts,
+                    widths,
+                    alpha=alpha,
+                )
+            else:
+                yield Cloud(self.places, values, [ink], alpha=alpha)
+        yield from self._direction()
+
+    def _spotlight(self, many: bool) -> Iterator[Mark]:
+        if self.selected is None:
+            return
+        index = self.selected
+        if many and self.grouped and self.leaf is not None:
+            x = float(self._place_in_leaf(np.array([index], float), self.leaf[[index]])[0])
+        else:
+            x = float(self.places[index])
+        half = 0.0 if self.scale else 0.42
+        yield Box((x - half, x + half), alpha=0.13, least=14)
+        if len(self.before) > _ROOMY:
+            yield Segments(x, 0, x, self.before[index], Ink.ACCENT, 2.2, head=8)
+
+    def _legend(self, many: bool) -> list[Key]:
+        key = dot_key if many else arrow_key
+        legend = [key(self.names[0], Ink.TEXT)]
+        if self.h is not None:
+            leaves = 1 if self.leaf is None else min(len(self.h), 3)
+            sample = [
+                Segments(leaf / leaves, 0.5, (leaf + 1) / leaves, 0.5, leaf, 2.4) for leaf in range(leaves)
+            ]
+            legend.append(Key(self.names[1], sample))
+        if self.after is not None:
+            legend.append(key(self.names[2], Ink.AFTER))
+        exceptions = self.standing.exceptions() if self.standing else []
+        return legend + [key(text, ink) for _, text, ink in exceptions]
+
+
+@lru_cache(maxsize=1)
+def _counting(count: int) -> Floats:
+    return np.arange(count, dtype=float)

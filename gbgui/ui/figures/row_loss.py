@@ -1,0 +1,33 @@
+"""One row on its own loss curve, with the tangent whose slope is −g."""
+
+import numpy as np
+
+from gbgui.core.losses import Loss
+from gbgui.document.digits import equation
+from gbgui.ui.figures.axes import Axis, span_of
+from gbgui.ui.figures.dots import Dots
+from gbgui.ui.figures.labels import Label
+from gbgui.ui.figures.marks import Line, Mark
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.theme import Ink
+
+
+def row_loss_picture(loss: Loss, y: float, F: float, offset: float, spread: float, row: int) -> Picture:
+    """`spread` is a typical distance between F and y, for a row that is fitted exactly."""
+    reach = (abs(y - F) or spread or 1.0) if loss.link == "identity" else 2.0
+    middle = (y + F) / 2 if loss.link == "identity" else F
+    scores = np.union1d(
+        np.linspace(middle - 1.3 * reach, middle + 1.3 * reach, 61), [F, y][: 1 + (middle != F)]
+    )
+    curve = loss.pointwise(np.full(len(scores), y), scores + offset)
+    at = np.array([y]), np.array([F + offset])
+    here, g = float(loss.pointwise(*at)[0]), float(loss.negative_gradient(*at)[0])
+    ends = np.array([-0.6 * reach, 0.6 * reach])
+    marks: list[Mark] = [
+        Line(scores, curve, Ink.TEXT, 2),
+        Line(F + ends, here - g * ends, Ink.ACCENT, 1.4, dashed=True),
+        Dots(F, here, Ink.ACCENT, 11),
+        Label(F, here, f"{equation('g', g)}\n{equation('slope', -g)}", Ink.ACCENT, bold=True),
+    ]
+    x_axis = Axis(f"{loss.score_name} F of row {row + 1:,}", span_of(scores, margin=0))
+    return Picture(x_axis, Axis("its loss ℓ", span_of(0.0, curve, margin=0.1), first=0), marks)

@@ -1,0 +1,132 @@
+"""A tree diagram laid out for the room there is, and painted."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from gbgui.ui.figures.tree_layout import Knot, downward, sideways
+from gbgui.ui.theme import Ink, Paint, colour, font, look
+
+LEGIBLE = 0.8
+"""The smallest scale at which the text can be read."""
+_LONGEST_QUESTION = 190
+_CENTRED = Qt.AlignmentFlag.AlignCenter
+
+
+class TreeDrawing:
+    """Downward if that is legible in `room`, and otherwise sideways."""
+
+    def __init__(self, knots: list[Knot], room: QSizeF) -> None:
+        self.knots = [replace(knot, heading=_elided(knot.heading, look.scale)) for knot in knots]
+        self._room = room / look.scale
+        self.layout = downward(
+            self.knots, [self._card_size(knot) for knot in self.knots], self._room.height()
+        )
+        self._columns = [0.0] * 3
+        if self.fitting_scale < LEGIBLE * look.scale * 1.08:
+            self._try_sideways()
+
+    @property
+    def fitting_scale(self) -> float:
+        """The scale that shows the whole tree."""
+        bounds = self.layout.bounds
+        return look.scale * min(
+            self._room.width() / bounds.width(), self._room.height() / bounds.height(), 1.6
+        )
+
+    def node_at(self, point: QPointF) -> int | None:
+        return next((node for node, box in self.layout.boxes.items() if box.contains(point)), None)
+
+    def paint(self, painter: QPainter, path: Collection[int], visible: QRectF) -> None:
+        """`path` holds the nodes from the root to the selected one."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(_face(11))
+        for branch in sorted(self.layout.branches, key=lambda branch: branch.child in path):
+            line, lit = QPolygonF(list(branch.points)), branch.child in path
+            if line.boundingRect().adjusted(-20, -20, 20, 20).intersects(visible):
+                painter.setPen(QPen(colour(Ink.ACCENT if lit else Ink.FAINT), 2.2 if lit else 1))
+                painter.drawPolyline(line)
+                painter.setPen(colour(Ink.ACCENT if lit else Ink.MUTED))
+                painter.drawText(
+                    QRectF(branch.answer_at - QPointF(15, 8), QSizeF(30, 16)), _CENTRED, branch.answer
+                )
+        for node, box in self.layout.boxes.items():
+            if box.intersects(visible):
+                self._paint_knot(painter, self.knots[node], box, node in path and node == max(path))
+
+    def _try_sideways(self) -> None:
+        upright, upright_scale = self.layout, self.fitting_scale
+        leaves = [_lines(knot) for knot in self.knots if not knot.children]
+        self._columns = [
+            max(_width(*line[:3]) for line in column) + 10 for column in zip(*leaves, strict=True)
+        ]
+        sizes = [
+            QSizeF(_width(knot.heading, 12, True) + 14, 20)
+            if knot.children
+            else QSizeF(sum(self._columns) + 6, 23)
+            for knot in self.knots
+        ]
+        self.layout = sideways(self.knots, sizes, self._room.height())
+        if self.fitting_scale < upright_scale:
+            self.layout = upright
+
+    def _card_size(self, knot: Knot) -> QSizeF:
+        width = max(_width(*line[:3]) for line in _lines(knot))
+        return QSizeF(max(width + 22, 104), 39 if knot.children else 64)
+
+    def _paint_knot(self, painter: QPainter, knot: Knot, box: QRectF, selected: bool) -> None:
+        edge: Paint = Ink.ACCENT if selected else Ink.FAINT
+        painter.setPen(Qt.PenStyle.NoPen)
+        if knot.leaf is None:
+            painter.setBrush(colour(Ink.CARD))
+        else:
+            edge = knot.leaf
+            painter.setBrush(colour(knot.leaf, 0.2 if selected else 0.09))
+        style = Qt.PenStyle.DashLine if knot.edited else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(colour(edge), 2.2 if selected else 1.6 if knot.edited else 1, style))
+        painter.drawRoundedRect(box, 5, 5)
+        lines = _lines(knot)
+        if not self.layout.sideways:
+            pitch = (box.height() - 7) / len(lines)
+            cells = [
+                QRectF(box.left(), box.top() + 3.5 + n * pitch, box.width(), pitch) for n in range(len(lines))
+            ]
+        elif knot.children:
+            cells = [box]
+        else:
+            cells = [box.adjusted(8 + sum(self._columns[:n]), 0, 0, 0) for n in range(len(lines))]
+        left = self.layout.sideways and not knot.children
+        for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
+            painter.setFont(_face(size, bold))
+            painter.setPen(colour(ink))
+            painter.drawText(cell, Qt.AlignmentFlag.AlignVCenter if left else _CENTRED, text)
+
+
+def _lines(knot: Knot) -> list[tuple[str, int, bool, Paint]]:
+    if knot.leaf is None:
+        return [(knot.heading, 12, True, Ink.TEXT), (knot.details[0], 11, False, Ink.MUTED)]
+    h = knot.details[0] + (" (yours)" if knot.edited else "")
+    return [
+        (knot.heading, 12, True, knot.leaf),
+        (h, 12, True, Ink.TEXT),
+        (knot.details[1], 12, False, Ink.MUTED),
+    ]
+
+
+def _face(size: int, bold: bool = False) -> QFont:
+    """The drawing as a whole is scaled for the projector mode, so its type is not."""
+    return font(size / look.scale, bold)
+
+
+@lru_cache(maxsize=2048)
+def _width(text: str, size: int, bold: bool) -> float:
+    return QFontMetricsF(_face(size, bold)).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=2048)
+def _elided(text: str, scale: float) -> str:
+    """The middle goes, since the threshold is at the end."""
+    return QFontMetricsF(_face(12, True)).elidedText(text, Qt.TextElideMode.ElideMiddle, _LONGEST_QUESTION)

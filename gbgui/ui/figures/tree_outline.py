@@ -1,0 +1,85 @@
+"""A tree as an outline: each region's merged rule, its rows and its values."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from gbgui.core.stage import Stage
+from gbgui.document.digits import leaf_name, show_number
+from gbgui.document.rules import rule_text
+from gbgui.document.table import Column
+from gbgui.ui.theme import Ink, colour, font, look
+from gbgui.ui.widgets import tooltip
+
+_NODE = Qt.ItemDataRole.UserRole
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class TreeOutline(QTreeWidget):
+    node_clicked = Signal(object)
+    node_double_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.items: list[QTreeWidgetItem] = []
+        self._shown: object = None
+        self._lit: int | None = None
+        self.setAccessibleName("Tree outline")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setColumnCount(5)
+        self.setIndentation(12)
+        self.setWordWrap(True)
+        self.setExpandsOnDoubleClick(False)
+        self.header().setStretchLastSection(False)
+        self.header().setMinimumSectionSize(30)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().sectionResized.connect(self.scheduleDelayedItemsLayout)
+        self.itemSelectionChanged.connect(self._announce_click)
+        self.itemActivated.connect(self._announce_double_click)
+
+    def show_tree(self, stage: Stage, columns: Sequence[Column], update: str | None, lit: int | None) -> None:
+        """The updates are shown under the heading `update`, unless that is None."""
+        self._lit = lit
+        if (stage, update, look.dark, look.scale) != self._shown:
+            self._shown, self.items = (stage, update, look.dark, look.scale), []
+            self.clear()
+            self._fill(stage, columns, update)
+        if lit is None:
+            self.clearSelection()
+        else:
+            self.setCurrentItem(self.items[lit])
+
+    def _fill(self, stage: Stage, columns: Sequence[Column], update: str | None) -> None:
+        self.setHeaderLabels(["region", "leaf", "rows", "h", update or ""])
+        for node in stage.tree.nodes:
+            texts = [rule_text(stage.tree, node.index, columns), "", f"{node.rows:,}", "", ""]
+            if node.leaf is not None:
+                texts[1] = leaf_name(node.leaf)
+                texts[3] = show_number(stage.h[node.leaf]) + (" (yours)" if node.leaf in stage.edited else "")
+                texts[4] = show_number(stage.update[node.leaf]) if update else ""
+            item = QTreeWidgetItem(
+                self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
+            )
+            item.setData(0, _NODE, node.index)
+            item.setToolTip(0, tooltip(rule_text(stage.tree, node.index, columns, most_levels=40)))
+            if node.leaf is None:
+                item.setForeground(0, colour(Ink.MUTED))
+                item.setForeground(2, colour(Ink.MUTED))
+            else:
+                item.setForeground(1, colour(node.leaf))
+                item.setFont(1, font(bold=True))
+            self.items.append(item)
+        for item in (self.headerItem(), *self.items):
+            for column in range(1, 5):
+                item.setTextAlignment(column, _RIGHT)
+        self.expandAll()
+
+    def _announce_click(self) -> None:
+        chosen = self.selectedItems()
+        if self.items and chosen and chosen[0].data(0, _NODE) != self._lit:
+            self.node_clicked.emit(chosen[0].data(0, _NODE))
+
+    def _announce_double_click(self, item: QTreeWidgetItem) -> None:
+        self.node_double_clicked.emit(item.data(0, _NODE))

@@ -1,0 +1,139 @@
+"""The ways of seeing a frame's fit, each turning the frame into a picture."""
+
+from collections.abc import Hashable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+from gbgui.core.model import predict_scores
+from gbgui.core.problem import Problem
+from gbgui.core.run import Run
+from gbgui.core.stage import Stage
+from gbgui.document.digits import subscript
+from gbgui.document.position import Phase
+from gbgui.ui.figures.axes import span_of
+from gbgui.ui.figures.feature_scale import FeatureScale
+from gbgui.ui.figures.fit import Fitted, Staircase
+from gbgui.ui.figures.fit_bands import Bands, bands_picture
+from gbgui.ui.figures.fit_map import Plane, model_picture, regions_picture
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.frame import Frame, Selection
+
+# A model with more thresholds than this on a feature is drawn from an even choice of them.
+_MOST_STAIRS, _MOST_MAP_CELLS = 500, 80
+
+
+def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
+    """With an exposure, both observations and predictions are rates."""
+    run, prepared, stage, m = frame.run, frame.prepared, frame.stage, frame.position.stage
+    unit, symbol = prepared.target.name, {"identity": "F", "logit": "p", "log": "μ"}[run.loss.link]
+    if prepared.exposure:
+        unit, symbol = f"{unit} ÷ {prepared.exposure.name}", "rate"
+    elif run.loss.link == "logit":
+        unit = f"P({unit} is {prepared.positive or 1})"
+    before = symbol + subscript(max(m - 1, 0)) + (" before" if frame.position.finished else "")
+    return Fitted(
+        _observed(run.problem),
+        run.loss.prediction(frame.vectors.before) if stage else None,
+        run.loss.prediction(frame.vectors.after) if frame.position.finished else None,
+        unit,
+        (before, symbol + subscript(m) + (" after" if stage else "")),
+        frame.vectors.leaf if frame.reached(Phase.TREE) else None,
+        stage.tree.leaf_count if stage else 1,
+        frame.standing,
+        frame.index_of(selection.row),
+        frame.lit_leaves(selection),
+        hold,
+    )
+
+
+def staircase(frame: Frame, scale: FeatureScale) -> Staircase:
+    run, m = frame.run, frame.position.stage
+    edges, values = scale.cells(_thresholds(run.stages[:m], 0), _MOST_STAIRS)
+    before = run.loss.prediction(predict_scores(run, [values], m - 1)) if m else None
+    after = run.loss.prediction(predict_scores(run, [values], m)) if frame.position.finished else None
+    return Staircase(edges, before, after)
+
+
+def regions_map(frame: Frame, stage: Stage, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
+    plane, columns = _plane(frame, [stage], fit, across, up)
+    return regions_picture(fit, plane, stage.tree.route(columns).reshape(len(plane.y_edges) - 1, -1))
+
+
+def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
+    run, m = frame.run, frame.finished_stages
+    plane, columns = _plane(frame, run.stages[:m], fit, across, up)
+    predictions = run.loss.prediction(predict_scores(run, columns, m)).reshape(len(plane.y_edges) - 1, -1)
+    # A rate from a short exposure can be huge, and would leave the model no colours.
+    span = (
+        span_of(0.0, 3 * np.exp(run.f0), margin=0)
+        if run.loss.link == "log"
+        else span_of(fit.observed, margin=0)
+    )
+    return model_picture(fit, plane, predictions, span)
+
+
+def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale) -> Picture:
+    prepared = frame.prepared
+    weight = "exposure" if prepared.exposure else "weight" if prepared.weight else "rows"
+    return bands_picture(fit, _bands(frame.fit.run, scale), weight)
+
+
+def forget_views() -> None:
+    """Let go of the last table."""
+    for cached in (_bands, _observed, _typical):
+        cached.cache_clear()
+
+
+@lru_cache(maxsize=1)
+def _bands(run: Run, scale: FeatureScale) -> Bands:
+    problem = run.problem
+    weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
+    weights = weights if problem.offset is None else weights * np.exp(problem.offset)
+    return Bands.of(scale, weights if run.held_out is None else weights * ~run.held_out)
+
+
+@lru_cache(maxsize=1)
+def _observed(problem: Problem) -> Floats:
+    return problem.y if problem.offset is None else problem.y / np.exp(problem.offset)
+
+
+@lru_cache(maxsize=1)
+def _typical(problem: Problem) -> list[float]:
+    """Each feature's median or commonest level, among evenly spaced rows."""
+    rows, typical = problem.rows[:: max(len(problem.rows) // 5000, 1)], []
+    for feature in problem.features:
+        values = feature.values[rows]
+        values = values[~np.isnan(values)]
+        if not len(values):
+            typical.append(np.nan)
+        else:
+            typical.append(
+                float(np.bincount(values.astype(np.intp)).argmax() if feature.levels else np.median(values))
+            )
+    return typical
+
+
+def _thresholds(stages: Sequence[Stage], feature: int) -> Floats:
+    records = [stage.tree.records for stage in stages]
+    parts = [each["threshold"][(each["feature"] == feature) & (each["left"] > 0)] for each in records]
+    return np.concatenate([np.zeros(0), *parts])
+
+
+def _plane(
+    frame: Frame, stages: Sequence[Stage], fit: Fitted, across: FeatureScale, up: FeatureScale
+) -> tuple[Plane, list[Floats]]:
+    """The cells within which these trees are constant, and a row of features for each cell."""
+    problem, columns = frame.run.problem, frame.prepared.columns
+    first, second = columns.index(across.column), columns.index(up.column)
+    x_edges, x = across.cells(_thresholds(stages, first), _MOST_MAP_CELLS)
+    y_edges, y = up.cells(_thresholds(stages, second), _MOST_MAP_CELLS)
+    caption, others = "A slice, with the other features at typical values.", _typical(problem)
+    if fit.selected is not None:
+        row = frame.row_of(fit.selected)
+        caption = f"A slice, with the other features as in row {row + 1:,}."
+        others = [float(feature.values[row]) for feature in problem.features]
+    grid = [np.broadcast_to(value, len(x) * len(y)) for value in others]
+    grid[first], grid[second] = np.tile(x, len(y)), np.repeat(y, len(x))
+    return Plane(across, up, x_edges, y_edges, caption if len(columns) > 2 else ""), grid

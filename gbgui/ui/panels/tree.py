@@ -1,0 +1,103 @@
+"""Phase 2: the tree and its leaf regions."""
+
+from dataclasses import replace
+
+from gbgui.core.recipe import LeafOverride
+from gbgui.document.digits import leaf_name
+from gbgui.document.edits import SetLeafEdits
+from gbgui.document.position import Phase
+from gbgui.document.rules import rule_text
+from gbgui.ui.figures.tree_diagram import TreeDiagram
+from gbgui.ui.figures.tree_knots import tree_knots
+from gbgui.ui.figures.tree_outline import TreeOutline
+from gbgui.ui.frame import Frame
+from gbgui.ui.leaf_dialog import LeafDialog
+from gbgui.ui.panels.base import Panel
+from gbgui.ui.state import State
+from gbgui.ui.widgets import Tabs
+
+_DIAGRAM, _OUTLINE, _WHY = range(3)
+
+
+class TreePanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Tree and leaf regions", Phase.TREE)
+        self._editing: LeafOverride | None = None
+        self.diagram, self.outline = TreeDiagram(), TreeOutline()
+        for view in (self.diagram, self.outline):
+            view.node_clicked.connect(self._select)
+            view.node_double_clicked.connect(self._edit_node)
+        self.tabs = Tabs(["Diagram", "Outline", "Why this split"])
+        self.tabs.switched.connect(self.refresh)
+        state.leaf_edit_requested.connect(self._edit_lit_leaf)
+        self.card.add_controls(self.tabs)
+        self.card.add_bodies(self.diagram, self.outline)
+
+    def draw(self, frame: Frame) -> None:
+        stage, columns = frame.stage, frame.prepared.columns
+        if stage is None:
+            self.card.show_message("Stage 0 has no tree: every row gets the same score, F₀.")
+            return
+        if not frame.reached(Phase.TREE):
+            fitted = "the residuals" if frame.run.loss.is_quadratic else "g"
+            self.card.show_message(
+                f"Phase 2 fits a tree h to {fitted}.\nIt will show the splits and each leaf's mean."
+            )
+            return
+        lit = frame.lit_node(self.state.selection)
+        update = frame.update_name if frame.reached(Phase.UPDATE) else None
+        if self.tabs.index == _DIAGRAM:
+            path = () if lit is None else stage.tree.ancestry(lit)
+            self.diagram.show_tree(tree_knots(stage, columns, update), path, self._describe)
+            self.card.show_body(self.diagram)
+        elif self.tabs.index == _OUTLINE:
+            self.outline.show_tree(stage, columns, update, lit)
+            self.card.show_body(self.outline)
+
+    def _describe(self, node: int) -> str:
+        frame = self.state.frame
+        if frame is None or frame.stage is None:
+            return ""
+        rule = rule_text(frame.stage.tree, node, frame.prepared.columns, most_levels=40)
+        return rule + ("" if frame.stage.tree.nodes[node].split else "\nDouble-click to change its value h.")
+
+    def _select(self, node: int | None) -> None:
+        self.state.select(node=node)
+
+    def _edit_lit_leaf(self) -> None:
+        frame = self.state.frame
+        if frame is None or frame.stage is None or not frame.reached(Phase.TREE):
+            self.state.notify("There is no tree on show yet. Step on to a stage's second phase.")
+            return
+        tree = frame.stage.tree
+        self._edit_node(tree.leaf_nodes[tree.leaves_under(frame.lit_node(self.state.selection) or 0)[0]])
+
+    def _edit_node(self, index: int) -> None:
+        frame = self.state.frame
+        if frame is None or (stage := frame.stage) is None:
+            return
+        node = stage.tree.nodes[index]
+        if node.leaf is None:
+            self.state.select(node=index)
+            self.tabs.buttons[_WHY].click()
+        elif frame.run.recipe.step.by_leaf:
+            self.state.notify(
+                "This step rule takes only the regions from the tree. To change h, use Line search."
+            )
+        else:
+            self._editing = LeafOverride(
+                stage.number, stage.tree.signature, node.leaf, float(stage.h[node.leaf])
+            )
+            rule, edited = rule_text(stage.tree, index, frame.prepared.columns), node.leaf in stage.edited
+            dialog = LeafDialog(self.window(), leaf_name(node.leaf), rule, self._editing.h, node.mean, edited)
+            dialog.entered.connect(self._set_leaf)
+            dialog.open()
+
+    def _set_leaf(self, h: float | None) -> None:
+        if leaf := self._editing:
+            others = [
+                edit
+                for edit in self.state.document.leaf_edits
+                if (edit.stage, edit.leaf) != (leaf.stage, leaf.leaf)
+            ]
+            self.state.apply(SetLeafEdits((*others, *([] if h is None else [replace(leaf, h=h)]))))

@@ -1,0 +1,23 @@
+"""What each symbol on screen means."""
+
+SYMBOLS = {
+    "y": "The target: the value to be predicted in each row.",
+    "F": "The model's score for each row. F₀ is the starting constant, and Fₘ the score after stage m.",
+    "p": "The predicted probability, 1/(1 + exp(−F)), under logistic loss.",
+    "μ": "The expected value, exposure × exp(F), under Poisson, gamma and Tweedie loss.",
+    "ℓ": "The loss of one row.",
+    "L": "The loss summed over the rows. L(γ) is the loss after a step of size γ along h.",
+    "r": "The residual y − F.",
+    "g": "The negative gradient −∂ℓ/∂F, or pseudo-residual. Under squared error it is r.",
+    "h": "The direction: a tree fitted to g, which gives each row the mean of g in its leaf.",
+    "Rⱼ": "The region of leaf j.",
+    "A": "The sum of g × h. The slope of L(γ) at 0 is −A, so h points downhill when A > 0.",
+    "B": "The sum of h².",
+    "γ*": "Gamma star: the step along h with the least loss. Under squared error it is A/B.",
+    "γⱼ": "The step of leaf j, when each leaf has its own.",
+    "ν": "Nu, the shrinkage or learning rate: the share of the step that is taken.",
+}
+
+
+def defined(*symbols: str) -> str:
+    return "\n".join(f"{symbol}   {SYMBOLS[symbol]}" for symbol in symbols)

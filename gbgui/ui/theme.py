@@ -1,0 +1,93 @@
+"""Colours and type. Code names a colour by its meaning, and looks it up when it paints."""
+
+from dataclasses import dataclass
+from enum import Enum
+from functools import cache
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase
+
+from gbgui.resources import ASSETS
+
+FAMILY = "gbgui Sans"
+
+
+class Ink(Enum):
+    """Each meaning's colour on the light theme and on the dark one."""
+
+    WINDOW = "#f3f4f8", "#12151c"
+    CARD = "#ffffff", "#1b202a"
+    SHADE = "#f3f4f8", "#232935"
+    GRID = "#eceef3", "#272e3b"
+    BORDER = "#dde1e9", "#323a4a"
+    FAINT = "#aab2c1", "#5b667b"
+    MUTED = "#5d677c", "#9ba6ba"
+    TEXT = "#1a2030", "#e7eaf1"
+    # γ*, the current phase and the selection.
+    ACCENT = "#2356d7", "#719cff"
+    SELECTED = "#e3eafb", "#263554"
+    # νγ*, and everything that the update leaves behind.
+    AFTER = "#d4540a", "#ff9350"
+    # Rows that the fit did not see: hold-out and cross-validation.
+    UNSEEN = "#0b7fa8", "#4cc6e8"
+    ERROR = "#c22b3a", "#ff7d88"
+    GOOD = "#187a45", "#5ccf8e"
+
+
+# Neighbours differ in lightness as well as hue, and a leaf's name always stands beside its colour.
+_LEAVES = (
+    ("#0c8a7e", "#3fd0c0"),
+    ("#963a9c", "#d88ade"),
+    ("#b07d00", "#ecc04a"),
+    ("#4d4fa3", "#a3a5f5"),
+    ("#5f9118", "#a5d65c"),
+    ("#c43f72", "#ff8fb8"),
+    ("#47748c", "#8dbcd4"),
+    ("#82573a", "#cfa27f"),
+)
+LEAF_COLOURS = len(_LEAVES)
+
+Paint = Ink | int
+"""A meaning, or the index of a leaf."""
+
+
+@dataclass
+class Look:
+    dark: bool = False
+    scale: float = 1.0
+
+
+look = Look()
+
+
+def colour(paint: Paint, alpha: float = 1.0) -> QColor:
+    names = paint.value if isinstance(paint, Ink) else _LEAVES[paint % LEAF_COLOURS]
+    result = QColor(names[look.dark])
+    result.setAlphaF(alpha)
+    return result
+
+
+def scaled(pixels: float) -> int:
+    """A length that grows with the text in the projector mode."""
+    return round(pixels * look.scale)
+
+
+def font(pixels: float = 13, bold: bool = False) -> QFont:
+    """The product's font. It is shared, so copy it before changing it."""
+    return _font(scaled(pixels), bold)
+
+
+@cache
+def _font(pixels: int, bold: bool) -> QFont:
+    _load_fonts()
+    result = QFont(FAMILY)
+    result.setPixelSize(pixels)
+    result.setBold(bold)
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    return result
+
+
+@cache
+def _load_fonts() -> None:
+    for path in (ASSETS / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(path))

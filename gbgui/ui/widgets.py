@@ -1,0 +1,200 @@
+"""Small widgets in the product's style. All of them show text as text, never as markup."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QObject, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QListView,
+    QMessageBox,
+    QSizePolicy,
+    QToolButton,
+    QWidget,
+)
+
+from gbgui.ui.theme import Ink, colour, scaled
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses at markup in a tooltip, so plain text has to be escaped and declared."""
+    return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>" if text else ""
+
+
+def menu_text(text: str) -> str:
+    """Menus and buttons read a lone ampersand as a mnemonic."""
+    return text.replace("&", "&&")
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Choose one of the style sheet's variants."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("role", role)
+    return result
+
+
+def action(
+    parent: QObject,
+    text: str,
+    slot: Callable[..., object],
+    *keys: str | QKeySequence.StandardKey,
+    name: str = "",
+) -> QAction:
+    result = QAction(text, parent)
+    result.setObjectName(name)
+    bindings = [
+        [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys
+    ]
+    result.setShortcuts(list({key.toString(): key for group in bindings for key in group}.values()))
+    result.triggered.connect(slot)
+    return result
+
+
+def button(source: QAction | str, role: str = "", tip: str = "") -> QToolButton:
+    """A text button. A click leaves the focus where it was, so that the stepping keys go on working."""
+    result = QToolButton()
+    if isinstance(source, str):
+        result.setText(source)
+        result.setToolTip(tooltip(tip))
+    else:
+        result.setDefaultAction(source)
+    result.setProperty("role", role)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return result
+
+
+def row(*items: QWidget | int | None, spacing: int = 6, margins: Sequence[int] = (0, 0, 0, 0)) -> QHBoxLayout:
+    """Widgets side by side. A number is a gap, and None a stretch."""
+    layout = QHBoxLayout()
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, int):
+            layout.addSpacing(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+def show_message(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:
+    box = QMessageBox(QMessageBox.Icon.Warning, title, text, QMessageBox.StandardButton.Ok, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    if details:
+        box.setDetailedText(details)
+        copy = box.addButton("Copy details", QMessageBox.ButtonRole.ActionRole)
+        copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(details))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+    return box
+
+
+class Hint(QWidget):
+    """One quiet line that shortens itself to the room there is. Changing it never disturbs the layout."""
+
+    def __init__(self, text: str = "", align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignRight) -> None:
+        super().__init__()
+        self._text, self._align, self._ink = "", align, Ink.MUTED
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.set_text(text)
+
+    def text(self) -> str:
+        return self._text
+
+    def set_text(self, text: str, ink: Ink = Ink.MUTED) -> None:
+        if (text, ink) != (self._text, self._ink):
+            self._text, self._ink = text, ink
+            self.setToolTip(tooltip(text))
+            self.setAccessibleName(text)
+            self.update()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, self.fontMetrics().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setPen(colour(self._ink))
+            text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, text)
+
+
+class Choice(QComboBox):
+    """A drop-down of (text, value) pairs, as wide as its current text. `chosen` comes from the user alone."""
+
+    chosen = Signal(object)
+
+    def __init__(self, name: str, role: str = "", widest: int = 190) -> None:
+        super().__init__()
+        self._options: list[tuple[str, Any]] = []
+        self._widest = widest
+        self.setAccessibleName(name)
+        self.setProperty("role", role)
+        self.setView(QListView(self))
+        self.setMaxVisibleItems(24)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.activated.connect(self._announce)
+        self.currentIndexChanged.connect(self.updateGeometry)
+
+    @property
+    def value(self) -> Any:
+        return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Sequence[tuple[str, Any]], current: Any) -> None:
+        """Selects `current`, or else the first option."""
+        if list(options) != self._options:
+            self._options = list(options)
+            self.clear()
+            self.addItems([text for text, _ in options])
+        values = [value for _, value in options]
+        self.setCurrentIndex(values.index(current) if current in values else 0)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance(self.currentText()) + (
+            32 if self.property("role") else 38
+        )
+        return QSize(min(width, scaled(self._widest)), super().sizeHint().height())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(scaled(70), 1000))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 520))
+        super().showPopup()
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
+
+
+class Tabs(QFrame):
+    """A row of buttons of which one is down."""
+
+    switched = Signal(int)
+
+    def __init__(self, titles: Sequence[str], role: str = "quiet") -> None:
+        super().__init__()
+        self.buttons = [button(title, role) for title in titles]
+        self._group = QButtonGroup(self)
+        for index, tab in enumerate(self.buttons):
+            tab.setCheckable(True)
+            self._group.addButton(tab, index)
+        self.buttons[0].setChecked(True)
+        self._group.idClicked.connect(self.switched)
+        self.setProperty("role", "tabs" if role == "tab" else "")
+        self.setLayout(row(*self.buttons, spacing=0, margins=[2 if role == "tab" else 0] * 4))
+
+    @property
+    def index(self) -> int:
+        return self._group.checkedId()

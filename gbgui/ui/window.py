@@ -1,0 +1,166 @@
+"""The main window: two bars, a page and a status line."""
+
+from functools import partial
+from pkgutil import resolve_name
+from typing import cast
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCloseEvent, QIcon, QResizeEvent
+from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+
+from gbgui.document.document import Document
+from gbgui.resources import ASSETS
+from gbgui.ui.card import Card
+from gbgui.ui.export.actions import ExportActions
+from gbgui.ui.files.actions import FileActions
+from gbgui.ui.filling import Filling
+from gbgui.ui.layouts import Layouts
+from gbgui.ui.menus import Menus, commands
+from gbgui.ui.panels.data import DataPanel
+from gbgui.ui.settings.bar import SettingsBar
+from gbgui.ui.state import State
+from gbgui.ui.status_bar import StatusBar
+from gbgui.ui.stepping import Stepping
+from gbgui.ui.stepping_bar import SteppingBar
+from gbgui.ui.theme import scaled
+from gbgui.ui.widgets import Tabs, action, button, row, show_message
+
+# Each page's class, and whether it shows the run. A page is imported and built when it is first opened.
+PAGES = {
+    "Stages": ("gbgui.ui.stages_page:StagesPage", True),
+    "Model": ("gbgui.ui.model.page:ModelPage", True),
+    "Lab": ("gbgui.ui.lab.page:LabPage", False),
+    "Practice": ("gbgui.ui.practice.page:PracticePage", False),
+}
+
+
+class MainWindow(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self.state = state
+        self.pages: dict[str, QWidget] = {}
+        self.stack = QStackedWidget()
+        # A click on any panel brings the focus here, where the plain keys step.
+        self.stack.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.stack.setAccessibleName("Page")
+        self.tabs, self.settings = Tabs(list(PAGES), "tab"), SettingsBar(state)
+        self.stepping = Stepping(state, self)
+        self.stepping_bar, self.status = SteppingBar(state, self.stepping), StatusBar(state)
+        self.filling, self.layouts = Filling(self), Layouts(self)
+        self.files = FileActions(self, state)
+        self.exports = ExportActions(self, state, self.cards)
+        self.show_page("Stages")
+        self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
+        self.menus = Menus(self)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        for part in (self._top_bar(), self.stepping_bar, self.stack, self.status):
+            layout.addWidget(part, part is self.stack)
+        self.setMinimumSize(1000, 600)
+        self.setWindowIcon(QIcon(str(ASSETS / "icons" / "gbgui.svg")))
+        self.layouts.restore_window()
+        self.stack.setFocus()
+        self.tabs.switched.connect(self._switch_page)
+        state.page_requested.connect(self.show_page)
+        state.document_requested.connect(self.open_document)
+        state.loaded.connect(self._leave_the_lab)
+        state.tasks.refused.connect(self._explain)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self.stepping.follow_focus)
+
+    def cards(self) -> list[Card]:
+        return list(self.stack.currentWidget().findChildren(Card))
+
+    def show_page(self, title: str) -> None:
+        source, shows_run = PAGES[title]
+        if title not in self.pages:
+            self.pages[title] = page = resolve_name(source)(self.state)
+            self.stack.addWidget(page)
+            self.layouts.adopt(title, page)
+            for card in page.findChildren(Card):
+                card.title_double_clicked.connect(partial(self.filling.toggle, card, page))
+                card.menu_requested.connect(partial(self._show_card_menu, card))
+        if self.stack.currentWidget() is not self.pages[title]:
+            self.filling.restore()
+            self.stack.setCurrentWidget(self.pages[title])
+            self.stepping_bar.setVisible(shows_run)
+            self.settings.setVisible(shows_run)
+            self.stack.setFocus()
+        self.tabs.buttons[list(PAGES).index(title)].setChecked(True)
+        self.stepping.set_active(shows_run)
+        self.status.set_run_shown(shows_run)
+
+    def open_document(self, document: Document, title: str) -> bool:
+        """False if the user would rather keep their unsaved edits."""
+        return self.files.replace(document, title)
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.files.confirm_discard():
+            event.ignore()
+            return
+        self.stepping.pause()
+        self.filling.restore()
+        self.layouts.save()
+        self.files.close()
+
+    def _top_bar(self) -> QFrame:
+        menu = button("Menu", tip="Menu (F10)")
+        menu.setIcon(QIcon(str(ASSETS / "icons" / "menu.svg")))
+        menu.setAccessibleName("Menu")
+        menu.setProperty("role", "icon")
+        examples = button("Examples", tip="Tables to learn from")
+        for opener, contents in ((menu, self.menus.main), (examples, self.menus.examples)):
+            opener.setMenu(contents)
+            opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.addAction(action(self, "Menu", menu.showMenu, "F10", "Alt+M"))
+        # The table's own keys, such as Delete, stay with the table.
+        self.addActions(
+            [each for each in commands(self.menus.main) if each not in self.data_panel.edit_actions]
+        )
+        self._spare_buttons = [button(self.files.open_action), examples]
+        self.menus.appearance.larger_text.triggered.connect(self._make_room)
+        bar = QFrame()
+        bar.setProperty("role", "bar")
+        bar.setLayout(
+            row(
+                menu,
+                *self._spare_buttons,
+                6,
+                self.settings,
+                None,
+                self.tabs,
+                spacing=4,
+                margins=(10, 6, 10, 7),
+            )
+        )
+        return bar
+
+    def _make_room(self) -> None:
+        """Both are in the menu too."""
+        for spare in self._spare_buttons:
+            spare.setVisible(self.width() >= scaled(1160))
+
+    def _switch_page(self, index: int) -> None:
+        self.show_page(list(PAGES)[index])
+
+    def _leave_the_lab(self) -> None:
+        if not self.stepping_bar.isVisibleTo(self):
+            self.show_page("Stages")
+
+    def _show_card_menu(self, card: Card, at: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        fill = "Show all panels" if card is self.filling.card else "Fill the window"
+        menu.addAction(fill, card.title_double_clicked.emit)
+        self.exports.fill_card_menu(menu, card)
+        menu.popup(at)
+
+    def _explain(self, cause: str) -> None:
+        show_message(self, "gbgui", cause)

@@ -1,0 +1,61 @@
+"""Build assets/fonts: Inter, with ν and γ from STIX Two Math so that they do not pass for v and y.
+
+Usage: python scripts/build_fonts.py FOLDER_OF_INTER_OTF_FILES
+"""
+
+import sys
+from importlib.resources import files
+from pathlib import Path
+
+from fontTools import subset
+from fontTools.pens.t2CharStringPen import T2CharStringPen
+from fontTools.pens.transformPen import TransformPen
+from fontTools.ttLib import TTFont
+
+FAMILY = "gbgui Sans"
+# Each style takes these characters from these code points of STIX Two Math.
+STYLES = {
+    "Regular": ("Inter-Regular.otf", {"ν": 0x1D708, "γ": 0x1D6FE}),
+    "Bold": ("Inter-SemiBold.otf", {"ν": 0x1D742, "γ": 0x1D738}),
+}
+KEPT = [*range(0x20, 0x530), *range(0x1D00, 0x1F00), *range(0x2000, 0x2800), 0x2C7C]
+
+
+def build(source: Path, style: str, swaps: dict[str, int]) -> TTFont:
+    font = TTFont(source)
+    maths = TTFont(str(files("ziamath") / "fonts" / "STIXTwoMath-Regular.ttf"))
+    subsetter = subset.Subsetter(subset.Options(layout_features=["kern", "tnum", "mark"], hinting=False))
+    subsetter.populate(unicodes=KEPT)
+    subsetter.subset(font)
+
+    scale = 1.04 * font["OS/2"].sxHeight / maths["OS/2"].sxHeight
+    outlines = font["CFF "].cff.topDictIndex[0]
+    for character, code_point in swaps.items():
+        name, glyph = font.getBestCmap()[ord(character)], maths.getGlyphSet()[maths.getBestCmap()[code_point]]
+        width = round(glyph.width * scale)
+        pen = T2CharStringPen(width - outlines.Private.nominalWidthX, maths.getGlyphSet())
+        glyph.draw(TransformPen(pen, (scale, 0, 0, scale, 0, 0)))
+        outlines.CharStrings[name] = pen.getCharString(outlines.Private, outlines.GlobalSubrs)
+        font["hmtx"][name] = (width, round(glyph.lsb * scale))
+
+    postscript_name = f"{FAMILY.replace(' ', '')}-{style}"
+    font["CFF "].cff.fontNames = [postscript_name]
+    outlines.FamilyName, outlines.FullName = FAMILY, f"{FAMILY} {style}"
+    for name_id, text in {
+        1: FAMILY,
+        2: style,
+        3: postscript_name,
+        4: outlines.FullName,
+        6: postscript_name,
+    }.items():
+        font["name"].removeNames(nameID=name_id)
+        font["name"].setName(text, name_id, 3, 1, 0x409)
+    if style == "Bold":
+        font["OS/2"].usWeightClass, font["OS/2"].fsSelection, font["head"].macStyle = 700, 0b10100000, 1
+    return font
+
+
+if __name__ == "__main__":
+    target = Path(__file__).parent.parent / "assets" / "fonts"
+    for style, (file_name, swaps) in STYLES.items():
+        build(Path(sys.argv[1]) / file_name, style, swaps).save(target / f"gbguiSans-{style}.otf")

@@ -1,0 +1,76 @@
+import gc
+import os
+import sys
+import threading
+
+import pytest
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture
+def app(qapp, tmp_path, monkeypatch):
+    """The styled application with private settings. Fails a test that leaves a window or a thread behind."""
+    from PySide6.QtCore import QEvent, QSettings
+
+    from gbgui.ui.style import apply_style
+    from gbgui.ui.theme import Look, look
+
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    qapp.setOrganizationName("gbgui-tests")
+    qapp.setApplicationName("gbgui")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    if not qapp.styleSheet() or look != Look():
+        apply_style()
+    sys.setswitchinterval(0.0005)
+    # A collection on a worker thread would destroy Qt objects there.
+    gc.disable()
+    yield qapp
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect(0)
+    gc.enable()
+    assert [widget for widget in qapp.topLevelWidgets() if widget.isVisible()] == []
+    assert [thread for thread in threading.enumerate() if thread.name == "task"] == []
+
+
+@pytest.fixture
+def settle(qtbot):
+    """`settle(state)` waits until the fit and every other background task has arrived."""
+
+    def wait(state):
+        qtbot.waitUntil(
+            lambda: all(task.key == "validation" for task in state.tasks.running), timeout=120_000
+        )
+
+    return wait
+
+
+@pytest.fixture
+def state(app, settle):
+    """The opening example, fitted. `state.load(document)` puts another in its place."""
+    from gbgui.formats.examples import EXAMPLES
+    from gbgui.ui.state import State
+
+    state = State(EXAMPLES[0].load())
+    settle(state)
+    yield state
+    state.tasks.close()
+    state.deleteLater()
+
+
+@pytest.fixture
+def window(state):
+    """The main window on `state`, shown and active."""
+    from PySide6.QtTest import QTest
+
+    from gbgui.ui.window import MainWindow
+
+    window = MainWindow(state)
+    window.resize(1440, 900)
+    window.show()
+    QTest.qWaitForWindowActive(window)
+    yield window
+    window.files.close()
+    window.hide()
+    window.deleteLater()
