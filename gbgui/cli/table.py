@@ -1,0 +1,112 @@
+"""`gbgui table`, and the flags that say how any command reads its file."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from gbgui.document.dates import DATE_ORDERS
+from gbgui.document.table import Kind
+from gbgui.formats.tables import ReadOptions, csv_lines, read_table
+from gbgui.formats.tables.options import MARK_NAMES, NO_HEADER, SEPARATORS
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a table, or a saved .gbgui document")
+    add_reading_flags(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    reading = read_table(args.file, reading_options(args))
+    for note in reading.notes:
+        print(note, file=sys.stderr)
+    sys.stdout.writelines(csv_lines(reading.table))
+    return 0
+
+
+def add_reading_flags(parser: argparse.ArgumentParser) -> None:
+    flag = parser.add_argument_group(
+        "reading the file", "Each is found from the file unless given."
+    ).add_argument
+    flag("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
+    flag(
+        "--separator",
+        type=_separator,
+        metavar="CHAR",
+        help=f"{', '.join(SEPARATORS.values())} or a character",
+    )
+    flag("--decimal", type=_decimal, metavar="point|comma", help="the decimal mark")
+    flag("--header", type=_header, metavar="LINE|none", help="the line that holds the column names")
+    flag("--dates", choices=DATE_ORDERS, help="the order of day, month and year")
+    flag("--sheet", metavar="NAME", help="the sheet of a workbook")
+    flag("--ragged", choices=("skip", "pad"), help="leave out or pad rows with the wrong number of fields")
+    flag("--totals", choices=("drop", "keep"), help="rows of totals, and notes below the table")
+    flag("--row-names", action="store_true", help="each row starts with a name that the header lacks")
+    flag("--skip-lines", type=_lines, action="extend", default=[], metavar="N,M", help="lines to leave out")
+    flag(
+        "--missing",
+        action="append",
+        default=[],
+        metavar="TEXT",
+        help="another way of writing a gap; repeatable",
+    )
+    flag(
+        "--type",
+        type=_column_kind,
+        action="append",
+        default=[],
+        dest="types",
+        metavar="COL=TYPE",
+        help="read a column as number, date or category; cells that do not fit become missing; repeatable",
+    )
+
+
+def reading_options(args: argparse.Namespace) -> ReadOptions:
+    return ReadOptions(
+        encoding=args.encoding,
+        separator=args.separator,
+        decimal=args.decimal,
+        header=args.header,
+        dates=args.dates,
+        sheet=args.sheet,
+        ragged=args.ragged,
+        totals=args.totals,
+        row_names=args.row_names,
+        skip_lines=tuple(args.skip_lines),
+        missing=tuple(args.missing),
+        types=tuple(args.types),
+    )
+
+
+def _separator(text: str) -> str:
+    separator = ({name: mark for mark, name in SEPARATORS.items()} | {"\\t": "\t"}).get(text.lower(), text)
+    if len(separator) != 1 or separator in '"\r\n':
+        raise argparse.ArgumentTypeError(f"give {', '.join(SEPARATORS.values())} or one other character")
+    return separator
+
+
+def _decimal(text: str) -> str:
+    for mark, name in MARK_NAMES.items():
+        if text.lower() in (mark, name):
+            return mark
+    raise argparse.ArgumentTypeError("give point or comma")
+
+
+def _header(text: str) -> int:
+    if text.lower() == "none":
+        return NO_HEADER
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError("give a line number, counting from 1, or none")
+    return int(text)
+
+
+def _lines(text: str) -> list[int]:
+    if not all(part.strip().isdecimal() for part in text.split(",")):
+        raise argparse.ArgumentTypeError("give line numbers, such as 2,15")
+    return [int(part) for part in text.split(",")]
+
+
+def _column_kind(text: str) -> tuple[str, Kind]:
+    name, _, kind = text.rpartition("=")
+    if not name or kind not in list(Kind):
+        raise argparse.ArgumentTypeError("give a column and number, date or category, such as zip=category")
+    return name, Kind(kind)

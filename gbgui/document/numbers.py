@@ -1,0 +1,92 @@
+"""Numbers as people write them."""
+
+import math
+import re
+
+DECIMAL_MARKS = (".", ",")
+# From here on a float cannot hold every whole number.
+WHOLE_LIMIT = 2**53
+
+_NOT_A_NUMBER = (math.nan, math.nan)
+_PLAIN = {mark: re.compile(rf"[+-]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d+)?", re.ASCII) for mark in ".,"}
+_LOOK_ALIKES = str.maketrans(
+    "−–‐‑‒－\u00a0\u202f\u2009\u2007’ʼ％．，＋", "------    ''%.,+", "\u200e\u200f\u200b"
+)
+_CURRENCY = (
+    r"(?:[A-Z]{1,2}\$|[$£¤¥฿₠-₿￥]|(?i:USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR)"
+    r"|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?|円|元)"
+)
+_DRESSED = re.compile(
+    rf"(?P<before>[(+\- ]*)(?:(?P<prefix>{_CURRENCY}|%) *)?(?P<between>[(+\- ]*)"
+    r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?)(?:[eE](?P<exponent>[+-]?\d{1,4}))?"
+    rf"(?P<inside>[)\- ]*)(?:(?P<suffix>{_CURRENCY}|%|‰)(?P<after>[)\- ]*))?"
+)
+# Groups of three digits or, as in India, twos before the last three.
+_DIGITS = {
+    mark: re.compile(
+        rf"(?P<whole>\d*|(?!0)\d{{1,3}}(?P<group>[{other}' ])(?:(?:\d{{3}}(?P=group))*|"
+        rf"(?:\d\d(?P=group))*)\d{{3}})"
+        rf"(?:[{mark}](?P<fraction>\d*))?"
+    )
+    for mark, other in (".,", ",.")
+}
+_SIGNS = {"|": 1, "+|": 1, "-|": -1, "|-": -1, "(|)": -1}
+_POWERS_OF_TEN = {"%": -2, "‰": -3}
+_INFINITY = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
+_LONGEST = 400
+
+
+def number_readings(text: str) -> tuple[float, float]:
+    """The value under each of `DECIMAL_MARKS`, or NaN where the text cannot be read that way."""
+    if len(text) > _LONGEST:
+        return _NOT_A_NUMBER
+    if text.isdecimal():
+        return float(text), float(text)
+    text = text.translate(_LOOK_ALIKES).strip()
+    parts = _DRESSED.fullmatch(text)
+    if parts is None:
+        infinity = -math.inf if text.startswith("-") else math.inf
+        return (infinity, infinity) if _INFINITY.fullmatch(text) else _NOT_A_NUMBER
+    signs = f"{parts['before']}{parts['between']}|{parts['inside']}{parts['after'] or ''}"
+    sign = _SIGNS.get(signs.replace(" ", ""))
+    if sign is None or (parts["prefix"] and parts["suffix"]):
+        return _NOT_A_NUMBER
+    # Moving the exponent keeps 57.1% at 0.571, where dividing by 100 would not.
+    exponent = int(parts["exponent"] or 0) + _POWERS_OF_TEN.get(parts["prefix"] or parts["suffix"], 0)
+    point, comma = (sign * _value(parts["digits"], mark, exponent) for mark in DECIMAL_MARKS)
+    # Those who put a bare $ or £ in front write a decimal point.
+    return (
+        (point, math.nan)
+        if parts["prefix"] in ("$", "£") and "," in text and point > comma >= 0
+        else (point, comma)
+    )
+
+
+def _value(digits: str, mark: str, exponent: int) -> float:
+    parts = _DIGITS[mark].fullmatch(digits)
+    if parts is None:
+        return math.nan
+    whole = parts["whole"].replace(parts["group"] or " ", "")
+    return float(f"{whole}.{parts['fraction'] or 0}e{exponent}")
+
+
+def unit_of(text: str) -> str:
+    """The currency or percent sign that a number carries, if any."""
+    parts = _DRESSED.fullmatch(text.translate(_LOOK_ALIKES).strip())
+    return (parts["prefix"] or parts["suffix"] or "") if parts else ""
+
+
+def is_plain_number(text: str, mark: str) -> bool:
+    return len(text) <= _LONGEST and _PLAIN[mark].fullmatch(text) is not None
+
+
+def is_code(text: str) -> bool:
+    """Digits that a number would not give back: 00123, or more of them than a float holds."""
+    if not text.isdecimal() or len(text) < 2:
+        return False
+    return text[0] == "0" or len(text) > 30 or (len(text) > 15 and int(float(text)) != int(text))
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as exactly this value."""
+    return repr(float(value) + 0.0).removesuffix(".0")

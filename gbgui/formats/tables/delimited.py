@@ -1,0 +1,146 @@
+"""The rows of a CSV, TSV or other delimited text."""
+
+import codecs
+import csv
+import io
+import locale
+import sys
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from gbgui.core.errors import InputError
+from gbgui.document.limits import check_size
+from gbgui.formats.progress import Progress
+from gbgui.formats.tables.body import Body
+from gbgui.formats.tables.dialect import declared_separator, find_dialect
+from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
+from gbgui.formats.tables.plain import PlainColumns, read_plain
+
+CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
+HEAD_CHARACTERS = 1 << 16
+BLOCK_CHARACTERS = 1 << 22
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+_NOT_TEXT = "This is not a text table or an .xlsx workbook: it holds binary data. Save the table as CSV."
+_BATCH = 2_000
+
+
+def detect_encoding(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(
+        data, max_bytes=len(data), include_encodings=[*_UNICODE, CODE_PAGE], no_match_encoding=CODE_PAGE
+    )["encoding"]
+    if encoding is None:
+        raise InputError(_NOT_TEXT)
+    return codecs.lookup(encoding).name
+
+
+class _Text:
+    """Decoded text, taken a block or a line at a time. Every kind of line end becomes \\n."""
+
+    def __init__(self, data: bytes, encoding: str) -> None:
+        self._bytes, self._size = io.BytesIO(data), len(data)
+        try:
+            self._stream = io.TextIOWrapper(self._bytes, encoding)
+        except LookupError:
+            raise InputError(f"There is no encoding called “{encoding}”. Try utf-8 or cp1252.") from None
+        self.lines_taken = 0
+
+    @property
+    def share_done(self) -> float:
+        return self._bytes.tell() / self._size
+
+    def block(self, characters: int) -> str:
+        """About that many characters, in whole lines."""
+        try:
+            text = self._stream.read(characters) + self._stream.readline()
+        except UnicodeError:
+            pages = [page for page in (CODE_PAGE, "latin-1") if page != self._stream.encoding]
+            raise Question(
+                f"Some of the file is not {self._stream.encoding} text. Which encoding was it saved in?",
+                [Answer(f"Read it as {page}", ReadOptions(encoding=page)) for page in pages],
+            ) from None
+        if "\0" in text:
+            raise InputError(_NOT_TEXT)
+        return text if text.endswith("\n") or not text else text + "\n"
+
+
+class DelimitedText:
+    """A source of rows. `head` is enough of them to see the layout, and `found` is what was detected."""
+
+    line_word = "line"
+    sheets: tuple[str, ...] = ()
+
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self._data = data
+        self._encoding = options.encoding or detect_encoding(data)
+        start = _Text(data, self._encoding).block(HEAD_CHARACTERS).lstrip("\ufeff")
+        self._declares_separator = declared_separator(start.partition("\n")[0]) is not None
+        self.dialect = find_dialect(start, options.separator)
+        self.found = replace(options, encoding=self._encoding, separator=self.dialect.separator)
+        self.notes = ["Dropped the sep= line."] * self._declares_separator
+        if not (options.encoding or self._encoding.startswith("utf") or data.isascii()):
+            self.notes.append(
+                f"Read the text as {self._encoding}. If accents look wrong, choose its encoding."
+            )
+        self.head = list(islice(self.rows(), 200))
+
+    def rows(self) -> Iterator[Row]:
+        text = _Text(self._data, self._encoding)
+        while block := text.block(HEAD_CHARACTERS):
+            yield from self._split(block, text)
+
+    def fill(self, body: Body, progress: Progress) -> None:
+        """Regular blocks go through pandas. The head, and any block with a surprise in it, go row by row."""
+        plain = PlainColumns.among(self.head, body, self.dialect)
+        self._fill(body, plain, progress)
+        if surprising := plain.surprising(body):
+            body.clear()
+            self._fill(body, plain.without(surprising), progress)
+
+    def _fill(self, body: Body, plain: PlainColumns, progress: Progress) -> None:
+        text = _Text(self._data, self._encoding)
+        while block := text.block(BLOCK_CHARACTERS if body.row_count else HEAD_CHARACTERS):
+            first_line = text.lines_taken + 1
+            columns = read_plain(block, self.dialect, plain) if body.row_count else None
+            if columns and body.add_block(first_line, columns):
+                text.lines_taken += len(columns[0].values)
+            else:
+                rows = self._split(block, text)
+                while batch := list(islice(rows, _BATCH)):
+                    body.add_rows(batch)
+                    progress(text.share_done)
+            progress(text.share_done)
+
+    def _split(self, block: str, text: _Text) -> Iterator[Row]:
+        """The block's rows. A quoted field that runs past its end draws more lines from `text`."""
+        waiting = deque(block.removeprefix("\ufeff")[:-1].split("\n"))
+        taken: list[str] = []
+        if text.lines_taken == 0 and self._declares_separator:
+            waiting[0] = ""
+
+        def lines() -> Iterator[str]:
+            while line := (waiting.popleft() + "\n" if waiting else text.block(0)):
+                taken.append(line)
+                yield line
+            taken.append("")
+
+        reader = self.dialect.split(lines())
+        while waiting:
+            line = text.lines_taken + 1
+            try:
+                cells = next(reader)
+            except csv.Error:
+                cells = None
+            # Left unchecked, one stray quote would swallow the rows after it.
+            if cells is None or (len(taken) > 1 and not self.dialect.fits(taken)):
+                raise InputError(
+                    f"Line {line:,} opens a quote that does not close at the end of a field, or has a field "
+                    f"of over {csv.field_size_limit():,} characters. Put that line right and try again."
+                )
+            check_size(0, len(cells) - 1)
+            text.lines_taken += len(taken)
+            taken.clear()
+            yield Row(line, cells)

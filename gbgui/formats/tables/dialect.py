@@ -1,0 +1,98 @@
+"""How a text file separates and quotes its fields."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from gbgui.document.labels import is_value, means_missing
+
+_SAMPLE_LINES = 60
+_SAMPLE_CHARACTERS = 30_000
+_QUOTED = re.compile(r'"[^"]*"')
+_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    def split(self, lines: Iterable[str], strict: bool = False) -> Iterator[list[str]]:
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        return csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=True,
+            strict=strict,
+        )
+
+    def fits(self, lines: Iterable[str]) -> bool:
+        """Whether every quote closes, at the end of its field."""
+        try:
+            list(self.split(lines, strict=True))
+        except csv.Error:
+            return False
+        return True
+
+
+def declared_separator(line: str) -> str | None:
+    """Excel's sep= line."""
+    declaration = _DECLARATION.fullmatch(line.rstrip("\n "))
+    return declaration[1] if declaration and declaration[1] != '"' else None
+
+
+def find_dialect(start: str, separator: str | None) -> Dialect:
+    """From the start of a text."""
+    lines = [line for line in start.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES] if line.strip()]
+    dialect = Dialect(separator or declared_separator(lines[0] if lines else "") or _separator(lines))
+    edge = re.escape(dialect.separator)
+    single_quoted = re.compile(rf"(?:^|{edge}) *'[^']*'(?:{edge}|$)")
+    if '"' not in start and lines and single_quoted.search(lines[0]) and dialect.separator != "'":
+        return replace(dialect, quote="'")
+    # R's write.table puts a backslash before a quote within quotes.
+    escaping = replace(dialect, escape="\\")
+    if '\\"' in start and dialect.separator != "\\" and not dialect.fits(lines) and escaping.fits(lines):
+        return escaping
+    return dialect
+
+
+def _separator(lines: list[str]) -> str:
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    bare = _QUOTED.sub("x", "\n".join(lines)).split("\n")
+    seen = {mark: sum(mark in line for line in bare) for mark in ",;\t|"}
+    candidates = [mark for mark, count in seen.items() if 3 * count >= max(len(bare), 2 * max(seen.values()))]
+    if candidates in ([], [","]) and _is_spaced(bare):
+        return " "
+    if candidates == [","] and "," not in bare[0] and all(is_value(line) for line in bare if "," in line):
+        return ";"  # one column, with decimal commas
+    if len(candidates) < 2:
+        return candidates[0] if candidates else ","
+    import clevercsv
+
+    found = clevercsv.Detector().detect("\n".join(lines)[:_SAMPLE_CHARACTERS], delimiters=candidates)
+    return found.delimiter if found and found.delimiter else max(candidates, key=seen.__getitem__)
+
+
+def _is_spaced(lines: list[str]) -> bool:
+    """Whether spaces part the fields, rather than the words of a label or the digits of 1 234."""
+    body = lines[len(lines) // 2 :]
+    if any(re.search(r"(?<!\d),|,(?!\d)", line) for line in body) or all(map(is_value, body)):
+        return False
+    rows = [line.split() for line in body]
+    spaced = [
+        row for row in rows if len(row) > 1 and any(is_value(f) or means_missing(f) or f == "x" for f in row)
+    ]
+    names = [
+        line
+        for line in lines
+        if "," not in line and len(line.split()) > 1 and not any(map(is_value, line.split()))
+    ]
+    unnamed = (
+        all(is_value(field) and "," not in field for field in lines[0].split()) and len(lines[0].split()) > 1
+    )
+    return 2 * len(spaced) > len(rows) and bool(names or unnamed)

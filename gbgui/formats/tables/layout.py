@@ -1,0 +1,192 @@
+"""Where the header is, and so where the table starts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from gbgui.core.errors import InputError
+from gbgui.document.labels import is_value, label_key, means_missing, tidy, unprotected
+from gbgui.document.survey import shortened
+from gbgui.formats.tables.options import NO_HEADER, Answer, Question, ReadOptions, Row
+
+_MOST_TITLE_ROWS = 40
+
+
+@dataclass(frozen=True)
+class Layout:
+    """`names` has an entry, perhaps empty, for each field of a row. The data follow `last_line`."""
+
+    names: tuple[str, ...]
+    header: Row | None
+    last_line: int
+    titles: tuple[Row, ...]
+
+    @property
+    def width(self) -> int:
+        return len(self.names)
+
+
+def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> Layout:
+    tidied = (
+        Row(line, [tidy(cell) for cell in cells]) for line, cells in head if line not in options.skip_lines
+    )
+    rows = [row for row in tidied if any(row.cells)]
+    if not rows:
+        raise InputError(
+            "There is no table here: the file is empty. Choose a file with a header and some rows."
+        )
+    if options.header == NO_HEADER:
+        first = _Shape(rows).wide_rows[0]
+        width = _usual_width([row for row in rows if row.line >= first.line], len(first.cells))
+        names = tuple(f"column {number + 1}" for number in range(width))
+        return Layout(names, None, first.line - 1, tuple(row for row in rows if row.line < first.line))
+    if options.header is None:
+        header = _Shape(rows).header(line_word, options.skip_lines)
+    elif (chosen := next((row for row in rows if row.line == options.header), None)) is None:
+        raise InputError(f"There are no column names on {line_word} {options.header}. Choose another header.")
+    else:
+        header = chosen
+    below = [row for row in rows if row.line > header.line]
+    titles = tuple(row for row in rows if row.line < header.line)
+    return Layout(_names(header, below, options), header, header.line, titles)
+
+
+def quoted_row(row: Row) -> str:
+    return f"“{shortened(', '.join(cell for cell in row.cells if cell), 60)}”"
+
+
+def _usual_width(rows: Sequence[Row], preferred: int) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width == preferred, width), default=preferred)
+
+
+def _names(header: Row, below: list[Row], options: ReadOptions) -> tuple[str, ...]:
+    names = [label_key(unprotected(cell)) for cell in header.cells]
+    if names[0].startswith("# "):  # as numpy writes a header
+        names[0] = names[0] if names[0].lower().startswith("# of ") else names[0][2:]
+    width = _usual_width(below, len(names))
+    rows = [row.cells for row in below if len(row.cells) == width]
+    if width < len(names):
+        return tuple(names if any(names[width:]) else names[:width])
+    if width > len(names) and not options.row_names and not any(any(row[len(names) :]) for row in rows):
+        return (*names, *[""] * (width - len(names)))
+    if width == len(names) + 1 and (options.row_names or _has_row_names(rows, options.separator)):
+        return ("", *names)
+    return tuple(names)
+
+
+def _has_row_names(rows: list[Sequence[str]], separator: str | None) -> bool:
+    """R leaves the row names out of the header. An unquoted 57,1 in each row looks much the same."""
+    labels = [row[0] for row in rows]
+    counting = labels == [str(number + 1) for number in range(len(labels))]
+    return len(set(labels)) == len(labels) and (separator != "," or (counting and len(labels) > 2))
+
+
+class _Shape:
+    """Tells titles, names and data apart, by how full a row is and by words that stand above numbers."""
+
+    def __init__(self, rows: list[Row]) -> None:
+        self._rows = rows
+        lower = rows[len(rows) // 2 :]
+        self._width = _usual_width([row for row in lower if _filled(row) > 1] or lower, len(rows[0].cells))
+        sample = [row.cells for row in lower if len(row.cells) == self._width][-20:]
+        columns = [
+            [cell for cell in column if not means_missing(cell)] for column in zip(*sample, strict=True)
+        ]
+        self._used = [position for position, column in enumerate(columns) if column]
+        self._typed = [at for at in self._used if 2 * sum(map(is_value, columns[at])) > len(columns[at])]
+        self.wide_rows = [row for row in rows if self._is_wide(row)] or rows
+
+    def header(self, line_word: str, skipped: Sequence[int]) -> Row:
+        rows = self.wide_rows[:_MOST_TITLE_ROWS]
+        first = next((index for index, row in enumerate(rows) if self._is_worded(row)), None)
+        if first is None or not all(self._is_title(row, rows[first], skipped) for row in rows[:first]):
+            if self._typed or self._recurs(rows[0]):
+                raise _no_header(rows[0], line_word)
+            return rows[0]
+        header = rows[first]
+        for row in rows[first + 1 :]:
+            if self._is_title(header, row, skipped) and self._is_worded(row):
+                header = row
+            elif self._is_worded(row) and list(row.cells) != list(header.cells):
+                # With one column of numbers, a word below the name is as likely to be a slip.
+                if len(self._typed) > 1 or len(self._used) == 1 or _filled(row) < len(self._used):
+                    raise _two_headers(header, row, line_word)
+                break
+            elif row.line > header.line + 1 or _filled(row) >= _filled(header):
+                break
+        return header
+
+    def _is_wide(self, row: Row) -> bool:
+        if row.cells[0].startswith("#") and len(row.cells) != self._width:
+            return False
+        has_last = bool(self._used) and len(row.cells) > self._used[-1] and bool(row.cells[self._used[-1]])
+        short_header = len(row.cells) == self._width - 1 and all(row.cells) and self._width > 2
+        return 2 * _filled(row) > len(self._used) or has_last or short_header or self._is_lone_name(row)
+
+    def _is_lone_name(self, row: Row) -> bool:
+        """One name over R's row names and one column."""
+        return self._width == 2 and row is self._rows[0] and not any(map(self._is_worded, self._rows[1:]))
+
+    def _is_worded(self, row: Row) -> bool:
+        """Whether it has words where the rows below have numbers or dates."""
+        shift = 1 if len(row.cells) == self._width - 1 and self._used[-1:] == [self._width - 1] else 0
+        cells = [row.cells[at - shift] for at in self._typed if 0 <= at - shift < len(row.cells)]
+        values = sum(map(is_value, cells))
+        words = sum(bool(cell) and not means_missing(cell) for cell in cells) - values
+        return words > values
+
+    def _is_title(self, row: Row, header: Row, skipped: Sequence[int]) -> bool:
+        """Whether a row above `header` is something less than it, or is set apart from it."""
+        if row.cells[0].startswith("#") or _filled(row) < _filled(header):
+            return True
+        above = self._rows[self._rows.index(header) - 1].line
+        return any(line not in skipped for line in range(above + 1, header.line)) and self._is_compact(header)
+
+    def _is_compact(self, header: Row) -> bool:
+        """Whether the rows from here follow line after line, so that an empty line above means something."""
+        below = self._rows[self._rows.index(header) :][:2]
+        return len(below) == 2 and below[1].line == header.line + 1
+
+    def _recurs(self, row: Row) -> bool:
+        below = [
+            other.cells
+            for other in self._rows
+            if other.line > row.line and len(other.cells) == len(row.cells)
+        ]
+        again = sum(
+            bool(cell) and any(cells[at] == cell for cells in below) for at, cell in enumerate(row.cells)
+        )
+        return 2 * again >= _filled(row)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _no_header(row: Row, word: str) -> Question:
+    return Question(
+        f"The table seems to have no header: {word} {row.line}, {quoted_row(row)}, looks like data.",
+        [
+            Answer("It is data: number the columns", ReadOptions(header=NO_HEADER)),
+            Answer("It holds the column names", ReadOptions(header=row.line)),
+        ],
+        row.line,
+    )
+
+
+def _two_headers(upper: Row, lower: Row, word: str) -> Question:
+    return Question(
+        f"Both {word} {upper.line} and {word} {lower.line}, {quoted_row(lower)}, look like a header.",
+        [
+            Answer(
+                f"Names on {word} {upper.line}; leave out {word} {lower.line}",
+                ReadOptions(header=upper.line, skip_lines=(lower.line,)),
+            ),
+            Answer(f"Names on {word} {lower.line}", ReadOptions(header=lower.line)),
+            Answer(
+                f"Names on {word} {upper.line}; {word} {lower.line} is data", ReadOptions(header=upper.line)
+            ),
+        ],
+        lower.line,
+    )

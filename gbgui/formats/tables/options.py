@@ -1,0 +1,108 @@
+"""The choices that settle how a table is read, and the questions that ask for them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, Literal, NamedTuple
+
+from gbgui.core.errors import InputError
+from gbgui.document.table import Kind, Table
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
+MARK_NAMES = {".": "point", ",": "comma"}
+ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+NO_HEADER = 0
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Each field is a flag of the same name. None leaves the choice to the file. Lines count from 1."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    header: int | None = None
+    dates: str | None = None
+    sheet: str | None = None
+    ragged: Literal["skip", "pad"] | None = None
+    totals: Literal["drop", "keep"] | None = None
+    row_names: bool = False
+    skip_lines: tuple[int, ...] = ()
+    missing: tuple[str, ...] = ()
+    types: tuple[tuple[str, Kind], ...] = ()
+
+    def updated(self, changes: "ReadOptions") -> "ReadOptions":
+        """With every choice that `changes` makes. Lists are added to."""
+        made = changes.made()
+        return replace(
+            self, **{k: getattr(self, k) + v if isinstance(v, tuple) else v for k, v in made.items()}
+        )
+
+    def made(self) -> dict[str, Any]:
+        chosen = ((field, getattr(self, field.name)) for field in fields(self))
+        return {field.name: value for field, value in chosen if value != field.default}
+
+
+@dataclass(frozen=True)
+class Pasted:
+    """Text from the clipboard, read in place of a file."""
+
+    text: str
+
+
+class Row(NamedTuple):
+    line: int
+    cells: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`notes` say what was dropped or converted, and `options` what was found or chosen."""
+
+    table: Table
+    notes: tuple[str, ...]
+    options: ReadOptions
+    sheets: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Answer:
+    label: str
+    changes: ReadOptions
+
+    @property
+    def flags(self) -> str:
+        words = []
+        for name, value in self.changes.made().items():
+            flag = "--" + name.replace("_", "-")
+            if name == "types":
+                words += [f"--type {_quoted(f'{column}={kind}')}" for column, kind in value]
+            elif name == "missing":
+                words += [f"{flag}={_quoted(word)}" for word in value]
+            elif name == "skip_lines":
+                words.append(f"{flag} {','.join(map(str, value))}")
+            elif name == "header":
+                words.append(f"{flag} {value or 'none'}")
+            elif name == "decimal":
+                words.append(f"{flag} {MARK_NAMES[value]}")
+            else:
+                words.append(flag if value is True else f"{flag} {_quoted(value)}")
+        return " ".join(words)
+
+
+class Question(InputError):
+    """The file can be read in more than one way. The message lists the flag for each answer.
+
+    The reader adds the `excerpt` of rows around `line`, and the workbook's `sheets`.
+    """
+
+    def __init__(self, text: str, answers: Sequence[Answer], line: int | None = None) -> None:
+        width = max(len(answer.flags) for answer in answers)
+        choices = "".join(f"\n  {answer.flags:<{width}}  {answer.label}" for answer in answers)
+        super().__init__(f"{text} Settle it with one of:{choices}")
+        self.text, self.answers, self.line = text, tuple(answers), line
+        self.excerpt: tuple[Row, ...] = ()
+        self.sheets: tuple[str, ...] = ()
+
+
+def _quoted(word: str) -> str:
+    return word if word.replace("=", "").replace("_", "").replace("-", "").isalnum() else f'"{word}"'

@@ -1,0 +1,156 @@
+"""Reading a table, from bytes to typed columns."""
+
+from collections import deque
+from dataclasses import replace
+from itertools import count, islice
+from pathlib import Path
+
+import numpy as np
+
+from gbgui.core.errors import InputError
+from gbgui.document.cells import Cells
+from gbgui.document.classes import listed
+from gbgui.document.limits import check_bytes, check_size
+from gbgui.document.survey import categories
+from gbgui.document.table import Column, Kind, Table
+from gbgui.formats.progress import Progress, part_of, unreported
+from gbgui.formats.tables.body import Body, Grid
+from gbgui.formats.tables.columns import typed_columns
+from gbgui.formats.tables.delimited import DelimitedText
+from gbgui.formats.tables.layout import find_layout
+from gbgui.formats.tables.options import NO_HEADER, Pasted, Question, Reading, ReadOptions, Row
+from gbgui.formats.tables.totals import labelled_totals, summed_totals, without_totals
+from gbgui.formats.tables.trimming import trimmed
+from gbgui.formats.tables.workbook import Worksheet
+
+Source = DelimitedText | Worksheet
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FURTHEST_EXCERPT = 100_000
+
+
+def read_table(
+    path: Path | Pasted,
+    options: ReadOptions = ReadOptions(),  # noqa: B008 (it is frozen)
+    progress: Progress | None = None,
+    like: Table | None = None,
+) -> Reading:
+    """The table in a file or in pasted text. Raises `Question` where it can be read in more than one way.
+
+    With `like`, the rows are new ones for that table: columns take the kinds of their namesakes there,
+    and a row of empty fields is kept.
+    """
+    progress = progress or unreported
+    source = _source(path, options, progress)
+    try:
+        return _read(source, part_of(progress, 0.2, 1), like)
+    except Question as question:
+        question.excerpt, question.sheets = _excerpt(source, question.line or 1), source.sheets
+        raise
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        check_bytes(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Could not open {path}: {error.strerror}. Check its name and place.") from error
+
+
+def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> Source:
+    if isinstance(path, Pasted):
+        data, options = path.text.encode(errors="replace"), replace(options, encoding="utf-8")
+    else:
+        data = read_bytes(Path(path))
+    if not data:
+        raise InputError(
+            "There is no table here: the file is empty. Choose a file with a header and some rows."
+        )
+    if data.startswith(_OLD_OFFICE):
+        raise InputError(
+            "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or as CSV."
+        )
+    if data.startswith(_ZIP):
+        return Worksheet(data, options, part_of(progress, 0, 0.2))
+    return DelimitedText(data, options)
+
+
+def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
+    options, word, notes = source.found, source.line_word, list(source.notes)
+    layout = find_layout(source.head, options, word)
+    layout = replace(layout, names=_distinct(layout.names, notes))
+    kinds = {column.name: column.kind for column in like.columns} if like is not None else {}
+    kinds |= dict(options.types)
+    body = Body(layout, options, kinds, keep_empty_rows=like is not None)
+    source.fill(body, part_of(progress, 0, 0.8))
+    grid = trimmed(body, word, notes)
+    seeks_totals = options.totals != "keep"
+    if seeks_totals and (rows := labelled_totals(grid)):
+        grid = without_totals(grid, rows, options, word, notes)
+    typed = typed_columns(_data_of(grid, options), options, kinds, word, part_of(progress, 0.8, 1))
+    if seeks_totals and (rows := summed_totals(grid, typed.columns)):
+        grid = without_totals(grid, rows, options, word, notes)
+        typed = typed_columns(_data_of(grid, options), options, kinds, word, unreported)
+    check_size(len(grid.lines), len(typed.columns))
+    labels = None
+    if _has_row_names(grid):
+        labels = _row_labels(grid.columns[0])
+        notes.append("The first column has no name, so it is taken to label the rows, and is no feature.")
+    table = Table(tuple(typed.columns), np.arange(len(grid.lines)), labels)
+    found = replace(typed.options, header=layout.header.line if layout.header else NO_HEADER)
+    return Reading(table, (*notes, *typed.notes), found, source.sheets)
+
+
+def _distinct(names: tuple[str, ...], notes: list[str]) -> tuple[str, ...]:
+    distinct: list[str] = []
+    taken = set(names)
+    for name in names:
+        if name and name in distinct:
+            new = next(new for number in count(2) if (new := f"{name} ({number})") not in taken)
+            notes.append(f"Another column called “{name}” is renamed “{new}”.")
+            taken.add(name := new)
+        distinct.append(name)
+    return tuple(distinct)
+
+
+def _has_row_names(grid: Grid) -> bool:
+    return not grid.names[0] and len(grid.names) > 1
+
+
+def _data_of(grid: Grid, options: ReadOptions) -> Grid:
+    """Without the row names, and with a name for each column."""
+    first = int(_has_row_names(grid))
+    names = tuple(name or f"unnamed {number}" for number, name in enumerate(grid.names[first:], 1))
+    for name, _ in options.types:
+        if name not in names:
+            raise InputError(
+                f"There is no column called “{name}”. The columns are {listed(list(names), 20)}."
+            )
+    return Grid(_distinct(names, []), grid.columns[first:], grid.lines)
+
+
+def _row_labels(cells: Cells) -> Column | None:
+    """None when they only count the rows, which the window does anyway."""
+    numbers = cells.spread(np.array([float(t) if t.isdecimal() else np.nan for t in cells.texts], float))
+    if numbers[0] in (0, 1) and (np.diff(numbers) == 1).all():
+        return None
+    if cells.numbers is not None and not np.isnan(numbers).any():
+        return Column(-1, "", Kind.NUMBER, numbers)
+    return Column(-1, "", Kind.CATEGORY, *categories(cells))
+
+
+def _excerpt(source: Source, line: int) -> tuple[Row, ...]:
+    """The first rows, and those around `line` unless it is too far down to look for."""
+    rows = (row for row in source.rows() if any(row.cells))
+    shown: list[Row] = []
+    try:
+        shown += islice(rows, 5 if 12 < line <= _FURTHEST_EXCERPT else 20)
+        if 12 < line <= _FURTHEST_EXCERPT:
+            near: deque[Row] = deque(maxlen=7)
+            for row in rows:
+                near.append(row)
+                if row.line >= line + 3:
+                    break
+            shown += near
+    except InputError:  # a fault further on can wait its turn
+        pass
+    return tuple(shown)

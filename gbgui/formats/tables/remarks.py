@@ -1,0 +1,85 @@
+"""The notes that tell the user what was converted in each column."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from gbgui.document.cells import Cells
+from gbgui.document.classes import listed
+from gbgui.document.dates import FIRST_SHORT_YEAR, has_short_year
+from gbgui.document.labels import is_value, label_key, unprotected
+from gbgui.document.numbers import is_code, is_plain_number
+from gbgui.document.survey import Survey, shortened
+from gbgui.document.table import Column, Kind
+from gbgui.document.values import cell_text
+
+_SAMPLE = 2_000
+
+
+class Remarks:
+    """The same remark about several columns becomes one note."""
+
+    def __init__(self) -> None:
+        self._columns_by_remark: dict[str, list[str]] = defaultdict(list)
+
+    def notes(self) -> list[str]:
+        return [f"{listed(names, 4)}: {remark}." for remark, names in self._columns_by_remark.items()]
+
+    def on_values(self, column: Column, found: Survey) -> None:
+        texts = found.cells.texts
+        self._on_gaps(column, found.cells)
+        read = np.flatnonzero(found.readable)[:_SAMPLE].tolist()
+        if column.kind is Kind.DATE:
+            converted = [code for code in read if not (texts[code][:4].isdecimal() and texts[code][4] == "-")]
+            if converted and has_short_year(texts[converted[0]]):
+                self._add(
+                    column, f"two-digit years are read as {FIRST_SHORT_YEAR} to {FIRST_SHORT_YEAR + 99}"
+                )
+        else:
+            converted = [code for code in read if not is_plain_number(texts[code], ".")]
+            if all(is_plain_number(texts[code], ",") for code in converted) and converted:
+                if "." in cell_text(column, _first_row(found.cells, converted[0])) or len(converted) > 1:
+                    self._add(column, "read with a decimal comma")
+                return
+            converted = converted or [code for code in read if "." in texts[code]][:1]
+        if converted:
+            row = _first_row(found.cells, converted[0])
+            written, value = texts[converted[0]], cell_text(column, row)
+            if value and not (is_plain_number(written, ".") and float(written) == column.values[row]):
+                self._add(column, f"“{shortened(written)}” is read as {value}, and the rest likewise")
+
+    def on_labels(self, column: Column, cells: Cells, chosen: bool) -> None:
+        self._on_gaps(column, cells)
+        levels, texts = column.levels[:_SAMPLE], cells.texts[:_SAMPLE]
+        if "NA" in levels and "NA" in texts:
+            self._add(column, "“NA” is kept as a label, since the other labels are codes like it")
+        spellings: dict[str, str] = {}
+        for level in levels:
+            if (other := spellings.setdefault(level.casefold(), level)) != level:
+                pair = f"“{shortened(other)}” and “{shortened(level)}”"
+                self._add(column, f"{pair} differ only by case, and are kept as two labels")
+                break
+        if len({label_key(unprotected(text)) for text in texts}) < len(texts):
+            self._add(column, "labels that differ only by spaces are read as one")
+        words = [text for text in texts if text and not is_value(text)]
+        if chosen or not (cells.number_count or any(map(is_value, texts))):
+            return
+        if code := next(filter(is_code, texts), None):
+            self._add(column, f"codes such as “{shortened(code)}” are kept as typed")
+        elif words:
+            self._add(
+                column, f"read as categories, as it mixes values with text such as “{shortened(words[0])}”"
+            )
+
+    def _on_gaps(self, column: Column, cells: Cells) -> None:
+        codes = cells.codes[np.isnan(column.values)]
+        used = np.flatnonzero(np.bincount(codes[codes >= 0])).tolist()
+        if words := [f"“{shortened(cells.texts[code], 20)}”" for code in used if cells.texts[code]]:
+            self._add(column, f"{listed(words, 3)} {'is' if len(words) == 1 else 'are'} read as missing")
+
+    def _add(self, column: Column, remark: str) -> None:
+        self._columns_by_remark[remark].append(shortened(column.name))
+
+
+def _first_row(cells: Cells, code: int) -> int:
+    return int(np.argmax(cells.codes == code))

@@ -1,0 +1,121 @@
+"""A look inside a workbook before it is loaded.
+
+Loading sets aside memory for every cell between a sheet's corners, and cannot be stopped, so a small file
+with one far-off cell could end the program.
+"""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import dataclass
+from xml.etree import ElementTree
+
+from gbgui.core.errors import InputError
+from gbgui.document.limits import MAX_COLUMNS, check_bytes, check_size
+from gbgui.formats.progress import Progress
+
+DAMAGED = (
+    "This is not an .xlsx workbook, or it is damaged. Open it in a spreadsheet and save it as .xlsx or CSV."
+)
+ZIP_ERRORS = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    NotImplementedError,
+    RuntimeError,
+    OSError,
+    ValueError,
+)
+
+_FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^>/]*>""")
+_VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
+_FORMULA_WITHOUT_VALUE = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+_CHUNK = 1 << 20
+
+
+@dataclass
+class SheetScan:
+    name: str
+    visible: bool
+    has_values: bool = False
+    last_row: int = 0
+    last_column: int = 0
+    uncalculated: str | None = None
+
+    @property
+    def may_hold_a_table(self) -> bool:
+        """A cover sheet has only a line or two. Cells that do not say where they are tell nothing."""
+        return self.last_row == 0 or self.last_row > 3 or min(self.last_row, self.last_column) > 1
+
+    def check(self) -> None:
+        try:
+            check_size(
+                self.last_row,
+                self.last_column if self.last_column > MAX_COLUMNS + 1 else self.last_column - 1,
+            )
+        except InputError as error:
+            reach = (
+                f"“{self.name}” has cells as far as row {self.last_row:,} and column {self.last_column:,}."
+            )
+            raise InputError(f"The sheet {reach} {error}") from None
+        if self.uncalculated:
+            raise InputError(
+                f"Cell {self.uncalculated} holds a formula that was never calculated. "
+                "Open the workbook in a spreadsheet and save it, so that the values are stored."
+            )
+
+    def add(self, xml: bytes) -> None:
+        self.has_values = self.has_values or _VALUE.search(xml) is not None
+        if places := _FILLED_CELL.findall(xml):
+            columns, rows = map(set, zip(*places, strict=True))
+            self.last_column = max(self.last_column, *map(_column_number, columns))
+            self.last_row = max(self.last_row, *map(int, rows))
+        if b"<f" in xml and not self.uncalculated and (formula := _FORMULA_WITHOUT_VALUE.search(xml)):
+            self.uncalculated = formula[1].decode()
+
+
+def scan_sheets(data: bytes, progress: Progress) -> list[SheetScan]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+            check_bytes(size, "The workbook unpacks to")
+            scans = _sheets_by_member(archive)
+            done = 0
+            # Every member is unpacked, since one that understates its size is caught only by its checksum.
+            for member in archive.infolist():
+                with archive.open(member) as file:
+                    tail = b""
+                    while chunk := file.read(_CHUNK):
+                        if scan := scans.get(member.filename.lower()):
+                            scan.add(tail + chunk)
+                        tail, done = chunk[-1000:], done + len(chunk)
+                        progress(done / size)
+    except InputError:
+        raise
+    except (*ZIP_ERRORS, ElementTree.ParseError, LookupError) as error:
+        raise InputError(DAMAGED) from error
+    return list(scans.values())
+
+
+def _sheets_by_member(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {
+        link.get("Id"): link.attrib["Target"] for link in links if link.attrib["Type"].endswith("/worksheet")
+    }
+    scans = {}
+    for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+        link_id = next((value for key, value in sheet.items() if key.endswith("}id")), None)
+        if link_id in targets:
+            member = "xl/" + targets[link_id].lstrip("/").removeprefix("xl/")
+            scans[member.lower()] = SheetScan(
+                sheet.attrib["name"], sheet.get("state", "visible") == "visible"
+            )
+    return scans
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))

@@ -1,0 +1,87 @@
+"""Writing tables as text that no spreadsheet will run, and that reads back as the same table."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.document.cells import Cells
+from gbgui.document.dates import date_text
+from gbgui.document.labels import TOTAL_LABEL, protected
+from gbgui.document.numbers import number_text
+from gbgui.document.survey import gaps_among_labels, survey
+from gbgui.document.table import Column, Kind, Table
+from gbgui.formats.atomic import write_atomically
+from gbgui.formats.progress import Progress, unreported
+
+# Other separators are quoted too: a spreadsheet that split a label at one could find a formula after it.
+_NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^#|^sep=', re.IGNORECASE)
+_CELLS_A_BATCH = 20_000
+
+
+def write_csv(table: Table, path: Path, progress: Progress | None = None) -> None:
+    """UTF-8, with the byte-order mark that Excel needs if there is more than ASCII to read."""
+    texts = (text for column in _written_columns(table) for text in (column.name, *column.levels))
+    with write_atomically(path) as file:
+        if not all(text.isascii() for text in texts):
+            file.write("\ufeff".encode())
+        for lines in csv_lines(table, progress):
+            file.write(lines.encode())
+
+
+def csv_lines(table: Table, progress: Progress | None = None) -> Iterator[str]:
+    """The table as CSV, a batch of whole lines at a time."""
+    columns = _written_columns(table)
+    # Alone on a line, words with spaces between them could pass for fields.
+    quote = _quoted if len(columns) > 1 else lambda text: _quoted(text, always=" " in text)
+    yield ",".join(quote(protected(column.name, always=True)) for column in columns) + "\n"
+    for rows in text_rows(columns, np.arange(len(table)), quote, progress or unreported):
+        # A reader drops an empty row, and keeps one that says NA.
+        yield "".join(",".join(row) + ("\n" if any(row) else "NA\n") for row in rows)
+
+
+def text_rows(
+    columns: Sequence[Column], rows: Ints, quote: Callable[[str], str], progress: Progress
+) -> Iterator[list[tuple[str, ...]]]:
+    """Batches of rows of fields."""
+    writers = [_writer(column, quote) for column in columns]
+    size = _CELLS_A_BATCH // max(len(columns), 1) + 1
+    for start in range(0, len(rows), size):
+        batch = rows[start : start + size]
+        fields = (write(column.values[batch]) for write, column in zip(writers, columns, strict=True))
+        yield list(zip(*fields, strict=True))
+        progress(start / len(rows))
+
+
+def _written_columns(table: Table) -> tuple[Column, ...]:
+    return table.columns if table.row_labels is None else (table.row_labels, *table.columns)
+
+
+def _writer(column: Column, quote: Callable[[str], str]) -> Callable[[Floats], list[str]]:
+    if column.kind is Kind.CATEGORY:
+        fields = [quote(label) for label in _safe_labels(column)]
+        return lambda values: [fields[int(value)] if value == value else "" for value in values.tolist()]
+    text = date_text if column.kind is Kind.DATE else number_text
+    return lambda values: [text(value) if value == value else "" for value in values.tolist()]
+
+
+def _safe_labels(column: Column) -> list[str]:
+    """With an apostrophe on each label that would be taken for a formula, a gap, a total or a value."""
+    codes = column.values[~np.isnan(column.values)].astype(np.int32)
+    cells = Cells(list(column.levels), codes).take(np.arange(len(codes)))
+    mistaken = bool(column.name) and survey(cells) is not None
+    gaps = gaps_among_labels(cells.texts)
+    return [
+        protected(label, always=mistaken or label in gaps or TOTAL_LABEL.fullmatch(label) is not None)
+        for label in column.levels
+    ]
+
+
+def _quoted(text: str, always: bool = False) -> str:
+    return in_quotes(text) if always or _NEEDS_QUOTES.search(text) else text
+
+
+def in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
