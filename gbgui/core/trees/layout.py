@@ -47,8 +47,8 @@ NODE = np.dtype(
         ("missing_left", "u1"),
         ("saw_missing", "u1"),
         ("unseen_left", "u1"),
-        ("queued", "u1"),
-    ]
+    ],
+    align=True,
 )
 
 # The side of each bin of a category split is a sum of these.
@@ -75,6 +75,16 @@ class Limits(NamedTuple):
     noise: float  # differences in g up to this are rounding error
 
 
+class Sample(NamedTuple):
+    """What a tree is fitted to. `w` is not read unless the workspace is weighted."""
+
+    g: Floats
+    wg: Floats
+    w: Floats
+    rows: int  # how many were drawn
+    everything: bool  # if not, Workspace.rows lists them
+
+
 class Workspace(NamedTuple):
     """Rows are cut into shards that threads can work on apart. Each node has a span of `rows` in each."""
 
@@ -89,7 +99,37 @@ class Workspace(NamedTuple):
     entries: Records
     lists: NDArray[np.int64]  # node × feature × (start, stop) in `entries`
     ordered: Records  # a category's entries, sorted by mean
+    means: Floats
+    order: Indices
 
 
 # Places in Workspace.counters.
 NODES, JOBS, ENTRIES, SIDES = range(4)
+
+
+def empty_codes() -> Codes:
+    narrow, bounds = np.empty((0, 0), np.uint8), np.empty(0)
+    return Codes(np.empty(0, COLUMN), narrow, narrow, np.empty((0, 0), np.uint32), bounds, bounds)
+
+
+def new_workspace(codes: Codes, limits: Limits, shards: int, weighted: bool) -> Workspace:
+    rows, nodes, bins = codes.narrow.shape[1], 2 * limits.leaves - 1, codes.columns["bins"]
+    levels = int(bins[codes.columns["is_category"] == 1].max(initial=0))
+    # A new list is for the smaller child, so a row is in at most log₂(leaves) of them, half the time.
+    lists = min(limits.leaves - 1, 1 << min(limits.depth - 1, 8))
+    entries = np.minimum(bins * max(lists, 1), bins + (rows * (lists - 1).bit_length() + 1) // 2).sum() + 1
+    return Workspace(
+        nodes=np.zeros(nodes, NODE),
+        sides=np.zeros(levels * (limits.leaves - 1), np.uint8),
+        counters=np.zeros(4, np.int64),
+        jobs=np.zeros(limits.batch, np.int64),
+        rows=np.empty(rows, np.uint32),
+        spare=np.empty(rows, np.uint32),
+        spans=np.zeros((shards, nodes, 2), np.int64),
+        dense=np.zeros((shards, limits.batch, 1 + weighted, 2 * len(codes.low))),
+        entries=np.zeros(entries, ENTRY),
+        lists=np.zeros((nodes, len(bins), 2), np.int64),
+        ordered=np.zeros(levels, ENTRY),
+        means=np.zeros(levels),
+        order=np.zeros((2, levels), np.uint32),
+    )

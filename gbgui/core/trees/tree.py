@@ -68,6 +68,13 @@ class Tree:
     def leaf_count(self) -> int:
         return (len(self.records) + 1) // 2
 
+    def leaf_rows(self) -> Floats:
+        """How many drawn rows each leaf has."""
+        rows = np.empty(self.leaf_count)
+        # Each leaf's record comes after those of the nodes that it is the first leaf of, and so has the last word.
+        rows[self.records["first_leaf"]] = self.records["rows"]
+        return rows
+
     @cached_property
     def nodes(self) -> tuple[Node, ...]:
         names = self.records.dtype.names or ()
@@ -84,7 +91,7 @@ class Tree:
             int(record["parent"]) if index else None,
             int(record["rows"]),
             record["weight"],
-            record["sum"] / record["weight"],
+            record["sum"] / record["weight"] if record["weight"] else 0.0,
             None if split else int(record["first_leaf"]),
             split,
         )

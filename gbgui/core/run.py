@@ -1,0 +1,128 @@
+"""A run of boosting that can be grown, and revisited at any stage."""
+
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gbgui.core.arrays import Ints
+from gbgui.core.boosting import Booster, Scores
+from gbgui.core.direction import Direction
+from gbgui.core.line_search import Outcome
+from gbgui.core.problem import Problem
+from gbgui.core.recipe import LeafOverride, Recipe
+from gbgui.core.stage import Stage, StageVectors
+from gbgui.core.training import check, draw_held_out, draw_subsample
+from gbgui.core.trees.binning import BinCache
+from gbgui.core.trees.leaves import leaves_of
+
+__all__ = ["Run", "StageVectors"]
+
+CHECKPOINT_BYTES = 320 << 20
+_FIRST_SPACING = 8
+
+Vector = TypeVar("Vector", bound=NDArray[Any])
+
+
+class Run:
+    """Keeps each stage's tree and updates, and F only at checkpoints, which thin out to fit a budget.
+
+    One thread may `grow` the run while others read the stages that it already has.
+    """
+
+    def __init__(self, problem: Problem, recipe: Recipe, cache: BinCache | None = None) -> None:
+        check(problem, recipe)
+        self.problem, self.recipe = problem, recipe
+        self.held_out = draw_held_out(problem, recipe)
+        self.booster = booster = Booster(problem, recipe, self.held_out, cache or BinCache())
+        self.loss, self.exact, self.f0 = booster.loss, booster.exact, booster.f0
+        self.loss0, self.held_out_loss0 = booster.loss0, booster.held_out_loss0
+        self.fitted_rows = len(booster.training.y)
+        self.fitted_weight, self.held_out_weight = booster.training.weight, booster.others.weight
+        self.stages: list[Stage] = []
+        self.stale_overrides: list[LeafOverride] = []
+        self._coming = booster.stages(self.stale_overrides)
+        self._growing = threading.Lock()
+        self._spacing = _FIRST_SPACING
+        self._checkpoints = {0: booster.start}
+        self._recent: dict[int, Scores] = {}
+
+    @property
+    def ended(self) -> bool:
+        return bool(self.stages) and self.stages[-1].outcome is Outcome.DIVERGED
+
+    def grow(self, until: int) -> Iterator[Stage]:
+        """Fit and yield the stages still missing up to `until`. Stop at any time, and call again to go on."""
+        while True:
+            with self._growing:
+                if len(self.stages) >= until or self.ended:
+                    return
+                stage, F = next(self._coming)
+                self._keep(stage.number, F)
+                self.stages.append(stage)
+            yield stage
+
+    def _keep(self, number: int, F: Scores) -> None:
+        if number % self._spacing:
+            return
+        # Readers may be using the old dictionary, so it is replaced and never changed.
+        kept = self._checkpoints | {number: F}
+        if len(kept) > max(2, CHECKPOINT_BYTES // self.problem.y.nbytes):
+            self._spacing *= 2
+            kept = {m: scores for m, scores in kept.items() if m % self._spacing == 0}
+        self._checkpoints = kept
+
+    def _scores(self, m: int) -> Scores:
+        """F after stage m. Replay only goes forwards, because undoing a step would round differently."""
+        known = self._checkpoints | self._recent
+        nearest = max(number for number in known if number <= m)
+        F = known[nearest]
+        for stage in self.stages[nearest:m]:
+            F = self.booster.moved(F, stage.tree, stage.update, leaves_of(stage.tree, self.booster.codes))
+        return F
+
+    def _by_index(self, training: Vector, others: NDArray[Any]) -> Vector:
+        if not len(others):
+            return training
+        merged = np.empty_like(training, shape=len(self.problem.y))
+        merged[self.booster.training.index], merged[self.booster.others.index] = training, others
+        return merged
+
+    def _drawn(self, m: int) -> Ints | None:
+        return draw_subsample(self.fitted_rows, self.recipe, m) if m else None
+
+    def vectors(self, m: int) -> StageVectors:
+        """Stage m for every row. At stage 0 nothing moves, and all rows are in leaf 0."""
+        booster, problem = self.booster, self.problem
+        before = after = self._scores(max(m - 1, 0))
+        leaf: Ints = np.zeros(len(problem.y), np.intp)
+        if m:
+            stage = self.stages[m - 1]
+            training_leaf = leaves_of(stage.tree, booster.codes)
+            after = booster.moved(before, stage.tree, stage.update, training_leaf)
+            others = booster.other_leaves(stage.tree) if len(before.others) else before.others
+            leaf = self._by_index(training_leaf, others).astype(np.intp)
+            self._recent = {m - 1: before, m: after}
+        F, new_F = self._by_index(*before), self._by_index(*after)
+        with np.errstate(all="ignore"):
+            g = self.loss.negative_gradient(problem.y, F if problem.offset is None else F + problem.offset)
+        chosen, drawn = self._drawn(m), None
+        if chosen is not None or len(before.others):
+            drawn = np.zeros(len(problem.y), bool)
+            drawn[booster.training.index if chosen is None else booster.training.index[chosen]] = True
+        # These may be checkpoints, which a reader must not be able to change.
+        F.flags.writeable = new_F.flags.writeable = False
+        return StageVectors(F, g, leaf, new_F, drawn)
+
+    def direction(self, m: int) -> Direction:
+        """What stage m's step was chosen from."""
+        booster, stage = self.booster, self.stages[m - 1]
+        score = booster.training.score(self._scores(m - 1).training)
+        with np.errstate(all="ignore"):
+            g = self.loss.negative_gradient(booster.training.y, score)
+            leaf = leaves_of(stage.tree, booster.codes)
+            direction = booster.direction(stage.tree, score, g, leaf, self._drawn(m), booster.noise(score, g))
+        return replace(direction, h=stage.h)

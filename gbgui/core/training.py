@@ -1,0 +1,109 @@
+"""Sorts a problem's rows into those that train the model and those that only follow it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gbgui.core.arrays import Bools, Floats, Ints, total
+from gbgui.core.errors import InputError
+from gbgui.core.losses import Line, Loss
+from gbgui.core.problem import Problem
+from gbgui.core.recipe import Recipe
+
+_LARGEST = 1e100
+"""Squares of sums of values up to this cannot overflow."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Some of a problem's rows. `index` gives their places in it."""
+
+    index: Ints
+    y: Floats
+    w: Floats | None
+    offset: Floats | None
+
+    @classmethod
+    def of(cls, problem: Problem, chosen: Bools) -> "Rows":
+        index = np.flatnonzero(chosen)
+        part = slice(None) if len(index) == len(chosen) else index
+        w, offset = (None if each is None else each[part] for each in (problem.weights, problem.offset))
+        return cls(index, problem.y[part], w, offset)
+
+    @property
+    def weight(self) -> float:
+        return float(len(self.y)) if self.w is None else total(self.w)
+
+    def score(self, F: Floats) -> Floats:
+        return F if self.offset is None else F + self.offset
+
+    def loss(self, loss: Loss, F: Floats) -> float:
+        return total(loss.pointwise(self.y, self.score(F)), self.w)
+
+    def constant_line(self) -> Line:
+        """The rows, with a constant F as the step."""
+        return Line(self.y, self.score(np.zeros(len(self.y))), np.ones(len(self.y)), self.w)
+
+
+def check(problem: Problem, recipe: Recipe) -> None:
+    """Refuse what cannot be fitted."""
+    loss = recipe.loss
+
+    def refuse(wrong: Bools, values: Floats, what: str, remedy: str) -> None:
+        if wrong.any():
+            index = int(wrong.argmax())
+            raise InputError(f"The {what} in row {problem.rows[index] + 1} is {values[index]:g}. {remedy}")
+
+    y, w = problem.y, problem.weights
+    refuse(~(np.abs(y) <= _LARGEST), y, "target", "It is too large to square and sum: use larger units.")
+    remedy = f"{loss.title} loss needs it to be {loss.range_text}: change it, or choose another loss."
+    refuse(loss.out_of_range(y), y, "target", remedy)
+    if w is not None:
+        refuse(~((w >= 0) & (w <= 1e30)), w, "weight", "Change it to a number from 0 to 1e30.")
+    if not weighing(problem).any():
+        raise InputError("There are no rows to fit. Add a row with a target, and a weight above 0.")
+    if recipe.step == "newton" and not loss.has_curvature:
+        raise InputError(f"{loss.title} loss has no curvature for Newton steps. Choose another step rule.")
+
+
+def weighing(problem: Problem) -> Bools:
+    """A row of weight 0 counts as absent."""
+    return np.ones(len(problem.y), bool) if problem.weights is None else problem.weights > 0
+
+
+def draw_held_out(problem: Problem, recipe: Recipe) -> Bools | None:
+    """At least one row on each side, if there are two."""
+    usable = np.flatnonzero(weighing(problem)) if recipe.holdout > 0 else np.empty(0, int)
+    if len(usable) < 2:
+        return None
+    count = min(max(1, round(recipe.holdout * len(usable))), len(usable) - 1)
+    held_out = np.zeros(len(problem.y), bool)
+    held_out[np.random.default_rng([recipe.seed, 0]).permutation(usable)[:count]] = True
+    return held_out
+
+
+def draw_subsample(rows: int, recipe: Recipe, stage: int) -> Ints | None:
+    """The training rows of one stage, ascending, or None for all. Any stage can be drawn again by itself."""
+    count = max(1, round(recipe.subsample * rows))
+    if count >= rows:
+        return None
+    # Tossing a coin for each row and then mending the count is as fair as a shuffle, and much quicker.
+    random = np.random.default_rng([recipe.seed, stage])
+    drawn = random.random(rows, np.float32) < count / rows
+    if surplus := int(np.count_nonzero(drawn)) - count:
+        drawn[random.choice(np.flatnonzero(drawn == (surplus > 0)), abs(surplus), replace=False)] = (
+            surplus < 0
+        )
+    return np.flatnonzero(drawn)
+
+
+def first_score(rows: Rows, loss: Loss, start: float | None) -> float:
+    """F₀."""
+    best = loss.minimise(rows.constant_line()) + 0.0
+    if not math.isfinite(best):
+        raise InputError(
+            f"{loss.title} loss has no best constant to start from, because {loss.no_start_text}. "
+            "Choose another target or loss, or fit more of the rows."
+        )
+    return best if start is None else float(start)

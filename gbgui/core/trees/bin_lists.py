@@ -1,0 +1,70 @@
+"""Kernels that turn dense histograms into each node's list of occupied bins.
+
+Only the child with fewer rows is summed. Its sibling is the parent less that child, and takes over the
+parent's list. Work and memory therefore follow the smaller of a node's rows and a feature's bins, which
+lets one algorithm serve both exact and binned splits.
+"""
+
+from gbgui.core.arrays import Floats
+from gbgui.core.trees.jit import helper
+from gbgui.core.trees.layout import ENTRIES, Codes, Workspace
+
+
+@helper
+def merge_shards(work: Workspace, job: int) -> None:
+    """Gather a histogram in the first shard, always in the same order, and clear the others."""
+    for shard in range(1, len(work.dense)):
+        for plane in range(work.dense.shape[2]):
+            merged, part = work.dense[0, job, plane], work.dense[shard, job, plane]
+            for i in range(len(part)):
+                merged[i] += part[i]
+                part[i] = 0.0
+
+
+@helper
+def list_root(codes: Codes, work: Workspace) -> None:
+    top = 0
+    for feature in range(len(codes.columns)):
+        sums, weights, lane = _planes(codes, work, 0, feature)
+        work.lists[0, feature, 0] = top
+        for code in range(codes.columns[feature]["bins"]):
+            entry = work.entries[top]
+            entry["bin"], entry["sum"], entry["rows"] = code, sums[2 * code], sums[2 * code + 1]
+            entry["weight"] = weights[2 * code + lane]
+            top += entry["rows"] > 0
+            sums[2 * code] = sums[2 * code + 1] = weights[2 * code + lane] = 0.0
+        work.lists[0, feature, 1] = top
+    work.counters[ENTRIES] = top
+
+
+@helper
+def list_children(codes: Codes, work: Workspace, job: int, light: int, heavy: int) -> None:
+    """One walk along the parent's list writes both children's, and leaves the histogram clear."""
+    entries, lists, parent = work.entries, work.lists, work.nodes[light]["parent"]
+    top = work.counters[ENTRIES]
+    for feature in range(len(codes.columns)):
+        sums, weights, lane = _planes(codes, work, job, feature)
+        kept = lists[parent, feature, 0]
+        lists[light, feature, 0], lists[heavy, feature, 0] = top, kept
+        for old in entries[kept : lists[parent, feature, 1]]:
+            code = old["bin"]
+            place = 2 * int(code)
+            total, rows, weight = sums[place], int(sums[place + 1]), weights[place + lane]
+            sums[place] = sums[place + 1] = weights[place + lane] = 0.0
+            # Both entries are always written, and an empty one is then overwritten.
+            new = entries[top]
+            new["sum"], new["weight"], new["bin"], new["rows"] = total, weight, code, rows
+            top += rows > 0
+            total, weight, rows = old["sum"] - total, old["weight"] - weight, old["rows"] - rows
+            new = entries[kept]
+            new["sum"], new["weight"], new["bin"], new["rows"] = total, weight, code, rows
+            kept += rows > 0
+        lists[light, feature, 1], lists[heavy, feature, 1] = top, kept
+    work.counters[ENTRIES] = top
+
+
+@helper
+def _planes(codes: Codes, work: Workspace, job: int, feature: int) -> tuple[Floats, Floats, int]:
+    """A feature's (sum, count) pairs, and the pairs and lane of its weights: the counts, if there are none."""
+    start, last = 2 * codes.columns[feature]["first_bin"], work.dense.shape[2] - 1
+    return work.dense[0, job, 0, start:], work.dense[0, job, last, start:], 1 - last

@@ -1,0 +1,78 @@
+"""Compiles the kernels, or loads them from numba's cache. Importing this can take seconds."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload, register_jitable
+
+from gbgui.core.trees import jit, layout
+
+# Kernels allocate nothing, so they can do without reference counts.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def _add_pair(_: Any, histogram: Any, place: Any, code: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        pair = ir.VectorType(ir.DoubleType(), 2)
+        pairs = builder.bitcast(
+            context.make_array(histogram)(context, builder, args[0]).data, pair.as_pointer()
+        )
+        offset = context.cast(builder, args[2], code, types.intp)
+        address = builder.gep(builder.gep(pairs, [args[1]]), [offset])
+        addend = builder.insert_element(ir.Constant(pair, [0.0, 1.0]), args[3], ir.IntType(32)(0))
+        builder.store(builder.fadd(builder.load(address, align=8), addend), address, align=8)
+
+    return types.void(histogram, types.intp, code, value), generate
+
+
+def _prefetch(_: Any, table: Any, row: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        array = context.make_array(table)(context, builder, args[0])
+        offset = builder.mul(args[1], builder.extract_value(array.strides, 0))
+        address = builder.gep(builder.bitcast(array.data, cgutils.voidptr_t), [offset])
+        word = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, word(0), word(3), word(1)])
+
+    return types.void(table, types.intp), generate
+
+
+def _signatures() -> dict[str, tuple[Any, ...]]:
+    """One for each kernel. Inputs are typed read-only, which accepts writable arrays too."""
+    floats, octets = types.float64[::1], types.uint8[::1]
+    in_floats, in_octets = floats.copy(readonly=True), octets.copy(readonly=True)
+    codes = numba.typeof(layout.empty_codes())
+    work = numba.typeof(layout.new_workspace(layout.empty_codes(), layout.Limits(1, 1, 1, 1, 0.0), 1, False))
+    limits = numba.typeof(layout.Limits(1, 1, 1, 1, 0.0))
+    sample = numba.typeof(layout.Sample(np.empty(0), np.empty(0), np.empty(0), 0, True))
+    nodes, whole = numba.typeof(np.empty(0, layout.NODE)), types.int64
+    return {
+        "grow": (codes, work, limits, sample, whole, whole, whole),
+        "encode": (in_floats, in_floats, octets),
+        "assign_leaves": (codes, nodes, in_octets, octets, whole, whole),
+        "sum_leaves": (in_octets, in_floats, types.float64[:, ::1]),
+        "add_update": (in_floats, in_octets, in_floats, floats),
+    }
+
+
+def compile_kernels(plain: dict[str, Callable[..., Any]], folder: Path) -> dict[str, Callable[..., Any]]:
+    add_pair, prefetch = intrinsic(_add_pair), intrinsic(_prefetch)
+    overload(jit.add_pair, _OPTIONS, strict=False)(lambda a, b, c, d: lambda a, b, c, d: add_pair(a, b, c, d))
+    overload(jit.prefetch, _OPTIONS, strict=False)(lambda a, b: lambda a, b: prefetch(a, b))
+    for function in jit.HELPERS:
+        register_jitable(**_OPTIONS)(function)
+    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        return {
+            name: numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(plain[name])
+            for name, signature in _signatures().items()
+        }
+    finally:
+        numba.config.CACHE_DIR = usual_folder

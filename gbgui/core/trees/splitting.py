@@ -1,0 +1,164 @@
+"""Kernels that find a node's best split from its lists of occupied bins, and make it."""
+
+import math
+
+from gbgui.core.trees.jit import helper
+from gbgui.core.trees.layout import RIGHT, SEEN, SIDES, TIE, Codes, Limits, Record, Records, Workspace
+
+
+@helper
+def to_beat(gain: float, rounding: float) -> float:
+    """A later candidate must gain more than this, so that ties go to the earlier one."""
+    return gain * (1 + TIE) + rounding
+
+
+@helper
+def find_split(codes: Codes, work: Workspace, limits: Limits, index: int) -> None:
+    """Note the node's best feature, its gain, and how many of the occupied bins go left."""
+    node = work.nodes[index]
+    rounding = node["weight"] * limits.noise**2
+    bar = -1.0
+    for feature in range(len(codes.columns)):
+        missing, present = _in_order(codes, work, index, feature)
+        gain, count = _scan(missing[:0], present, node, limits.min_leaf, bar, rounding)
+        missing_left = False
+        if len(missing):
+            other, other_count = _scan(missing, present, node, limits.min_leaf, bar, rounding)
+            if other_count and (
+                count == 0
+                or other > to_beat(gain, rounding)
+                or (gain <= to_beat(other, rounding) and other_count <= count)
+            ):
+                gain, count, missing_left = other, other_count, True
+        if count:
+            bar = to_beat(gain, rounding)
+            node["gain"], node["feature"], node["cut"] = gain, feature, count
+            node["missing_left"], node["saw_missing"] = missing_left, len(missing)
+
+
+@helper
+def _scan(
+    first: Records, entries: Records, node: Record, min_leaf: int, bar: float, rounding: float
+) -> tuple[float, int]:
+    """The best prefix of `entries` to send left with `first`: its gain and length, or 0 if none beats `bar`.
+
+    The gain is W·d²/(W_left·W_right), where d is the left sum of g less its share of the node's sum.
+    """
+    whole, most = node["weight"], node["rows"] - min_leaf
+    mean, scaled_bar = node["sum"] / whole, bar / whole
+    total, weight, rows = 0.0, 0.0, 0
+    for entry in first:
+        total, weight, rows = entry["sum"], entry["weight"], entry["rows"]
+    best, count = 0.0, 0
+    for i in range(len(entries)):
+        entry = entries[i]
+        total += entry["sum"]
+        weight += entry["weight"]
+        rows += entry["rows"]
+        d, balance = total - mean * weight, weight * (whole - weight)
+        if d * d > scaled_bar * balance and min_leaf <= rows <= most and balance > 0:
+            best, count = d * d / balance * whole, i + 1
+            scaled_bar = to_beat(best, rounding) / whole
+    return best, count
+
+
+@helper
+def _in_order(codes: Codes, work: Workspace, index: int, feature: int) -> tuple[Records, Records]:
+    """The entry for missing values, if any, and the others: numbers by value, and levels by mean."""
+    entries = work.entries[work.lists[index, feature, 0] : work.lists[index, feature, 1]]
+    gaps = 1 if entries[0]["bin"] == 0 else 0
+    if not codes.columns[feature]["is_category"]:
+        return entries[:gaps], entries[gaps:]
+    _sort_by_mean(entries[gaps:], work)
+    return entries[:gaps], work.ordered[: len(entries) - gaps]
+
+
+@helper
+def _sort_by_mean(entries: Records, work: Workspace) -> None:
+    """A merge sort, so equal means keep the order of their levels. numba's own takes seconds to compile."""
+    size, means, order, merged = len(entries), work.means, work.order[0], work.order[1]
+    for i in range(size):
+        means[i], order[i] = entries[i]["sum"] / entries[i]["weight"], i
+    width = 1
+    while width < size:
+        for start in range(0, size, 2 * width):
+            middle, stop = min(start + width, size), min(start + 2 * width, size)
+            a, b = start, middle
+            for i in range(start, stop):
+                if b == stop or (a < middle and means[order[a]] <= means[order[b]]):
+                    merged[i], a = order[a], a + 1
+                else:
+                    merged[i], b = order[b], b + 1
+        order, merged, width = merged, order, 2 * width
+    for i in range(size):
+        work.ordered[i] = entries[order[i]]
+
+
+@helper
+def make_split(codes: Codes, work: Workspace, index: int, first_child: int) -> None:
+    """Give a node the split that `find_split` noted, and two children."""
+    node, left, right = work.nodes[index], work.nodes[first_child], work.nodes[first_child + 1]
+    missing, present = _in_order(codes, work, index, node["feature"])
+    count = node["cut"]
+    total, weight, rows = 0.0, 0.0, 0
+    for part in (missing[: node["missing_left"]], present[:count]):
+        for entry in part:
+            total, weight, rows = total + entry["sum"], weight + entry["weight"], rows + entry["rows"]
+    start_node(left, index, node["depth"] + 1, total, weight, rows)
+    start_node(
+        right, index, node["depth"] + 1, node["sum"] - total, node["weight"] - weight, node["rows"] - rows
+    )
+    node["left"], node["unseen_left"] = first_child, to_beat(weight, 0.0) >= right["weight"]
+    if not node["saw_missing"]:
+        node["missing_left"] = node["unseen_left"]
+    column = codes.columns[node["feature"]]
+    if column["is_category"]:
+        _set_sides(work, node, column["bins"], present)
+    elif count == len(present):
+        node["threshold"], node["cut"] = math.inf, column["bins"] - 1
+    else:
+        _set_threshold(codes, node, present[count - 1]["bin"], present[count]["bin"])
+
+
+@helper
+def start_node(node: Record, parent: int, depth: int, total: float, weight: float, rows: int) -> None:
+    node["parent"], node["depth"], node["sum"], node["weight"], node["rows"] = (
+        parent,
+        depth,
+        total,
+        weight,
+        rows,
+    )
+    node["left"], node["gain"], node["sides"] = 0, -1.0, -1
+
+
+@helper
+def _set_sides(work: Workspace, node: Record, bins: int, present: Records) -> None:
+    node["sides"] = work.counters[SIDES]
+    work.counters[SIDES] += bins
+    sides = work.sides[node["sides"] :]
+    for code in range(bins):
+        sides[code] = 0 if node["unseen_left"] else RIGHT
+    sides[0] = 0 if node["missing_left"] else RIGHT
+    for i in range(len(present)):
+        sides[present[i]["bin"]] = SEEN if i < node["cut"] else SEEN + RIGHT
+
+
+@helper
+def _set_threshold(codes: Codes, node: Record, below: int, above: int) -> None:
+    """Half way between two occupied bins. Rows that were not drawn may lie in the bins between them."""
+    first = codes.columns[node["feature"]]["first_bin"]
+    low, high = codes.low[first:], codes.high[first:]
+    threshold, cut = _midpoint(high[below], low[above]), int(below)
+    while high[cut + 1] <= threshold:
+        cut += 1
+    if low[cut + 1] <= threshold:
+        # It would divide a bin, and rows must go the same way by code as by value.
+        threshold = _midpoint(high[cut], low[cut + 1])
+    node["threshold"], node["cut"] = threshold, cut
+
+
+@helper
+def _midpoint(low: float, high: float) -> float:
+    middle = low / 2 + high / 2
+    return middle if low <= middle < high else low
