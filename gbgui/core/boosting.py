@@ -48,7 +48,7 @@ class Booster:
             self.f0 = first_score(self.training, self.loss, recipe.start)
             self.start = Scores(np.full(len(self.training.y), self.f0), np.full(len(self.others.y), self.f0))
             self.loss0 = self.training.loss(self.loss, self.start.training)
-            self.held_out_loss0 = self._held_out_loss(self.start)
+            self.held_out_loss0 = self.held_out_loss(self.start)
         if not math.isfinite(self.loss0):
             raise InputError(f"The loss overflows at F₀ = {self.f0:g}. Start from the best constant instead.")
         self.codes = cache.codes(self.features, problem.rows[self.training.index], self.exact)
@@ -94,7 +94,7 @@ class Booster:
             step = Step.none(Outcome.DIVERGED, tree.leaf_count)
             update, after, loss = step.move, F, loss_before
         fit = direction.h, step.leaf_gamma, update, step.gamma, A, B, step.outcome
-        losses = loss_before, loss, self._held_out_loss(after)
+        losses = loss_before, loss, self.held_out_loss(after)
         return Stage(number, tree, *fit, *losses, edited, step.capped), after
 
     def noise(self, score: Floats, g: Floats) -> float:
@@ -117,10 +117,10 @@ class Booster:
                 leaf[drawn],
                 None if w is None else w[drawn],
             )
-        weight = tree.leaf_rows() if w is None else sum_by_leaf(leaf, w, leaves)
+        weight = tree.leaf_rows.astype(float) if w is None else sum_by_leaf(leaf, w, leaves)
         mean = sum_by_leaf(leaf, weighted(g, w), leaves) / weight
         mean[np.abs(mean) <= noise] = 0
-        return Direction(self.loss, y, score, w, leaf, mean, mean, weight)
+        return Direction(self.loss, y, score, w, leaf, mean, mean, weight, noise)
 
     def _override(
         self, direction: Direction, tree: Tree, number: int, stale: list[LeafOverride]
@@ -145,5 +145,5 @@ class Booster:
         others = F.others + update[self.other_leaves(tree)] if len(F.others) else F.others
         return Scores(updated(F.training, leaf, update), others)
 
-    def _held_out_loss(self, F: Scores) -> float | None:
+    def held_out_loss(self, F: Scores) -> float | None:
         return self.others.loss(self.loss, F.others) if self.has_held_out else None

@@ -23,6 +23,8 @@ class Direction:
     mean: Floats
     """The mean of g, which is h unless the user has changed that."""
     weight: Floats
+    noise: float
+    """The rounding error in g."""
 
     def sums(self, values: Floats) -> Floats:
         """The weighted sum of a value for each row, in each leaf."""

@@ -1,5 +1,6 @@
 """A run of boosting that can be grown, and revisited at any stage."""
 
+import copy
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
@@ -44,7 +45,7 @@ class Run:
         self.fitted_weight, self.held_out_weight = booster.training.weight, booster.others.weight
         self.stages: list[Stage] = []
         self.stale_overrides: list[LeafOverride] = []
-        self._coming = booster.stages(self.stale_overrides)
+        self._coming: Iterator[tuple[Stage, Scores]] | None = booster.stages(self.stale_overrides)
         self._growing = threading.Lock()
         self._spacing = _FIRST_SPACING
         self._checkpoints = {0: booster.start}
@@ -58,12 +59,36 @@ class Run:
         """Fit and yield the stages still missing up to `until`. Stop at any time, and call again to go on."""
         while True:
             with self._growing:
-                if len(self.stages) >= until or self.ended:
+                if len(self.stages) >= until or self.ended or self._coming is None:
                     return
                 stage, F = next(self._coming)
                 self._keep(stage.number, F)
                 self.stages.append(stage)
             yield stage
+
+    def with_nu(self, m: int, nu: float) -> "Run":
+        """A preview that ends at stage m, with that one stage's step shrunk by another ν. It cannot grow."""
+        booster, stage, before = self.booster, self.stages[m - 1], self._scores(m - 1)
+        update = nu * (stage.leaf_gamma * (1 if self.recipe.step.by_leaf else stage.h))
+        after = booster.moved(before, stage.tree, update, leaves_of(stage.tree, booster.codes))
+        with np.errstate(all="ignore"):
+            loss, held_out_loss = (
+                booster.training.loss(self.loss, after.training),
+                booster.held_out_loss(after),
+            )
+        preview = copy.copy(self)
+        preview.recipe, preview._coming, preview._growing = (
+            replace(self.recipe, nu=nu),
+            None,
+            threading.Lock(),
+        )
+        preview.stages = [
+            *self.stages[: m - 1],
+            replace(stage, update=update, loss=loss, held_out_loss=held_out_loss),
+        ]
+        preview._checkpoints = {number: F for number, F in self._checkpoints.items() if number < m}
+        preview._recent = {m - 1: before, m: after}
+        return preview
 
     def _keep(self, number: int, F: Scores) -> None:
         if number % self._spacing:
@@ -91,7 +116,8 @@ class Run:
         merged[self.booster.training.index], merged[self.booster.others.index] = training, others
         return merged
 
-    def _drawn(self, m: int) -> Ints | None:
+    def drawn(self, m: int) -> Ints | None:
+        """The places among the training rows of those drawn for stage m, or None for all."""
         return draw_subsample(self.fitted_rows, self.recipe, m) if m else None
 
     def vectors(self, m: int) -> StageVectors:
@@ -109,7 +135,7 @@ class Run:
         F, new_F = self._by_index(*before), self._by_index(*after)
         with np.errstate(all="ignore"):
             g = self.loss.negative_gradient(problem.y, F if problem.offset is None else F + problem.offset)
-        chosen, drawn = self._drawn(m), None
+        chosen, drawn = self.drawn(m), None
         if chosen is not None or len(before.others):
             drawn = np.zeros(len(problem.y), bool)
             drawn[booster.training.index if chosen is None else booster.training.index[chosen]] = True
@@ -124,5 +150,5 @@ class Run:
         with np.errstate(all="ignore"):
             g = self.loss.negative_gradient(booster.training.y, score)
             leaf = leaves_of(stage.tree, booster.codes)
-            direction = booster.direction(stage.tree, score, g, leaf, self._drawn(m), booster.noise(score, g))
+            direction = booster.direction(stage.tree, score, g, leaf, self.drawn(m), booster.noise(score, g))
         return replace(direction, h=stage.h)

@@ -10,6 +10,9 @@ from gbgui.core.arrays import Floats
 from gbgui.core.direction import Direction
 from gbgui.core.line_search import CAP, Outcome, solve_quadratic
 
+NO_CURVATURE = 1e-150
+"""A leaf whose mean curvature is no more than this takes the per-leaf step in place of Newton's."""
+
 
 class StepRule(StrEnum):
     LINE_SEARCH = "line-search"
@@ -71,7 +74,7 @@ def _step_by_leaf(rule: StepRule, direction: Direction) -> Step:
     gamma, to_search = np.zeros(leaves), list(range(leaves))
     if rule is StepRule.NEWTON:
         curvature = direction.sums(loss.curvature(direction.y, direction.score))
-        flat = curvature <= 1e-150 * direction.weight
+        flat = curvature <= NO_CURVATURE * direction.weight
         np.divide(direction.mean * direction.weight, curvature, out=gamma, where=~flat)
         to_search = np.flatnonzero(flat).tolist()
     capped = set()

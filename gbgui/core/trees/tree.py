@@ -68,10 +68,11 @@ class Tree:
     def leaf_count(self) -> int:
         return (len(self.records) + 1) // 2
 
-    def leaf_rows(self) -> Floats:
+    @property
+    def leaf_rows(self) -> Ints:
         """How many drawn rows each leaf has."""
-        rows = np.empty(self.leaf_count)
-        # Each leaf's record comes after those of the nodes that it is the first leaf of, and so has the last word.
+        rows = np.empty(self.leaf_count, int)
+        # A leaf comes after the nodes that it is the first leaf of, and so has the last word.
         rows[self.records["first_leaf"]] = self.records["rows"]
         return rows
 

@@ -1,0 +1,146 @@
+"""Every split that a node could have made, to show why it made the one that it did."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from gbgui.core.arrays import Bools, Floats, Ints, total, weighted
+from gbgui.core.run import Run
+from gbgui.core.trees.layout import NARROW, Codes
+from gbgui.core.trees.leaves import sum_by_leaf
+from gbgui.core.trees.splitting import to_beat
+from gbgui.core.trees.tree import Split
+
+
+@dataclass(frozen=True, eq=False)
+class FeatureCandidates:
+    """The splits on one feature that leave enough rows on each side. Each array has an entry for each.
+
+    Candidate i sends left the first `counts[i]` of the node's values: for a number those up to
+    `thresholds[i]` (+inf for present against missing), and for a category `levels[:counts[i]]`, where the
+    thresholds are NaN. If the node has missing values, each is listed with them on either side.
+    """
+
+    feature: int
+    levels: tuple[int, ...] | None
+    has_missing: bool
+    error_before: float
+    """Σw(g − mean)² in the node."""
+    thresholds: Floats
+    counts: Ints
+    missing_left: Bools
+    left_rows: Ints
+    left_means: Floats
+    right_means: Floats
+    gains: Floats
+    winner: int | None = None
+    """The candidate that the tree took, if it is on this feature."""
+    ties: tuple[int, ...] = ()
+    """The others that gain as much as the one that the tree took."""
+
+    @property
+    def errors(self) -> Floats:
+        """Σw(g − mean)² over the two children."""
+        left = self.error_before - self.gains
+        return np.where(left > 1e-13 * self.error_before, left, 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class _NodeRows:
+    """`index` is among the training rows. `deviations` is w(g − mean), which keeps the sums small."""
+
+    index: Ints
+    mean: float
+    deviations: Floats
+    w: Floats | None
+    error: float
+
+
+def candidates(run: Run, m: int, node: int) -> tuple[FeatureCandidates, ...]:
+    """One for each feature, for any node of stage m's tree. A leaf has candidates but no winner."""
+    tree, direction = run.stages[m - 1].tree, run.direction(m)
+    leaves, split, drawn = tree.leaves_under(node), tree.nodes[node].split, run.drawn(m)
+    inside = np.flatnonzero((direction.leaf >= leaves[0]) & (direction.leaf <= leaves[-1]))
+    with np.errstate(all="ignore"):
+        g = run.loss.negative_gradient(direction.y[inside], direction.score[inside])
+        w = None if direction.w is None else direction.w[inside]
+        mean = float(np.average(g, weights=w))
+        index = inside if drawn is None else drawn[inside]
+        rows = _NodeRows(index, mean, weighted(g - mean, w), w, total((g - mean) ** 2, w))
+        found = [
+            _list(run.booster.codes, feature, rows, split, run.recipe.shape.min_leaf)
+            for feature in range(len(run.problem.features))
+        ]
+    if split is None:
+        return tuple(found)
+    own = found[split.feature]
+    same_gaps = own.missing_left == (split.missing_left and split.saw_missing)
+    winner = int((same_gaps & (own.left_rows == tree.nodes[split.left].rows)).argmax())
+    rounding = tree.nodes[node].weight * direction.noise**2
+    marked = []
+    for each in found:
+        taken = winner if each is own else None
+        level = np.flatnonzero(to_beat(each.gains, rounding) >= own.gains[winner]).tolist()
+        marked.append(replace(each, winner=taken, ties=tuple(i for i in level if i != taken)))
+    return tuple(marked)
+
+
+def _histogram(codes: Codes, feature: int, rows: _NodeRows) -> Floats:
+    """Three rows: the count, the weight and the sum of deviations in each bin."""
+    bins, _, slot, _ = codes.columns[feature].tolist()
+    column = (codes.narrow if bins <= NARROW else codes.wide)[slot]
+    column = column if len(rows.index) == len(column) else column[rows.index]
+
+    def by_bin(values: Floats) -> Floats:
+        return sum_by_leaf(column, values, bins) if bins <= NARROW else np.bincount(column, values, bins)
+
+    counts = by_bin(np.ones(len(column)))
+    return np.array([counts, counts if rows.w is None else by_bin(rows.w), by_bin(rows.deviations)])
+
+
+def _list(
+    codes: Codes, feature: int, rows: _NodeRows, split: Split | None, min_leaf: int
+) -> FeatureCandidates:
+    histogram = _histogram(codes, feature, rows)
+    bins, is_category, _, first = codes.columns[feature].tolist()
+    occupied = np.flatnonzero(histogram[0, 1:]) + 1
+    if is_category:
+        # Rounding may order equal means either way, so the tree's own choice comes first.
+        goes_right = np.isin(occupied - 1, split.right_levels if split and split.feature == feature else ())
+        occupied = occupied[np.lexsort((histogram[2, occupied] / histogram[1, occupied], goes_right))]
+        thresholds = np.full(len(occupied), np.nan)
+    else:
+        thresholds = _thresholds(codes.low[first : first + bins], codes.high[first : first + bins], occupied)
+    has_missing = bool(histogram[0, 0])
+    sides = [True, False] if has_missing else [False]
+    place, missing_left = np.repeat(np.arange(len(occupied)), len(sides)), np.tile(sides, len(occupied))
+    left = np.cumsum(histogram[:, occupied], axis=1)[:, place] + histogram[:, :1] * missing_left
+    right = histogram.sum(axis=1, keepdims=True) - left
+    allowed = (np.minimum(left[0], right[0]) >= min_leaf) & (right[1] > 0)
+    left, right, place = left[:, allowed], right[:, allowed], place[allowed]
+    left_mean, right_mean = left[2] / left[1], right[2] / right[1]
+    return FeatureCandidates(
+        feature,
+        levels=tuple((occupied - 1).tolist()) if is_category else None,
+        has_missing=has_missing,
+        error_before=rows.error,
+        thresholds=thresholds[place],
+        counts=place + 1,
+        missing_left=missing_left[allowed],
+        left_rows=left[0].astype(int),
+        left_means=rows.mean + left_mean,
+        right_means=rows.mean + right_mean,
+        gains=(left_mean - right_mean) ** 2 * left[1] * right[1] / (left[1] + right[1]),
+    )
+
+
+def _thresholds(low: Floats, high: Floats, occupied: Ints) -> Floats:
+    """The threshold after each occupied bin, as the grower would set it."""
+
+    def midpoints(below: Floats, above: Floats) -> Floats:
+        middle = below / 2 + above / 2
+        return np.where((below <= middle) & (middle < above), middle, below)
+
+    middle = midpoints(high[occupied[:-1]], low[occupied[1:]])
+    cut = np.searchsorted(high[1:], middle, "right")
+    return np.append(np.where(low[cut + 1] <= middle, midpoints(high[cut], low[cut + 1]), middle), np.inf)
