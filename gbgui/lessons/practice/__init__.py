@@ -1,0 +1,1 @@
+"""Practice problems drawn from a seed, worked and marked in exact arithmetic."""

@@ -1,0 +1,72 @@
+"""One practice problem: what is given, what is asked, and how it can go wrong."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TypeAlias
+
+from gbgui.document.document import Document, Lab
+from gbgui.lessons.rounding import DEFAULT_DIGITS, write_number
+from gbgui.lessons.steps import Step, Working, fold, say
+
+Answer: TypeAlias = Fraction | bool
+
+
+@dataclass(frozen=True)
+class Blank:
+    """One thing to fill in: a number, or yes or no."""
+
+    label: str
+    answer: Answer
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A known mistake, and what it writes in each blank. None where it leads to nothing in particular."""
+
+    title: str
+    why: str
+    answers: tuple[Answer | None, ...]
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`grid` is a table that follows the given steps, heading first. `opens` shows the problem live."""
+
+    given: tuple[Step, ...]
+    question: str
+    blanks: tuple[Blank, ...]
+    hint: str
+    steps: tuple[Step, ...]
+    candidate_slips: tuple[Slip, ...]
+    opens: Lab | Document
+    grid: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def slips(self) -> tuple[Slip, ...]:
+        """The mistakes that give a wrong answer with these numbers."""
+        return tuple(slip for slip in self.candidate_slips if self._wrong_entries(slip))
+
+    @property
+    def answer_text(self) -> str:
+        return "; ".join(_entry_text(blank, blank.answer) for blank in self.blanks)
+
+    @property
+    def solution(self) -> Working:
+        listed = (say(f"{slip.title} ({self._wrong_entries(slip)}). {slip.why}") for slip in self.slips)
+        return Working("Solution", (*self.steps, fold("Common mistakes", *listed)))
+
+    def _wrong_entries(self, slip: Slip) -> str:
+        pairs = zip(self.blanks, slip.answers, strict=True)
+        return "; ".join(
+            _entry_text(blank, wrong) for blank, wrong in pairs if wrong is not None and wrong != blank.answer
+        )
+
+
+def number_text(value: Fraction | int) -> str:
+    return write_number(Fraction(value), DEFAULT_DIGITS).text
+
+
+def _entry_text(blank: Blank, answer: Answer) -> str:
+    if isinstance(answer, Fraction):
+        return f"{blank.label} = {number_text(answer)}"
+    return f"{blank.label}: {'yes' if answer else 'no'}"
