@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gbgui.document.dates import DATE_ORDERS
 from gbgui.document.table import Kind
+from gbgui.formats.saved import is_document, load_document
 from gbgui.formats.tables import ReadOptions, csv_lines, read_table
 from gbgui.formats.tables.options import MARK_NAMES, NO_HEADER, SEPARATORS
 
@@ -16,10 +17,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    reading = read_table(args.file, reading_options(args))
-    for note in reading.notes:
-        print(note, file=sys.stderr)
-    sys.stdout.writelines(csv_lines(reading.table))
+    if is_document(args.file):
+        table = load_document(args.file)[0].table
+    else:
+        reading = read_table(args.file, reading_options(args))
+        table = reading.table
+        sys.stderr.writelines(f"{note}\n" for note in reading.notes)
+    sys.stdout.writelines(csv_lines(table))
     return 0
 
 

@@ -1,4 +1,4 @@
-"""Writing a file so that a failure or a kill half-way leaves the old one whole."""
+"""Opening files. A write that stops half-way leaves the old file whole."""
 
 import os
 import secrets
@@ -35,3 +35,12 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+@contextmanager
+def open_to_read(path: Path) -> Iterator[BinaryIO]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"Could not open {path}: {error.strerror}. Check its name and place.") from error

@@ -1,5 +1,6 @@
 """Reading a table, from bytes to typed columns."""
 
+import os
 from collections import deque
 from dataclasses import replace
 from itertools import count, islice
@@ -13,6 +14,8 @@ from gbgui.document.classes import listed
 from gbgui.document.limits import check_bytes, check_size
 from gbgui.document.survey import categories
 from gbgui.document.table import Column, Kind, Table
+from gbgui.formats.archives import ZIP_SIGNATURE
+from gbgui.formats.atomic import open_to_read
 from gbgui.formats.progress import Progress, part_of, unreported
 from gbgui.formats.tables.body import Body, Grid
 from gbgui.formats.tables.columns import typed_columns
@@ -24,7 +27,7 @@ from gbgui.formats.tables.trimming import trimmed
 from gbgui.formats.tables.workbook import Worksheet
 
 Source = DelimitedText | Worksheet
-_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _FURTHEST_EXCERPT = 100_000
 
 
@@ -48,19 +51,13 @@ def read_table(
         raise
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        check_bytes(path.stat().st_size)
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"Could not open {path}: {error.strerror}. Check its name and place.") from error
-
-
 def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> Source:
     if isinstance(path, Pasted):
         data, options = path.text.encode(errors="replace"), replace(options, encoding="utf-8")
     else:
-        data = read_bytes(Path(path))
+        with open_to_read(Path(path)) as file:
+            check_bytes(os.fstat(file.fileno()).st_size)
+            data = file.read()
     if not data:
         raise InputError(
             "There is no table here: the file is empty. Choose a file with a header and some rows."
@@ -69,7 +66,7 @@ def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> So
         raise InputError(
             "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or as CSV."
         )
-    if data.startswith(_ZIP):
+    if data.startswith(ZIP_SIGNATURE):
         return Worksheet(data, options, part_of(progress, 0, 0.2))
     return DelimitedText(data, options)
 

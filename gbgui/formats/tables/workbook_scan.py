@@ -7,26 +7,16 @@ with one far-off cell could end the program.
 import io
 import re
 import zipfile
-import zlib
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
 from gbgui.core.errors import InputError
 from gbgui.document.limits import MAX_COLUMNS, check_bytes, check_size
+from gbgui.formats.archives import ZIP_ERRORS
 from gbgui.formats.progress import Progress
 
 DAMAGED = (
     "This is not an .xlsx workbook, or it is damaged. Open it in a spreadsheet and save it as .xlsx or CSV."
-)
-ZIP_ERRORS = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    KeyError,
-    NotImplementedError,
-    RuntimeError,
-    OSError,
-    ValueError,
 )
 
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^>/]*>""")
@@ -96,7 +86,7 @@ def scan_sheets(data: bytes, progress: Progress) -> list[SheetScan]:
                         progress(done / size)
     except InputError:
         raise
-    except (*ZIP_ERRORS, ElementTree.ParseError, LookupError) as error:
+    except (*ZIP_ERRORS, ElementTree.ParseError) as error:
         raise InputError(DAMAGED) from error
     return list(scans.values())
 

@@ -1,0 +1,179 @@
+"""The File menu: every way in which a document enters or leaves the window."""
+
+import dataclasses
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QDropEvent, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from gbgui.core.errors import InputError
+from gbgui.document.document import Document, blank_document
+from gbgui.document.position import Position
+from gbgui.formats.examples import EXAMPLES
+from gbgui.formats.saved import SUFFIX, is_document, load_document
+from gbgui.formats.tables import Pasted, Question, ReadOptions
+from gbgui.ui.files import prompts
+from gbgui.ui.files.import_dialog import ImportDialog
+from gbgui.ui.files.importing import Configure, Import, Proposal
+from gbgui.ui.files.origin import Origin, file_stamp
+from gbgui.ui.files.prompts import Button
+from gbgui.ui.files.recent import RecentMenu, remember_file
+from gbgui.ui.files.recovery import Copy, claim_abandoned
+from gbgui.ui.files.saving import Saving
+from gbgui.ui.state import State
+from gbgui.ui.tasks import Task
+from gbgui.ui.widgets import action, show_message
+
+_Key = QKeySequence.StandardKey
+_DRAG_EVENTS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)
+_OPENING = "open"
+
+
+class FileActions(QObject):
+    def __init__(self, window: QWidget, state: State) -> None:
+        super().__init__(window)
+        self._window, self._state = window, state
+        self.saving = Saving(window, state, EXAMPLES[0].title)
+        self.open_action = action(self, "Open…", self._choose_file, _Key.Open, name="open")
+        self.open_action.setIconText("Open…")
+        self.open_action.setToolTip("Open a CSV, a workbook or a saved document, or drop one on the window")
+        self._recent = RecentMenu(window)
+        self._recent.chosen.connect(self.open_path)
+        window.setAcceptDrops(True)
+        window.installEventFilter(self)
+
+    def fill_menu(self, menu: QMenu) -> None:
+        menu.addAction(action(self, "New blank table", self._start_blank, _Key.New, name="new"))
+        menu.addAction(self.open_action)
+        menu.addMenu(self._recent)
+        menu.addAction(action(self, "Paste as new table…", self._paste, "Ctrl+Shift+V", name="paste_table"))
+        menu.addAction(action(self, "Recover unsaved edits…", self._recover_on_request, name="recover"))
+        menu.addSeparator()
+        menu.addAction(action(self, "Save", self.saving.save, _Key.Save, name="save"))
+        menu.addAction(action(self, "Save as…", self.saving.save_as, "Ctrl+Shift+S", name="save_as"))
+        menu.addAction(action(self, "Export table as CSV…", self.saving.export_table, name="export_table"))
+
+    def open_path(
+        self,
+        path: Path,
+        options: ReadOptions | None = None,
+        configure: Configure = lambda document: document,
+        ask_target: bool = True,
+    ) -> None:
+        """`configure` applies the command line's flags to whatever is opened."""
+        origin = Origin(path.name, path.absolute(), stamp=file_stamp(path))
+        if not is_document(path):
+            self._import(Import(path, options or ReadOptions(), configure), origin, ask_target)
+            return
+
+        def load(task: Task) -> tuple[Document, Position]:
+            document, position = load_document(path, task.report)
+            return configure(document), position
+
+        self._start(origin, load, lambda loaded: self._install(origin, *loaded))
+
+    def replace(self, document: Document, title: str) -> bool:
+        """False if the user would rather keep their unsaved edits."""
+        return self._install(Origin(title), document)
+
+    def confirm_discard(self) -> bool:
+        return self.saving.confirm_discard()
+
+    def offer_recovery(self, otherwise: Callable[[], object] = lambda: None) -> None:
+        """Offers the edits that a crash left behind. Unless some are taken, `otherwise` follows."""
+        if (copy := claim_abandoned()) is None:
+            otherwise()
+            return
+        box = prompts.decision_box(
+            self._window,
+            f"Recover your unsaved edits to {copy.origin().title}?",
+            f"gbgui did not close properly. It kept them as they were at {copy.time:%H:%M on %d %B}.",
+            {Button.Yes: "Recover", Button.Discard: "Discard", Button.Cancel: "Not now"},
+        )
+        box.setObjectName("recovery")
+        box.finished.connect(partial(self._settle_recovery, copy, otherwise))
+        box.open()
+
+    def close(self) -> None:
+        self._state.tasks.drop(_OPENING)
+        self.saving.recovery.drop()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() not in _DRAG_EVENTS or not isinstance(event, QDropEvent):
+            return False
+        files = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        if len(files) != 1:
+            return False
+        # Accepting a proposed move would let the file manager delete the file.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if event.type() == QEvent.Type.Drop:
+            self.open_path(files[0])
+        return True
+
+    def _choose_file(self) -> None:
+        if path := prompts.choose_to_open(self._window, "Open", f"{prompts.TABLE_FILES} *{SUFFIX}"):
+            self.open_path(path)
+
+    def _start_blank(self) -> None:
+        if self.replace(blank_document(), "Untitled"):
+            self._state.notify("Type or paste values for x and y. Right-click to add rows and columns.")
+
+    def _paste(self) -> None:
+        if (text := QGuiApplication.clipboard().text()).strip():
+            self._import(Import(Pasted(text)), Origin("Pasted table"), ask_target=True)
+        else:
+            self._refuse("the clipboard", InputError("It holds no text. Copy some cells, with their header."))
+
+    def _start(self, origin: Origin, work: Callable[[Task], Any], done: Callable[[Any], object]) -> None:
+        failed = partial(self._refuse, origin.title)
+        self._state.tasks.start(f"Opening {origin.title}", work, done, failed, _OPENING)
+
+    def _refuse(self, subject: str, error: InputError) -> None:
+        show_message(self._window, "gbgui", f"Could not open {subject}.\n\n{error}")
+
+    def _import(self, job: Import, origin: Origin, ask_target: bool) -> None:
+        def arrive(outcome: Proposal | Question) -> None:
+            if ask_target or isinstance(outcome, Question) or outcome.objection:
+                ImportDialog(self._window, self._state.tasks, job, origin.title, outcome, install).open()
+            elif install(outcome.document) and outcome.reading.notes:
+                self._state.notify(" ".join(outcome.reading.notes))
+
+        install = partial(self._install, origin)
+        self._start(origin, job.read, arrive)
+
+    def _install(self, origin: Origin, document: Document, position: Position | None = None) -> bool:
+        if not self.confirm_discard():
+            return False
+        self._state.tasks.drop(_OPENING)
+        self._state.load(document, position)
+        self.saving.set_origin(dataclasses.replace(origin, saved=self._state.document))
+        if origin.path:
+            remember_file(origin.path)
+        return True
+
+    def _recover_on_request(self) -> None:
+        self.offer_recovery(partial(self._state.notify, "No edits were recovered."))
+
+    def _settle_recovery(self, copy: Copy, otherwise: Callable[[], object], answer: int) -> None:
+        if answer == Button.Yes:
+            origin = copy.origin()
+            load = partial(load_document, copy.path)
+            self._start(origin, lambda task: load(task.report), lambda loaded: self._restore(copy, *loaded))
+        elif answer == Button.Discard:
+            copy.delete()
+            self.offer_recovery(otherwise)
+        else:
+            copy.lock.unlock()
+            otherwise()
+
+    def _restore(self, copy: Copy, document: Document, position: Position) -> None:
+        origin = copy.origin()
+        if self._install(Origin(origin.title), document, position):
+            self.saving.recovery.adopt(copy)
+            self.saving.set_origin(origin)
+            self._state.notify("Recovered your edits. They are not saved yet.", "Save", self.saving.save)

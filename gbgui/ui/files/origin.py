@@ -1,0 +1,58 @@
+"""Where the open document came from, and whether it holds work that is saved nowhere."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from gbgui.document.document import Document
+from gbgui.document.table import Column, Table
+from gbgui.formats.saved import is_document
+
+
+@dataclass(frozen=True)
+class Origin:
+    """`saved` is the document as last read or written, and `stamp` the file's size and time then."""
+
+    title: str
+    path: Path | None = None
+    saved: Document | None = None
+    stamp: tuple[int, int] | None = None
+
+    @property
+    def home(self) -> Path | None:
+        """The file that Save writes. It is never the table that was imported."""
+        return self.path if self.path and is_document(self.path) else None
+
+    def is_outdated_by(self, document: Document) -> bool:
+        """Settings and the lab count only in a saved document. Stages added by stepping never do."""
+        saved = self.saved
+        if saved is None or document.leaf_edits != saved.leaf_edits:
+            return True
+        if not np.array_equal(document.left_out, saved.left_out) or not _same_table(
+            document.table, saved.table
+        ):
+            return True
+        settings = replace(document.settings, stages=saved.settings.stages)
+        changed = (document.roles, settings, document.lab) != (saved.roles, saved.settings, saved.lab)
+        return changed and self.home is not None
+
+
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def _same_table(a: Table, b: Table) -> bool:
+    """By content, since undoing an edit makes a new table."""
+    return a is b or (len(a.columns) == len(b.columns) and all(map(_same_column, a.columns, b.columns)))
+
+
+def _same_column(a: Column, b: Column) -> bool:
+    if a is b:
+        return True
+    same_head = (a.name, a.kind, a.levels, len(a.values)) == (b.name, b.kind, b.levels, len(b.values))
+    return same_head and bool(((a.values == b.values) | (np.isnan(a.values) & np.isnan(b.values))).all())

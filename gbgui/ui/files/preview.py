@@ -1,0 +1,167 @@
+"""The table in the import dialog, where a column's type and role are chosen."""
+
+from functools import partial
+
+from PySide6.QtCore import (
+    QPoint,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from gbgui.document.document import Role
+from gbgui.document.table import Kind
+from gbgui.ui.files.preview_model import Index, PreviewModel
+from gbgui.ui.theme import Ink, colour, font, scaled
+
+_PADDING = 9
+
+
+class _Header(QHeaderView):
+    """Two lines a column: its name, and below it the type and role, which open a menu."""
+
+    menu_requested = Signal(int)
+
+    def __init__(self, model: PreviewModel, parent: QWidget) -> None:
+        super().__init__(Qt.Orientation.Horizontal, parent)
+        self._model = model
+        self.setSectionsClickable(True)
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, scaled(46))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        section = self.logicalIndexAt(at)
+        resizing = self.cursor().shape() is Qt.CursorShape.SplitHCursor
+        if (
+            section >= 0
+            and not resizing
+            and (2 * at.y() > self.height() or event.button() is Qt.MouseButton.RightButton)
+        ):
+            self.menu_requested.emit(section)
+        else:
+            super().mousePressEvent(event)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        heading = self._model.headings[section]
+        painter.fillRect(rect, colour(Ink.SELECTED if heading.role is Role.TARGET else Ink.CARD))
+        painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colour(Ink.BORDER))
+        detail_ink = Ink.ACCENT if heading.role is Role.TARGET else Ink.MUTED
+        for text, face, ink, top in (
+            (heading.name, font(bold=True), heading.ink, 6),
+            (heading.detail, font(11), detail_ink, 24),
+        ):
+            box = QRect(rect.left() + _PADDING, scaled(top), rect.width() - 2 * _PADDING, scaled(18))
+            painter.setFont(face)
+            painter.setPen(colour(ink))
+            text = QFontMetrics(face).elidedText(text, Qt.TextElideMode.ElideRight, box.width())
+            painter.drawText(box, heading.alignment, text)
+
+
+class Preview(QTableView):
+    """A click or Space makes a column the target. Its lower heading offers the rest."""
+
+    role_chosen = Signal(str, object)
+    kind_chosen = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.contents = PreviewModel(self)
+        self._header = _Header(self.contents, self)
+        self.setHorizontalHeader(self._header)
+        self.setModel(self.contents)
+        self.setAccessibleName("Preview")
+        self.setAccessibleDescription("Space predicts a column. The Menu key sets its type and role.")
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(scaled(26))
+        card, border = colour(Ink.CARD).name(), colour(Ink.BORDER).name()
+        self.setStyleSheet(
+            f"QTableView {{ border: 1px solid {border}; border-radius: 7px; padding: 3px; background: {card}; }}"
+            f"QHeaderView, QTableCornerButton::section {{ background: {card}; border: none; }}"
+            "QHeaderView::section { border: none; }"
+        )
+        self.setItemDelegate(_Padded(self))
+        self.contents.modelReset.connect(self._size_columns)
+        self.clicked.connect(lambda index: self._choose_target(index.column()))
+        self._header.sectionClicked.connect(self._choose_target)
+        self._header.menu_requested.connect(self._offer)
+        self.customContextMenuRequested.connect(self._offer_here)
+
+    def reveal(self, column: int) -> None:
+        self.setCurrentIndex(self.contents.index(max(self.rowAt(0), 0), column))
+        self.scrollTo(self.currentIndex())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._choose_target(self.currentIndex().column())
+        else:
+            super().keyPressEvent(event)
+
+    def _size_columns(self) -> None:
+        model, rows = self.contents, range(min(self.contents.rowCount(), 20))
+        plain, bold, small = (QFontMetrics(face) for face in (font(), font(bold=True), font(11)))
+        self._header.setVisible(bool(model.columns))
+        for at, heading in enumerate(model.headings):
+            longest = max((model.text(row, at) for row in rows), key=len, default="")
+            width = min(
+                max(plain.horizontalAdvance(longest), bold.horizontalAdvance(heading.name)), scaled(200)
+            )
+            # Room for any role, so that choosing one does not shift the columns.
+            detail = small.horizontalAdvance(heading.detail.replace("target", "feature")) + scaled(6)
+            self.setColumnWidth(at, max(width, detail) + 2 * _PADDING + 4)
+
+    def _choose_target(self, position: int) -> None:
+        if self.contents.columns and position >= 0:
+            self.role_chosen.emit(self.contents.columns[position].name, Role.TARGET)
+
+    def _offer_here(self, at: QPoint) -> None:
+        self._offer(self.currentIndex().column())
+
+    def _offer(self, position: int) -> None:
+        if not self.contents.columns or position < 0:
+            return
+        column, menu = self.contents.columns[position], QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for verb, choices, current, signal in (
+            ("Use as", Role, self.contents.headings[position].role, self.role_chosen),
+            ("Read as", Kind, column.kind, self.kind_chosen),
+        ):
+            for choice in choices:
+                text = "Ignore" if choice is Role.IGNORED else f"{verb} {choice}"
+                entry = menu.addAction(text, partial(signal.emit, column.name, choice))
+                entry.setCheckable(True)
+                entry.setChecked(choice is current)
+                entry.setEnabled(column.kind is Kind.NUMBER or choice not in (Role.WEIGHT, Role.EXPOSURE))
+            menu.addSeparator()
+        corner = QPoint(max(self._header.sectionViewportPosition(position), 0), self._header.height())
+        menu.popup(self._header.mapToGlobal(corner))
+
+
+class _Padded(QStyledItemDelegate):
+    """A style sheet's padding would discard the model's background."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        if background := index.data(Qt.ItemDataRole.BackgroundRole):
+            painter.fillRect(option.rect, background)
+        inner = QStyleOptionViewItem(option)
+        inner.rect = option.rect.adjusted(_PADDING - 3, 0, 3 - _PADDING, 0)
+        super().paint(painter, inner, index)
