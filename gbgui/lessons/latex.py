@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-_SUBSCRIPTS, _SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₘ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_LEVEL = str.maketrans(_SUBSCRIPTS + _SUPERSCRIPTS, "0123456789ijm0123456789-")
+_SUBSCRIPTS, _SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₘ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵖ"
+_LEVEL = str.maketrans(_SUBSCRIPTS + _SUPERSCRIPTS, "0123456789ijm0123456789-p")
 _COMMANDS = {
     "α": r"\alpha ",
     "γ": r"\gamma ",

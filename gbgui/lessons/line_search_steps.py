@@ -19,10 +19,11 @@ from gbgui.lessons.expressions import (
     times,
 )
 from gbgui.lessons.line_search import LineSearch, leaf_members, search_line
-from gbgui.lessons.steps import Equation, Note, Step, Working, aside, chain, fold, say, warn
+from gbgui.lessons.steps import Equation, Step, Working, aside, chain, fold, say, warn
 
 # Below this share of the loss, a gain found by subtracting two floats is mostly rounding error.
 _SMALLEST_CHECKED_GAIN = 1e-5
+WHY_ONE = aside("γ* is 1 because leaf means are already the least-squares fit to r, so A = B.")
 
 
 def line_search_working(
@@ -33,12 +34,12 @@ def line_search_working(
     steps: list[Step] = [] if leaves is None else _leaf_steps(r, h, leaves)
     steps += [*sum_steps(search), *best_step(search)]
     if search.moves and leaves is not None:
-        steps.append(why_one("r"))
+        steps.append(WHY_ONE)
     if len(r) > 1 and len(set(h)) == 1 and h[0]:
         steps += _constant_direction_steps(r, h[0])
     if search.moves:
         steps += check_steps(search)
-        steps += _shrunken_steps(search) if nu != 1 else []
+        steps += shrunken_steps(search) if nu != 1 else []
     return Working("Line search", (*steps, *derivations(search)))
 
 
@@ -66,8 +67,8 @@ def best_step(search: LineSearch) -> list[Step]:
     return [chain(*ratio), _parabola(search), rejected]
 
 
-def check_steps(search: LineSearch) -> list[Step]:
-    """What γ* leaves, and two checks on it."""
+def check_steps(search: LineSearch, summed: bool = True) -> list[Step]:
+    """What γ* leaves, and two checks on it. Only losses that were `summed` row by row can check the gain."""
     gamma, total = search.best_step, sigma(search.weighted)
     products = (times(entry.w, entry.after(gamma), entry.h) for entry in search.shown)
     gain = search.A * search.A / search.B / 2
@@ -78,7 +79,7 @@ def check_steps(search: LineSearch) -> list[Step]:
         _direct_loss(search, "L(γ*)", gamma, search.least_loss),
     ]
     formula = (Quotient("A²", times(2, "B")), Quotient(Square(search.A), times(2, search.B)), gain)
-    if isinstance(gain, float) and gain < _SMALLEST_CHECKED_GAIN * search.loss_before:
+    if not summed or (isinstance(gain, float) and gain < _SMALLEST_CHECKED_GAIN * search.loss_before):
         steps.append(chain("L(0) − L(γ*)", *formula, label="Gain"))
     else:
         difference = minus(search.loss_before, search.least_loss)
@@ -89,12 +90,6 @@ def check_steps(search: LineSearch) -> list[Step]:
 
 def gain_share(nu: Value) -> Equation:
     return chain("ν(2 − ν)", times(nu, minus(2, nu)), nu * (2 - nu), label="Share of the possible gain")
-
-
-def why_one(fitted: str) -> Note:
-    return aside(
-        f"γ* is 1 because leaf means are already the least-squares fit to {fitted}, which makes A = B."
-    )
 
 
 def derivations(search: LineSearch) -> list[Step]:
@@ -146,7 +141,7 @@ def _direct_loss(search: LineSearch, name: str, step: Value, loss: Value) -> Equ
     return chain(name, times(HALF, squares), loss)
 
 
-def _shrunken_steps(search: LineSearch) -> list[Step]:
+def shrunken_steps(search: LineSearch) -> list[Step]:
     return [
         chain("νγ*", times(search.nu, search.best_step), search.step, label="Shrunken step"),
         _remainder(search, "νγ*", search.step),

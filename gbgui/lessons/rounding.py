@@ -75,6 +75,11 @@ def without_noise(value: Value, scale: Value) -> Value:
     return 0.0 if isinstance(value, float) and math.fabs(value) <= _NOISE * math.fabs(scale) else value
 
 
+def subtractable(first: Value, second: Value) -> bool:
+    """Whether their difference is more than rounding error, and so is worth working by hand."""
+    return first == second or not math.isclose(first, second, rel_tol=1e-9)
+
+
 def calculate(expression: Expression, read: Callable[[Value], Value | None]) -> Value | None:
     """The value when each number is taken as `read` gives it. None for symbols, vectors and 1/0."""
     try:

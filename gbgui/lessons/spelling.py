@@ -4,6 +4,7 @@ Plain text, LaTeX and the typeset panel all read these tokens, so they cannot di
 """
 
 import math
+import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
@@ -60,6 +61,7 @@ class Stack:
 Token: TypeAlias = Atom | Stack
 _OPEN, _CLOSE, _BAR = Atom("("), Atom(")"), Atom("|")
 _ROLES = dict.fromkeys("=≈<>≤≥≠⇒←", Role.RELATION) | dict.fromkeys(f"+{MINUS}", Role.OPERATOR)
+_ROLES[","] = Role.COMMA
 
 
 def spell(equation: Equation, digits: int) -> list[Token]:
@@ -173,9 +175,8 @@ class _Side:
     def _factor(self, factor: Expression, signed: bool = False) -> list[Token]:
         tokens = self._spell(factor)
         first = tokens[0]
-        compound = isinstance(factor, Sum | Product | Quotient) or any(
-            isinstance(token, Atom) and token.role is Role.OPERATOR and isinstance(factor, str)
-            for token in tokens
+        compound = isinstance(factor, Sum | Product | Quotient) or (
+            isinstance(factor, str) and " " in re.sub(r"\(.*\)", "", factor)
         )
         if isinstance(first, Atom) and first.role is Role.NUMBER and len(tokens) == 1:
             compound = "/" in first.text or "×" in first.text
@@ -191,7 +192,7 @@ class _Side:
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> tuple[Atom, ...]:
-    return tuple(Atom(word, _ROLES.get(word, Role.SYMBOL)) for word in text.split())
+    return tuple(Atom(word, _ROLES.get(word, Role.SYMBOL)) for word in re.findall(r",|[^\s,]+", text))
 
 
 def _bracketed(tokens: list[Token]) -> list[Token]:

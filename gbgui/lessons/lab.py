@@ -1,0 +1,116 @@
+"""The lab's text read as a line search, its examples, and a stage brought into it."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from gbgui.core.errors import InputError
+from gbgui.core.run import Run
+from gbgui.document.digits import counted
+from gbgui.document.document import Lab
+from gbgui.lessons.line_search import leaf_means
+from gbgui.lessons.rounding import DIGITS
+from gbgui.lessons.typed import MOST_ENTRIES, parse_fraction, parse_vector, split_entries, vector_text
+
+LAB_EXAMPLES: tuple[tuple[str, Lab], ...] = (
+    ("A step beyond h", Lab("3, -1, 2", "2, 0, 1")),
+    ("Two leaves, so γ* is 1", Lab("4, 0, -2, -2", "2, 2, -2, -2", leaves="1, 1, 2, 2")),
+    ("A constant direction", Lab("5, -1, 3, 1", "2, 2, 2, 2")),
+    ("A row that h ignores", Lab("2, -1, 3", "1, 0, 2")),
+    ("Leaf values that are not the means", Lab("3, 1, -2, -2", "2, 2, -1, -1")),
+    ("A constant that overshoots", Lab("4, -1, 1, 2", "3, 3, 3, 3")),
+    ("A direction of signs", Lab("2, 0, -1", "1, 1, -1")),
+    ("A shrunken step along r", Lab("4, -2", "2, -1", nu=0.25)),
+)
+
+
+class LabError(InputError):
+    """`field` names the part of the lab to put right: "r", "h", "leaves" or "nu"."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+@dataclass(frozen=True)
+class LabCase:
+    r: tuple[Fraction, ...]
+    h: tuple[Fraction, ...]
+    nu: Fraction
+    leaves: tuple[str, ...] | None
+
+
+def read_lab(lab: Lab) -> LabCase:
+    _check_nu(lab.nu)
+    field = "r"
+    try:
+        r = parse_vector(lab.r, "r")
+        if lab.leaves:
+            field = "leaves"
+            leaves = tuple(split_entries(lab.leaves, "the leaf list"))
+            _check_length(len(r), len(leaves), "the leaf list")
+            return LabCase(
+                r, tuple(Fraction(mean) for mean in leaf_means(r, leaves)), _simplest(lab.nu), leaves
+            )
+        field = "h"
+        h = parse_vector(lab.h, "h")
+        _check_length(len(r), len(h), "h")
+        return LabCase(r, h, _simplest(lab.nu), None)
+    except InputError as error:
+        message = str(error)
+        raise LabError(
+            field, message.replace("the", "The", 1) if message.startswith("the ") else message
+        ) from None
+
+
+def read_nu(text: str) -> float:
+    try:
+        nu = float(parse_fraction(text))
+    except InputError as error:
+        raise LabError("nu", f"ν: {error}") from None
+    _check_nu(nu)
+    return nu
+
+
+def why_not_in_lab(run: Run, m: int) -> str | None:
+    if m == 0:
+        return "Stage 0 has no line search. Step to a later stage."
+    if not run.loss.is_quadratic or run.problem.weights is not None:
+        return "The lab works with squared error and no weights. Change the settings to match."
+    if run.fitted_rows > MOST_ENTRIES:
+        return f"The lab takes up to {MOST_ENTRIES} rows. Use a smaller table."
+    return None
+
+
+def lab_for_stage(run: Run, m: int) -> Lab:
+    """The residuals that stage m was fitted to, with its leaves, or with h itself if a leaf was changed."""
+    if reason := why_not_in_lab(run, m):
+        raise InputError(reason)
+    stage, vectors = run.stages[m - 1], run.vectors(m)
+    fitted = np.arange(len(vectors.g)) if vectors.drawn is None else np.flatnonzero(vectors.drawn)
+    leaves = vectors.leaf[fitted]
+    return Lab(
+        r=vector_text(map(_simplest, vectors.g[fitted].tolist())),
+        h=vector_text(map(_simplest, stage.h[leaves].tolist())),
+        leaves="" if stage.edited else ", ".join(str(leaf + 1) for leaf in leaves.tolist()),
+        nu=run.recipe.nu,
+    )
+
+
+def _simplest(value: float) -> Fraction:
+    """19/3 for the float nearest to it, and otherwise as many digits as the working can show."""
+    simple = Fraction(value).limit_denominator(1000)
+    return simple if abs(simple - value) <= 1e-12 * abs(value) else Fraction(f"{value:.{DIGITS[-1]}g}")
+
+
+def _check_nu(nu: float) -> None:
+    if not 0 < nu <= 1:
+        raise LabError("nu", f"ν is {nu:g}. Give a shrinkage above 0 and at most 1.")
+
+
+def _check_length(rows: int, entries: int, name: str) -> None:
+    if rows != entries:
+        raise InputError(
+            f"r has {counted(rows, 'entry', 'entries')} and {name} has {entries}. Give both one for each row."
+        )

@@ -1,0 +1,42 @@
+"""The working of stage 0 and of each phase of a stage, with the run's own numbers put in."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from gbgui.core.run import Run
+from gbgui.core.stage import StageVectors
+from gbgui.document.fitting import Prepared
+from gbgui.document.position import Phase, Position
+from gbgui.lessons.stage.gradient import gradient_steps
+from gbgui.lessons.stage.scene import Scene
+from gbgui.lessons.stage.search import search_steps
+from gbgui.lessons.stage.start import start_steps
+from gbgui.lessons.stage.tree import tree_steps
+from gbgui.lessons.stage.update import update_steps
+from gbgui.lessons.steps import Step, Working
+
+_PHASES: dict[Phase, Callable[[Scene], list[Step]]] = {
+    Phase.GRADIENT: gradient_steps,
+    Phase.TREE: tree_steps,
+    Phase.LINE_SEARCH: search_steps,
+    Phase.UPDATE: update_steps,
+}
+
+
+# A run on its way to diverging overflows here as it did there.
+@np.errstate(all="ignore")
+def stage_working(
+    prepared: Prepared,
+    run: Run,
+    position: Position,
+    vectors: StageVectors,
+    index: int | None = None,
+    leaf: int | None = None,
+) -> Working:
+    """`index` is the row to work, and `leaf` the leaf to put first. Either one suggests the other."""
+    scene = Scene(prepared, run, position.stage, vectors, index, leaf)
+    if position.stage == 0:
+        return Working("Stage 0: the starting constant", tuple(start_steps(scene)))
+    title = f"Stage {position.stage:,}: {position.phase.title.lower()}"
+    return Working(title, tuple(_PHASES[position.phase](scene)))

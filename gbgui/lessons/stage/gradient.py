@@ -1,0 +1,58 @@
+"""The first phase: the negative gradient, worked for one row."""
+
+from gbgui.core.arrays import Floats
+from gbgui.lessons.expressions import Minus, Quotient, long_vector, shown_places
+from gbgui.lessons.rounding import subtractable
+from gbgui.lessons.stage.losses import telling
+from gbgui.lessons.stage.scene import Scene
+from gbgui.lessons.stage.sums import difference
+from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, say
+
+
+def gradient_steps(scene: Scene) -> list[Step]:
+    loss, told, vectors = scene.run.loss, telling(scene.run.loss), scene.vectors
+    y, g = float(scene.run.problem.y[scene.index]), float(vectors.g[scene.index])
+    count = len(vectors.g)
+    steps: list[Step] = [
+        chain("ℓ", told.formula()),
+        chain("g", Minus(Quotient("∂ℓ", "∂F")), told.gradient(), "r" if loss.is_quadratic else None),
+        *told.parameters(),
+    ]
+    mean = predicted(scene, vectors.before)
+    # In a row that is fitted to within rounding error, no calculator could reproduce g.
+    worked = told.gradient_at(y, mean) if subtractable(y, mean) and (y == mean) == (g == 0) else None
+    if link := prediction_step(scene, vectors.before, f"{scene.row_name}, {loss.prediction_name}"):
+        steps += [link, chain("g", worked, g)]
+    else:
+        formula = f"y − {scene.old}" if loss.is_quadratic else None
+        steps.append(chain(scene.g, formula, worked, g, label=scene.row_name))
+    every = long_vector((float(vectors.g[place]) for place in shown_places(count)), count)
+    steps += [_meaning(scene, y, g), chain(scene.g, every, label="All rows")]
+    if scene.weighted:
+        steps.append(aside("A row's weight is no part of its gradient. It enters the sums that follow."))
+    derivation = told.derivation()
+    return [*steps, fold("The derivative of ℓ", *derivation)] if derivation else steps
+
+
+def predicted(scene: Scene, F: Floats) -> float:
+    return float(scene.run.loss.prediction(scene.score(F, [scene.index]))[0])
+
+
+def prediction_step(scene: Scene, F: Floats, label: str) -> Equation | None:
+    column = scene.prepared.exposure
+    exposure = None if column is None else float(column.values[scene.run.problem.rows[scene.index]])
+    return telling(scene.run.loss).prediction(float(F[scene.index]), exposure, predicted(scene, F), label)
+
+
+def _meaning(scene: Scene, y: float, g: float) -> Note:
+    loss, F = scene.run.loss, float(scene.vectors.before[scene.index])
+    pull = (
+        f"This row's loss falls if F {'rises' if g > 0 else 'falls'}" if g else "This row asks for no change"
+    )
+    if loss.is_quadratic:
+        return say(f"Under squared error the negative gradient is the residual. {pull}.")
+    if loss.link == "identity":
+        return say("g is not always the residual, ", difference("y − F", y, F), f". {pull}.")
+    positive, exposure = scene.prepared.positive, scene.prepared.exposure
+    detail = f", and y is 1 for {positive}" if positive else f", and E is {exposure.name}" if exposure else ""
+    return say("The score ", chain(scene.old, F), f" is the {loss.score_name}{detail}. {pull}.")

@@ -1,0 +1,131 @@
+"""The third phase: one step γ for the whole tree."""
+
+import numpy as np
+
+from gbgui.core.arrays import total, weighted
+from gbgui.core.curves import loss_along
+from gbgui.core.line_search import CAP, Outcome
+from gbgui.core.step_rules import StepRule
+from gbgui.lessons.expressions import LONGEST_IN_FULL, Quotient, Vector, long_sum, times
+from gbgui.lessons.line_search import Entry, LineSearch
+from gbgui.lessons.line_search_steps import best_step, check_steps, derivations, sum_steps, why_downhill
+from gbgui.lessons.rounding import without_noise
+from gbgui.lessons.stage.leaf_search import leaf_search_steps
+from gbgui.lessons.stage.outcomes import outcome_notes, why_gamma_is_one
+from gbgui.lessons.stage.scene import Scene
+from gbgui.lessons.stage.sums import difference, slope_check
+from gbgui.lessons.stage.tree import edit_notes, sampling_notes
+from gbgui.lessons.steps import Step, chain, fold, say
+
+
+def search_steps(scene: Scene) -> list[Step]:
+    if scene.stage.outcome is Outcome.DIVERGED:
+        return list(outcome_notes(scene))
+    if scene.run.recipe.step.by_leaf:
+        return leaf_search_steps(scene)
+    steps = _on_a_parabola(scene) if scene.run.loss.is_quadratic else _on_a_curve(scene)
+    if scene.run.recipe.step is StepRule.FIXED and scene.stage.outcome.moves:
+        return [say("The fixed rule takes γ = 1 with no search. For comparison, here is the search."), *steps]
+    return steps
+
+
+def _on_a_parabola(scene: Scene) -> list[Step]:
+    search = _line_search(scene)
+    notes = [*edit_notes(scene), *why_gamma_is_one(scene), *sampling_notes(scene)]
+    checks = check_steps(search, summed=scene.small) if search.moves else []
+    return [*best_step(search), *sum_steps(search), *notes, *checks, *derivations(search)]
+
+
+def _line_search(scene: Scene) -> LineSearch:
+    stage, vectors, nu = scene.stage, scene.vectors, scene.run.recipe.nu
+    shown = tuple(Entry(float(vectors.g[i]), _h(scene, i), scene.weight(i)) for i in scene.shown())
+    gamma = stage.A / stage.B if stage.B else None
+    best = gamma if gamma is not None and stage.outcome.moves else 0.0
+    before, least, after = _parabola_losses(scene, 0.0, best, nu * best)
+    return LineSearch(shown, scene.count(), nu, stage.A, stage.B, gamma, stage.outcome, before, least, after)
+
+
+def _parabola_losses(scene: Scene, *steps: float) -> list[float]:
+    if scene.small:
+        return _summed_losses(scene, *steps)
+    stage, before = scene.stage, scene.stage.loss_before
+    if scene.sampled and scene.vectors.drawn is not None:
+        r = scene.vectors.g
+        before = total(r * scene.vectors.drawn, weighted(r, scene.run.problem.weights)) / 2
+    return [float(without_noise(before - step * (stage.A - step * stage.B / 2), before)) for step in steps]
+
+
+def _summed_losses(scene: Scene, *steps: float) -> list[float]:
+    line, loss = scene.line(), scene.run.loss
+    totals = [total(loss.pointwise(line.y, line.score + step * line.h), line.w) for step in steps]
+    return [float(without_noise(value, totals[0])) for value in totals]
+
+
+def _fall(scene: Scene, name: str, gamma: float) -> list[Step]:
+    if not scene.small:
+        return []
+    before, after = _summed_losses(scene, 0.0, gamma)
+    return [difference(f"L(0) − L({name})", before, after)]
+
+
+def _on_a_curve(scene: Scene) -> list[Step]:
+    stage, sums = scene.stage, scene.sigma
+    terms = (times(scene.weight(i), float(scene.vectors.g[i]), _h(scene, i)) for i in scene.shown())
+    descent = chain("A", f"{sums}gᵢhᵢ", long_sum(terms, scene.count()), stage.A)
+    ending = [*edit_notes(scene), *sampling_notes(scene), why_downhill(stage.A, "g", scene.weighted)]
+    if not stage.outcome.moves:
+        return [*outcome_notes(scene), descent, *ending]
+    searched = scene.run.recipe.step is StepRule.LINE_SEARCH
+    if not searched and not scene.small:
+        return [say("The plot of L(γ) marks γ*."), descent, *ending]
+    gamma = stage.gamma if searched else loss_along(scene.run, scene.m).best
+    if gamma is None:
+        return [say("L(γ) falls for ever along h, so it has no finite minimum."), descent, *ending]
+    if stage.outcome is Outcome.CAPPED:
+        capped = chain("γ", Quotient(CAP, "max|h|"), Quotient(CAP, float(np.abs(stage.h).max())), gamma)
+        return [capped, *_fall(scene, "γ", gamma), *outcome_notes(scene), descent, *ending]
+    found = _at_a_kink(scene, gamma) if scene.kinked else _where_level(scene, gamma)
+    why = fold(
+        "Why γ* is not A/B",
+        chain("L(γ)", f"{sums}ℓ(yᵢ, Fᵢ + γhᵢ)"),
+        say("A/B is the lowest point of a parabola, and only squared error makes L(γ) one."),
+    )
+    return [*found, descent, *ending, why]
+
+
+def _where_level(scene: Scene, gamma: float) -> list[Step]:
+    level = f"{scene.sigma}g(yᵢ, Fᵢ + γhᵢ)hᵢ"
+    steps: list[Step] = [
+        chain(Quotient("dL", "dγ"), f"−{level} = 0 ⇒ γ*", gamma),
+        *_fall(scene, "γ*", gamma),
+        say("No formula gives γ*: Newton's method is repeated from γ = 0 until the slope is 0."),
+    ]
+    if scene.small:
+        steps.append(slope_check(scene.run.loss, scene.line(), gamma, level.replace("γ", "γ*")))
+    return steps
+
+
+def _at_a_kink(scene: Scene, gamma: float) -> list[Step]:
+    rule = "median" if scene.run.loss.name == "absolute" else "quantile"
+    weights = "wᵢ|hᵢ|" if scene.weighted else "|hᵢ|"
+    steps: list[Step] = [
+        chain("γ*", gamma),
+        *_fall(scene, "γ*", gamma),
+        say(
+            "L(γ) is made of straight pieces, with a kink wherever a row is fitted exactly. It stops falling "
+            f"at a {rule} of the kinks, weighted by {weights}. A flat stretch gives its midpoint."
+        ),
+    ]
+    if scene.count() <= LONGEST_IN_FULL:
+        line = scene.line()
+        kinks = Vector(tuple((scene.run.loss.kinks(line) + 0.0).tolist()))
+        sizes = np.abs(line.h) if line.w is None else np.abs(line.h) * line.w
+        steps += [
+            chain("(yᵢ − Fᵢ)/hᵢ", kinks, label="Kinks"),
+            chain(weights, Vector(tuple(sizes[line.h != 0].tolist())), label="Their weights"),
+        ]
+    return steps
+
+
+def _h(scene: Scene, index: int) -> float:
+    return float(scene.stage.h[scene.vectors.leaf[index]])

@@ -1,0 +1,54 @@
+"""Stage 0: the constant that every row starts from."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from gbgui.core.curves import loss_of_constant
+from gbgui.document.digits import counted
+from gbgui.lessons.expressions import Quotient
+from gbgui.lessons.stage.losses import telling
+from gbgui.lessons.stage.scene import Scene
+from gbgui.lessons.stage.sums import summed_loss
+from gbgui.lessons.steps import Equation, Step, aside, chain, fold, say
+
+
+def start_steps(scene: Scene) -> list[Step]:
+    run, told = scene.run, telling(scene.run.loss)
+    # At a kink the slope jumps over 0 and need never equal it.
+    slope = chain(Quotient("dL", "dc"), f"−{scene.sigma}{told.gradient_term}", None if scene.kinked else "0")
+    steps: list[Step]
+    if run.recipe.start is None:
+        line, offset = scene.line(), run.problem.offset
+        at_zero = replace(line, score=np.zeros(len(line.y)) if offset is None else offset[scene.members()])
+        found, *detail = told.best_shift("F₀", at_zero, run.f0, start=True)
+        steps = [slope, found, *_prediction(scene), say(told.method(start=True) + _exposure(scene)), *detail]
+    else:
+        best = loss_of_constant(run).best
+        better = () if best is None else (" The constant of least loss would be ", best, ".")
+        steps = [chain("F₀", run.f0), *_prediction(scene), say("The settings fix the start.", *better)]
+    steps += [summed_loss(scene, run.loss0), *told.parameters()]
+    if run.held_out is not None:
+        steps.append(aside(f"Only the {counted(run.fitted_rows, 'training row')} count here."))
+    why = fold(
+        "Why set the slope to 0",
+        chain("L(c)", f"{scene.sigma}ℓ(yᵢ, c)"),
+        chain("ℓ", told.formula()),
+        chain("g", "−∂ℓ/∂F", told.gradient()),
+        say("Every row gets the same score c. L(c) is convex, so it is least where it stops falling."),
+    )
+    return [*steps, why]
+
+
+def _exposure(scene: Scene) -> str:
+    if scene.run.loss.link != "log":
+        return ""
+    exposure = scene.prepared.exposure
+    return f" E is the exposure, {exposure.name}." if exposure else " With no exposure column, every E is 1."
+
+
+def _prediction(scene: Scene) -> list[Equation]:
+    loss, f0 = scene.run.loss, scene.run.f0
+    name = loss.prediction_name.capitalize() + (" per unit of exposure" if scene.prepared.exposure else "")
+    predicted = telling(loss).prediction(f0, None, float(loss.prediction(np.array([f0]))[0]), name)
+    return [predicted] if predicted else []

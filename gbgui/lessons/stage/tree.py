@@ -1,0 +1,83 @@
+"""The second phase: each leaf's value, as a sum over a count."""
+
+import numpy as np
+
+from gbgui.document.digits import counted, leaf_name, subscript
+from gbgui.document.rules import rule_text
+from gbgui.lessons.expressions import LONGEST_IN_FULL, Quotient
+from gbgui.lessons.rounding import without_noise
+from gbgui.lessons.stage.scene import Scene
+from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, say, warn
+
+
+def tree_steps(scene: Scene) -> list[Step]:
+    stage, g, worked = scene.stage, scene.g, scene.leaves_worked
+    steps: list[Step] = [leaf_mean(scene, leaf, "h") for leaf in worked]
+    steps += [*edit_notes(scene), *sampling_notes(scene)]
+    if stage.tree.leaf_count == 1:
+        steps.append(say(f"No split was made, so one leaf holds every row, and h is the mean of {g}."))
+    else:
+        rule = rule_text(stage.tree, stage.tree.leaf_nodes[scene.leaf], scene.prepared.columns)
+        steps.append(say(f"{scene.row_name} is in {leaf_name(scene.leaf)}, where {rule}."))
+    mean = "weighted mean" if scene.weighted else "mean"
+    steps.append(aside(f"A leaf holds the {mean} of its {g}, never the total."))
+    if rest := stage.tree.leaf_count - len(worked):
+        steps.append(aside(f"Not worked here: {counted(rest, 'more leaf', 'more leaves')}."))
+    return [*steps, _why_the_mean(scene)]
+
+
+def leaf_mean(scene: Scene, leaf: int, symbol: str) -> Equation:
+    tree = scene.stage.tree
+    node = tree.nodes[tree.leaf_nodes[leaf]]
+    terms = scene.weighted_sum(lambda i: float(scene.vectors.g[i]), leaf)
+    weight = float(node.weight)
+    size = np.abs(scene.vectors.g[scene.shown(leaf)]).max() or np.abs(scene.stage.h).max()
+    mean = without_noise(float(node.mean), float(size))
+    summed = Quotient(mean * weight, weight) if node.rows > LONGEST_IN_FULL else None
+    name = "mean" if symbol == "h" and leaf in scene.stage.edited else symbol + subscript(leaf + 1)
+    return chain(name, Quotient(terms, weight), summed, mean, label=leaf_name(leaf))
+
+
+def edit_notes(scene: Scene) -> list[Note]:
+    stage = scene.stage
+    ignored = (
+        " This step rule uses only the regions, so that changes nothing." * scene.run.recipe.step.by_leaf
+    )
+    return [
+        warn(
+            f"{leaf_name(leaf)} was changed by hand to ",
+            chain(f"h{subscript(leaf + 1)}", float(stage.h[leaf])),
+            ", in place of its mean, ",
+            float(stage.tree.nodes[stage.tree.leaf_nodes[leaf]].mean),
+            "." + ignored,
+        )
+        for leaf in sorted(stage.edited)
+    ]
+
+
+def sampling_notes(scene: Scene) -> list[Note]:
+    drawn, training = scene.count(), scene.run.fitted_rows
+    if scene.sampled:
+        return [aside(f"The sums run over the {drawn:,} rows drawn for this stage, out of {training:,}.")]
+    if scene.run.held_out is not None:
+        return [aside(f"The sums run over the {counted(training, 'training row')} only.")]
+    return []
+
+
+def _why_the_mean(scene: Scene) -> Step:
+    g, total = scene.g, scene.sigma
+    meaning = (
+        "S is the loss that this leaf is left with when c is added to its F."
+        if scene.run.loss.is_quadratic
+        else "Whatever the loss, the tree is fitted to g by least squares. ℓ returns in the next phase."
+    )
+    return fold(
+        "Why the mean",
+        chain("S(c)", f"½{total}({g}ᵢ − c)²", label="Over one leaf"),
+        chain(
+            Quotient("dS", "dc"),
+            f"−{total}({g}ᵢ − c) = 0 ⇒ c",
+            Quotient(f"{total}{g}ᵢ", "Σwᵢ" if scene.weighted else "n"),
+        ),
+        say(meaning),
+    )
