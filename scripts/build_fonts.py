@@ -18,6 +18,8 @@ STYLES = {
     "Regular": ("Inter-Regular.otf", {"ν": 0x1D708, "γ": 0x1D6FE}),
     "Bold": ("Inter-SemiBold.otf", {"ν": 0x1D742, "γ": 0x1D738}),
 }
+# The glyph that is given up to make room for ∇.
+SPARE = "◊"
 KEPT = [*range(0x20, 0x530), *range(0x1D00, 0x1F00), *range(0x2000, 0x2800), 0x2C7C]
 
 
@@ -37,6 +39,16 @@ def build(source: Path, style: str, swaps: dict[str, int]) -> TTFont:
         glyph.draw(TransformPen(pen, (scale, 0, 0, scale, 0, 0)))
         outlines.CharStrings[name] = pen.getCharString(outlines.Private, outlines.GlobalSubrs)
         font["hmtx"][name] = (width, round(glyph.lsb * scale))
+
+    # Inter has no ∇, which is its ∆ upside down.
+    delta, nabla = font.getBestCmap()[ord("∆")], font.getBestCmap()[ord(SPARE)]
+    width = font["hmtx"][delta][0]
+    pen = T2CharStringPen(width - outlines.Private.nominalWidthX, font.getGlyphSet())
+    font.getGlyphSet()[delta].draw(TransformPen(pen, (-1, 0, 0, -1, width, font["OS/2"].sCapHeight)))
+    outlines.CharStrings[nabla] = pen.getCharString(outlines.Private, outlines.GlobalSubrs)
+    font["hmtx"][nabla] = font["hmtx"][delta]
+    for table in font["cmap"].tables:
+        table.cmap[ord("∇")] = table.cmap.pop(ord(SPARE))
 
     postscript_name = f"{FAMILY.replace(' ', '')}-{style}"
     font["CFF "].cff.fontNames = [postscript_name]

@@ -25,10 +25,16 @@ def show_number(value: float, digits: int = 4) -> str:
         return "undefined" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
     if value == 0:
         return "0"
+    value = half_up(value, digits)
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     if -5 < int(exponent) < 12:
         return _trimmed(f"{value:,.{max(digits - 1 - int(exponent), 0)}f}", grouped=int(exponent) > 3)
     return f"{_trimmed(mantissa, grouped=False)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+
+
+def half_up(value: float, digits: int) -> float:
+    """Nudged so that a 5 rounds away from zero, as on a calculator, and not by the binary digits after it."""
+    return value * (1 + 2e-15) if digits < 14 and abs(value) < 1e13 else value
 
 
 def relation(value: float, digits: int = 4) -> str:

@@ -5,7 +5,7 @@ from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
 
 from gbgui.ui.theme import Ink, colour, font, scaled
-from gbgui.ui.widgets import Hint, label, row
+from gbgui.ui.widgets import Hint, label, row, tooltip
 
 
 def paint_badge(painter: QPainter, box: QRectF, number: int, ink: Ink) -> None:
@@ -44,7 +44,12 @@ class Card(QWidget):
 
     @property
     def body(self) -> QWidget:
-        return self._body.currentWidget()
+        return self._body.currentWidget() or self.message
+
+    def define(self, symbols: str) -> None:
+        self.title.setToolTip(
+            tooltip(f"{symbols}\n\nDouble-click to fill the window. Right-click to export.")
+        )
 
     def add_controls(self, *controls: QWidget) -> None:
         for control in controls:

@@ -16,7 +16,7 @@ from gbgui.ui.figures.cloud import prepare_clouds
 from gbgui.ui.frame import Fit
 from gbgui.ui.tasks import Task, Tasks
 
-# A quick run arrives whole. A slow one shows itself early, and then seldom enough to leave the worker the GIL.
+# A quick run arrives whole. A slow one shows itself early, then seldom, to leave the worker the GIL.
 _FIRST_BATCH_SECONDS, _BATCH_SECONDS = 0.04, 0.25
 # Cross-validation waits until the user's hand has paused.
 _VALIDATION_DELAY_SECONDS = 0.3

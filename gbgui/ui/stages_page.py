@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.panels.data import DataPanel
@@ -14,7 +14,7 @@ from gbgui.ui.panels.residuals import ResidualsPanel
 from gbgui.ui.panels.tree import TreePanel
 from gbgui.ui.panels.working import WorkingPanel
 from gbgui.ui.state import State
-from gbgui.ui.widgets import row
+from gbgui.ui.widgets import row, split
 
 Rows = tuple[tuple[int, tuple[Callable[[State], Panel], ...]], ...]
 # Columns of rows of panels, each column and row with its share of the room.
@@ -31,21 +31,8 @@ class StagesPage(QWidget):
         columns = []
         for x, (width, rows) in enumerate(PANELS):
             strips = [
-                (height, _split(f"row {x}.{y}", _ACROSS, [(1, panel(state)) for panel in panels]))
+                (height, split(f"row {x}.{y}", _ACROSS, [(1, panel(state)) for panel in panels]))
                 for y, (height, panels) in enumerate(rows)
             ]
-            columns.append((width, _split(f"column {x}", _DOWN, strips)))
-        self.setLayout(row(_split("stages", _ACROSS, columns), margins=(8, 8, 8, 0)))
-
-
-def _split(
-    name: str, orientation: Qt.Orientation, parts: list[tuple[int, QWidget]] | list[tuple[int, QSplitter]]
-) -> QSplitter:
-    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
-    splitter.setObjectName(name)
-    for index, (_, part) in enumerate(parts):
-        splitter.addWidget(part)
-        splitter.setStretchFactor(index, 1)
-    # Sizes that add up to more than there is are taken as proportions.
-    splitter.setSizes([share * 4000 // sum(share for share, _ in parts) for share, _ in parts])
-    return splitter
+            columns.append((width, split(f"column {x}", _DOWN, strips)))
+        self.setLayout(row(split("stages", _ACROSS, columns), margins=(8, 8, 8, 0)))

@@ -183,7 +183,7 @@ class State(QObject):
             self.history.amend(SetLeafEdits(kept))
             fit.document = replace(fit.document, leaf_edits=kept)
             self.notify(
-                f"Dropped {counted(len(edits) - len(kept), 'changed leaf value')}: the tree is now another one."
+                f"Dropped {counted(len(edits) - len(kept), 'changed leaf value')}: the tree has changed."
             )
             self.document_changed.emit()
 

@@ -17,11 +17,11 @@ from gbgui.ui.widgets import action
 
 # Each speed's name, the milliseconds between its moves, and whether it moves a whole stage at a time.
 SPEEDS = (
-    ("Slow", 1200, False),
-    ("Brisk", 450, False),
-    ("Stages", 450, True),
-    ("Fast", 120, True),
-    ("Fastest", 16, True),
+    ("¼×", 1200, False),
+    ("½×", 450, False),
+    ("1×", 450, True),
+    ("4×", 120, True),
+    ("30×", 16, True),
 )
 _KEYS_OF_A_LIST = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Space)
 

@@ -78,7 +78,7 @@ class SteppingBar(View):
         }
         self.speed = Choice("Speed of Play", "quiet")
         self.speed.setToolTip(
-            "Speed of Play. Slow and Brisk go through each phase; the others go stage by stage."
+            "Speed of Play. Below 1× it goes through each phase, and from 1× stage by stage."
         )
         self.speed.chosen.connect(stepping.set_speed)
         self.change_speed(0)

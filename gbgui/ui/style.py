@@ -32,7 +32,8 @@ QPushButton:disabled, QToolButton:disabled, QComboBox:disabled, QLineEdit:disabl
 QAbstractSpinBox:disabled { color: $FAINT; }
 QLineEdit[role="error"] { border-color: $ERROR; }
 QAbstractItemView QLineEdit { border-radius: 0; padding: 0 3px; }
-QAbstractButton[role="primary"] { background: $ACCENT; color: $CARD; border-color: $ACCENT; font-weight: bold; }
+QAbstractButton[role="primary"] {
+    background: $ACCENT; color: $CARD; border-color: $ACCENT; font-weight: bold; }
 QAbstractButton[role="primary"]:hover, QAbstractButton[role="primary"]:pressed { background: $pressed; }
 QAbstractButton[role="primary"]:focus { border-color: $TEXT; }
 QAbstractButton[role="primary"]:disabled { background: $FAINT; border-color: $FAINT; color: $CARD; }
@@ -78,7 +79,8 @@ QProgressBar::chunk { background: $ACCENT; border-radius: 3px; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 10px; }
 QScrollBar:horizontal { height: 10px; }
-QScrollBar::handle { background: $BORDER; border-radius: 3px; margin: 2px; min-width: 24px; min-height: 24px; }
+QScrollBar::handle {
+    background: $BORDER; border-radius: 3px; margin: 2px; min-width: 24px; min-height: 24px; }
 QScrollBar::handle:vertical { min-width: 0; }
 QScrollBar::handle:horizontal { min-height: 0; }
 QScrollBar::handle:hover { background: $FAINT; }

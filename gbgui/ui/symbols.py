@@ -3,7 +3,11 @@
 SYMBOLS = {
     "y": "The target: the value to be predicted in each row.",
     "F": "The model's score for each row. F₀ is the starting constant, and Fₘ the score after stage m.",
-    "p": "The predicted probability, 1/(1 + exp(−F)), under logistic loss.",
+    "n": "The number of rows summed.",
+    "w": "A row's weight.",
+    "E": "A row's exposure.",
+    "c": "A constant score for every row.",
+    "p": "The probability 1/(1 + exp(−F)) under logistic loss, and the power under Tweedie loss.",
     "μ": "The expected value, exposure × exp(F), under Poisson, gamma and Tweedie loss.",
     "ℓ": "The loss of one row.",
     "L": "The loss summed over the rows. L(γ) is the loss after a step of size γ along h.",
@@ -13,9 +17,12 @@ SYMBOLS = {
     "Rⱼ": "The region of leaf j.",
     "A": "The sum of g × h. The slope of L(γ) at 0 is −A, so h points downhill when A > 0.",
     "B": "The sum of h².",
+    "γ": "Gamma: a step size along h.",
     "γ*": "Gamma star: the step along h with the least loss. Under squared error it is A/B.",
     "γⱼ": "The step of leaf j, when each leaf has its own.",
     "ν": "Nu, the shrinkage or learning rate: the share of the step that is taken.",
+    "δ": "Delta: the residual at which Huber loss turns from a parabola into a line.",
+    "α": "Alpha: the quantile that quantile loss aims at.",
 }
 
 

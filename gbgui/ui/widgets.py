@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QListView,
     QMessageBox,
     QSizePolicy,
+    QSplitter,
     QToolButton,
     QWidget,
 )
@@ -88,6 +89,18 @@ def row(*items: QWidget | int | None, spacing: int = 6, margins: Sequence[int] =
         else:
             layout.addWidget(item)
     return layout
+
+
+def split(name: str, orientation: Qt.Orientation, parts: Sequence[tuple[int, QWidget]]) -> QSplitter:
+    """Resizable parts, each with its share of the room. The name is the key of the remembered layout."""
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=7)
+    splitter.setObjectName(name)
+    for index, (_, part) in enumerate(parts):
+        splitter.addWidget(part)
+        splitter.setStretchFactor(index, 1)
+    # Sizes that add up to more than there is are taken as proportions.
+    splitter.setSizes([share * 4000 // sum(share for share, _ in parts) for share, _ in parts])
+    return splitter
 
 
 def show_message(parent: QWidget | None, title: str, text: str, details: str = "") -> QMessageBox:

@@ -39,6 +39,7 @@ class MainWindow(QWidget):
         super().__init__()
         self.state = state
         self.pages: dict[str, QWidget] = {}
+        self._page: QWidget = self
         self.stack = QStackedWidget()
         # A click on any panel brings the focus here, where the plain keys step.
         self.stack.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -70,7 +71,7 @@ class MainWindow(QWidget):
         cast(QApplication, QApplication.instance()).focusChanged.connect(self.stepping.follow_focus)
 
     def cards(self) -> list[Card]:
-        return list(self.stack.currentWidget().findChildren(Card))
+        return [card for card in self.stack.findChildren(Card) if self._page.isAncestorOf(card)]
 
     def show_page(self, title: str) -> None:
         source, shows_run = PAGES[title]
@@ -81,7 +82,8 @@ class MainWindow(QWidget):
             for card in page.findChildren(Card):
                 card.title_double_clicked.connect(partial(self.filling.toggle, card, page))
                 card.menu_requested.connect(partial(self._show_card_menu, card))
-        if self.stack.currentWidget() is not self.pages[title]:
+        if self._page is not self.pages[title]:
+            self._page = self.pages[title]
             self.filling.restore()
             self.stack.setCurrentWidget(self.pages[title])
             self.stepping_bar.setVisible(shows_run)

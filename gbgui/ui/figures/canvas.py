@@ -25,11 +25,11 @@ class Viewport:
 
     def x_pixels(self, x: ArrayLike) -> Floats:
         share = (np.atleast_1d(np.asarray(x, dtype=float)) - self.x[0]) / (self.x[1] - self.x[0])
-        return np.minimum(np.maximum(self.area.left() + share * self.area.width(), -_FAR), _FAR)
+        return _near(self.area.left() + share * self.area.width())
 
     def y_pixels(self, y: ArrayLike) -> Floats:
         share = (np.atleast_1d(np.asarray(y, dtype=float)) - self.y[0]) / (self.y[1] - self.y[0])
-        return np.minimum(np.maximum(self.area.bottom() - share * self.area.height(), -_FAR), _FAR)
+        return _near(self.area.bottom() - share * self.area.height())
 
     def pixel(self, x: float, y: float) -> tuple[float, float]:
         return float(self.x_pixels(x)[0]), float(self.y_pixels(y)[0])
@@ -54,6 +54,10 @@ class Canvas:
     def raster(self) -> bool:
         """False when drawing into an SVG or a PDF, where shortcuts made of pixels would show."""
         return self.painter.paintEngine().type() == QPaintEngine.Type.Raster
+
+
+def _near(pixels: Floats) -> Floats:
+    return np.minimum(np.maximum(pixels, -_FAR), _FAR)
 
 
 def pen(paint: Paint, width: float = 1.0, dashed: bool = False, alpha: float = 1.0) -> QPen:

@@ -72,6 +72,6 @@ def _count(
 
 def _frozen(array: np.ndarray, dtype: type) -> np.ndarray:
     """numba compiles anew for each mix of type, layout and writability."""
-    view = np.ascontiguousarray(array, dtype).view()
+    view: np.ndarray = np.ascontiguousarray(array, dtype).view()
     view.flags.writeable = False
     return view

@@ -58,7 +58,7 @@ class Dots:
         table[:, 0], table[:, 1] = x, y
         table[:, 2:] = 0, 0, stamp.width(), stamp.height(), 1 / ratio, 1 / ratio, 0, 1
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.drawPixmapFragments(*fragments.drawargs(), stamp)
+        painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 

@@ -1,11 +1,13 @@
 """A column laid along an axis, with a place for its missing values."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
+from gbgui.core.stage import Stage
 from gbgui.document.table import Column, Kind
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.labels import ABOVE, RIGHT, Label
@@ -46,7 +48,8 @@ class FeatureScale:
         places = self.values if self.gap_place is None else np.nan_to_num(self.values, nan=self.gap_place)
         if not self.categorical:
             return places
-        return places + 0.64 * ((np.arange(len(places)) * _GOLDEN + 0.5) % 1 - 0.5)
+        spread: Floats = (np.arange(len(places)) * _GOLDEN + 0.5) % 1 - 0.5
+        return places + 0.64 * spread
 
     @cached_property
     def axis(self) -> Axis:
@@ -87,7 +90,7 @@ class FeatureScale:
         """Cut the axis where a model changes. Returns the edges, and a value from within each cell."""
         low, high = self.axis.span
         if self.categorical:
-            edges = np.arange(len(self.column.levels) + 1) - 0.5
+            edges: Floats = np.arange(-0.5, len(self.column.levels), dtype=float)
             values = edges[1:] - 0.5
         else:
             high = min(high, self.gap_edge)
@@ -114,3 +117,9 @@ class Scales:
                 return scale
         self._kept = [FeatureScale(column, rows), *self._kept[:1]]
         return self._kept[0]
+
+
+def thresholds_of(stages: Sequence[Stage], feature: int) -> Floats:
+    records = [stage.tree.records for stage in stages]
+    parts = [each["threshold"][(each["feature"] == feature) & (each["left"] > 0)] for each in records]
+    return np.concatenate([np.zeros(0), *parts])

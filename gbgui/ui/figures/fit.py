@@ -135,7 +135,7 @@ def diagonal_picture(fit: Fitted) -> Picture:
 
 
 def _predictions(fit: Fitted, x: Floats) -> tuple[list[Mark], list[Mark], list[Key]]:
-    """What goes under the observations and what over them. A crowd has room for the latest prediction alone."""
+    """What goes under the observations and what over them. A crowd has room for the latest alone."""
     count, size = len(x), fit.dot_size
     under: list[Mark] = []
     over: list[Mark] = []

@@ -35,11 +35,12 @@ class Bands:
         band = np.full(len(present), len(names), np.intp)
         band[present] = known
         names += [] if present.all() else ["missing"]
-        return cls(band, names, label, weights, np.bincount(band, weights, len(names)))
+        return cls(band, names, label, weights, np.bincount(band, weights, len(names)).astype(float))
 
     def means(self, values: Floats) -> Floats:
         sums = np.bincount(self.band, self.weights * values, len(self.names))
-        return np.divide(sums, self.totals, out=np.full(len(sums), np.nan), where=self.totals > 0)
+        means: Floats = sums / np.where(self.totals > 0, self.totals, np.nan)
+        return means
 
 
 def bands_picture(fit: Fitted, bands: Bands, weight_name: str) -> Picture:

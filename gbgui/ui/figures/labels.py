@@ -76,5 +76,5 @@ class Label:
                 if cost == 0:
                     return box, 0
                 if cost < best[1]:
-                    best = box, cost
+                    best = box, float(cost)
         return best

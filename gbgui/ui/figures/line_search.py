@@ -144,7 +144,7 @@ def constant_picture(curve: LossCurve, start: float, span: Span, caption: str) -
 def leaf_searches_picture(
     curves: dict[int, Curve], steps: Floats, nu: float, focus: int, caption: str
 ) -> Picture:
-    """Each leaf's own curve, with its step γⱼ and νγⱼ. The focus leaf is labelled, and its νγⱼ is the handle."""
+    """Each leaf's own curve, with its step γⱼ and νγⱼ. The focus leaf is labelled, and has the handle."""
     spans = {leaf: frame_steps([float(steps[leaf]) or float(np.abs(steps).max())]) for leaf in curves}
     marks: list[Mark] = [
         Segments(-np.inf, 0, np.inf, 0, Ink.FAINT),

@@ -96,7 +96,7 @@ class Residuals:
         return Axis("row", span, [str(row + 1) for row in rows[np.argsort(self.places)].tolist()])
 
     def _place_in_leaf(self, index: Floats, leaf: Ints) -> Floats:
-        """Among many rows, each keeps its share of the way through the table, so that nothing need be sorted."""
+        """Among many rows, each keeps its share of the way through the table, which needs no sort."""
         return self.leaf_edges[leaf] + index * np.diff(self.leaf_edges)[leaf] / len(self.before)
 
     def _backdrop(self) -> Iterator[Mark]:
@@ -120,7 +120,7 @@ class Residuals:
             yield Segments(x[lit], -np.inf, x[lit], np.inf, Ink.ACCENT, 9 if roomy else 1, alpha=0.14)
         if roomy:
             yield from self._direction()
-        for chosen, ink in self.standing.groups() if self.standing else [(slice(None), Ink.TEXT)]:
+        for chosen, ink in self.standing.groups() if self.standing else [(np.ones(len(x), bool), Ink.TEXT)]:
             at = x[chosen] - self.offset
             yield Segments(at, 0, at, self.before[chosen], ink, width, head=head, alpha=1 if roomy else 0.75)
         if self.after is not None:

@@ -23,7 +23,7 @@ class Standing:
         undrawn = ~drawn if held_out is None else ~(drawn | held_out)
         return cls(drawn, held_out, undrawn if undrawn.any() else None)
 
-    def groups(self) -> list[tuple[Bools | slice, Paint]]:
+    def groups(self) -> list[tuple[Bools, Paint]]:
         groups = (self.undrawn, Ink.FAINT), (self.fitted, Ink.TEXT), (self.held_out, Ink.UNSEEN)
         return [(rows, ink) for rows, ink in groups if rows is not None]
 

@@ -22,9 +22,7 @@ class TreeDrawing:
     def __init__(self, knots: list[Knot], room: QSizeF) -> None:
         self.knots = [replace(knot, heading=_elided(knot.heading, look.scale)) for knot in knots]
         self._room = room / look.scale
-        self.layout = downward(
-            self.knots, [self._card_size(knot) for knot in self.knots], self._room.height()
-        )
+        self.layout = downward(self.knots, [self._card_size(knot) for knot in self.knots], self._room)
         self._columns = [0.0] * 3
         if self.fitting_scale < LEGIBLE * look.scale * 1.08:
             self._try_sideways()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 _LEVEL_GAP, _SIBLING_GAP = 24.0, 10.0
+_WIDE_LEAF = 136.0
 _ROW_PITCH, _INDENT = 27.0, 38.0
 
 
@@ -51,14 +52,16 @@ def walk(knots: list[Knot]) -> list[tuple[int, int]]:
     return order
 
 
-def downward(knots: list[Knot], sizes: list[QSizeF], height: float) -> Layout:
-    """The textbook drawing, with all leaves on the bottom row, spread to fill `height` if there is room."""
+def downward(knots: list[Knot], sizes: list[QSizeF], room: QSizeF) -> Layout:
+    """The textbook drawing, with all leaves on the bottom row, spread a little to fill the room."""
     order = walk(knots)
     levels = max(depth for _, depth in order)
     split_height = sizes[0].height()
-    spare = (height - 12 - sizes[order[-1][0]].height()) / max(levels, 1) - split_height
+    spare = (room.height() - 12 - sizes[order[-1][0]].height()) / max(levels, 1) - split_height
     pitch = split_height + min(max(spare, _LEVEL_GAP), 3 * _LEVEL_GAP)
     leaf_width = max(size.width() for knot, size in zip(knots, sizes, strict=True) if not knot.children)
+    share = (room.width() - 20) / sum(not knot.children for knot in knots) - _SIBLING_GAP
+    leaf_width = max(leaf_width, min(share, _WIDE_LEAF))
     # Two leaves must be wide enough for the question above them.
     widest_split = max(
         (size.width() for knot, size in zip(knots, sizes, strict=True) if knot.children), default=0
@@ -77,7 +80,7 @@ def downward(knots: list[Knot], sizes: list[QSizeF], height: float) -> Layout:
             bend = QPointF(boxes[child].center().x(), (depth + 1) * pitch)
             end = QPointF(bend.x(), boxes[child].top())
             branches.append(
-                Branch(child, (start, bend, end), answer, (start + 2 * bend) / 3 + QPointF(15 * side, -6))
+                Branch(child, (start, bend, end), answer, (start + bend * 2.0) / 3 + QPointF(15 * side, -6))
             )
     return Layout(boxes, branches, sideways=False)
 

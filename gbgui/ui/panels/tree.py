@@ -1,37 +1,47 @@
 """Phase 2: the tree and its leaf regions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from gbgui.core.recipe import LeafOverride
+from gbgui.core.split_search import FeatureCandidates, candidates
+from gbgui.core.stage import Stage
 from gbgui.document.digits import leaf_name
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
+from gbgui.ui.figures.splits import SplitFigure
 from gbgui.ui.figures.tree_diagram import TreeDiagram
 from gbgui.ui.figures.tree_knots import tree_knots
 from gbgui.ui.figures.tree_outline import TreeOutline
-from gbgui.ui.frame import Frame
+from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.leaf_dialog import LeafDialog
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.state import State
+from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import Tabs
 
 _DIAGRAM, _OUTLINE, _WHY = range(3)
+_CELLS_AT_ONCE = 20_000
+_Subject = tuple[Fit, int, int]
 
 
 class TreePanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state, "Tree and leaf regions", Phase.TREE)
         self._editing: LeafOverride | None = None
-        self.diagram, self.outline = TreeDiagram(), TreeOutline()
+        self._explained: _Subject | None = None
+        self.diagram, self.outline, self.splits = TreeDiagram(), TreeOutline(), SplitFigure()
         for view in (self.diagram, self.outline):
             view.node_clicked.connect(self._select)
             view.node_double_clicked.connect(self._edit_node)
         self.tabs = Tabs(["Diagram", "Outline", "Why this split"])
         self.tabs.switched.connect(self.refresh)
         state.leaf_edit_requested.connect(self._edit_lit_leaf)
+        self.card.define(defined("h", "Rⱼ", "γ*", "ν"))
         self.card.add_controls(self.tabs)
-        self.card.add_bodies(self.diagram, self.outline)
+        self.card.add_bodies(self.diagram, self.outline, self.splits)
 
     def draw(self, frame: Frame) -> None:
         stage, columns = frame.stage, frame.prepared.columns
@@ -53,6 +63,37 @@ class TreePanel(Panel):
         elif self.tabs.index == _OUTLINE:
             self.outline.show_tree(stage, columns, update, lit)
             self.card.show_body(self.outline)
+        else:
+            self._explain_split(frame, stage, lit or 0)
+
+    def _explain_split(self, frame: Frame, stage: Stage, index: int) -> None:
+        """A leaf is explained by the split that made it."""
+        node = stage.tree.nodes[index]
+        index = index if node.split else node.parent or 0
+        subject = frame.fit, stage.number, index
+        if subject == self._explained:
+            self.card.show_body(self.splits)
+        elif len(frame.run.problem.y) * len(frame.prepared.columns) <= _CELLS_AT_ONCE:
+            self._show_candidates(subject, candidates(frame.fit.run, stage.number, index))
+            self.card.show_body(self.splits)
+        else:
+            if self.card.body is not self.splits:
+                self.card.show_message("Weighing every split…")
+            self.state.tasks.start(
+                "Weighing every split",
+                lambda task: candidates(frame.fit.run, stage.number, index),
+                partial(self._receive_candidates, subject),
+                key="splits",
+            )
+
+    def _receive_candidates(self, subject: _Subject, found: Sequence[FeatureCandidates]) -> None:
+        self._show_candidates(subject, found)
+        self.refresh()
+
+    def _show_candidates(self, subject: _Subject, found: Sequence[FeatureCandidates]) -> None:
+        fit, number, node = self._explained = subject
+        columns = fit.prepared.columns
+        self.splits.show_splits(found, columns, rule_text(fit.run.stages[number - 1].tree, node, columns))
 
     def _describe(self, node: int) -> str:
         frame = self.state.frame

@@ -1,4 +1,4 @@
-"""The ways of seeing a frame's fit, each turning the frame into a picture."""
+"""What the pictures of a fit need from the model: predictions for rows, on a line and on a plane."""
 
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
@@ -13,7 +13,7 @@ from gbgui.core.stage import Stage
 from gbgui.document.digits import subscript
 from gbgui.document.position import Phase
 from gbgui.ui.figures.axes import span_of
-from gbgui.ui.figures.feature_scale import FeatureScale
+from gbgui.ui.figures.feature_scale import FeatureScale, thresholds_of
 from gbgui.ui.figures.fit import Fitted, Staircase
 from gbgui.ui.figures.fit_bands import Bands, bands_picture
 from gbgui.ui.figures.fit_map import Plane, model_picture, regions_picture
@@ -50,7 +50,7 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
 
 def staircase(frame: Frame, scale: FeatureScale) -> Staircase:
     run, m = frame.run, frame.position.stage
-    edges, values = scale.cells(_thresholds(run.stages[:m], 0), _MOST_STAIRS)
+    edges, values = scale.cells(thresholds_of(run.stages[:m], 0), _MOST_STAIRS)
     before = run.loss.prediction(predict_scores(run, [values], m - 1)) if m else None
     after = run.loss.prediction(predict_scores(run, [values], m)) if frame.position.finished else None
     return Staircase(edges, before, after)
@@ -115,20 +115,14 @@ def _typical(problem: Problem) -> list[float]:
     return typical
 
 
-def _thresholds(stages: Sequence[Stage], feature: int) -> Floats:
-    records = [stage.tree.records for stage in stages]
-    parts = [each["threshold"][(each["feature"] == feature) & (each["left"] > 0)] for each in records]
-    return np.concatenate([np.zeros(0), *parts])
-
-
 def _plane(
     frame: Frame, stages: Sequence[Stage], fit: Fitted, across: FeatureScale, up: FeatureScale
 ) -> tuple[Plane, list[Floats]]:
     """The cells within which these trees are constant, and a row of features for each cell."""
     problem, columns = frame.run.problem, frame.prepared.columns
     first, second = columns.index(across.column), columns.index(up.column)
-    x_edges, x = across.cells(_thresholds(stages, first), _MOST_MAP_CELLS)
-    y_edges, y = up.cells(_thresholds(stages, second), _MOST_MAP_CELLS)
+    x_edges, x = across.cells(thresholds_of(stages, first), _MOST_MAP_CELLS)
+    y_edges, y = up.cells(thresholds_of(stages, second), _MOST_MAP_CELLS)
     caption, others = "A slice, with the other features at typical values.", _typical(problem)
     if fit.selected is not None:
         row = frame.row_of(fit.selected)

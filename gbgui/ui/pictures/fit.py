@@ -1,0 +1,69 @@
+"""Phase 4 of a frame: the ways of seeing its fit, and which to show first."""
+
+from collections.abc import Sequence
+from enum import Enum
+
+import numpy as np
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.document.position import Phase
+from gbgui.document.table import Column, Kind
+from gbgui.ui.figures.feature_scale import FeatureScale
+from gbgui.ui.figures.fit import Fitted, diagonal_picture, feature_picture
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.frame import Frame
+from gbgui.ui.pictures.fit_parts import actual_against_expected, model_map, regions_map, staircase
+
+
+class Way(Enum):
+    ALONG = "y and F against", 1
+    BANDS = "actual and expected by", 1
+    REGIONS = "leaf regions over", 2
+    MODEL = "model over", 2
+    DIAGONAL = "fitted against observed", 0
+
+    def __init__(self, title: str, features: int) -> None:
+        self.title, self.features = title, features
+
+
+def fit_picture(
+    frame: Frame, fit: Fitted, way: Way, scales: Sequence[FeatureScale], handles: Ints
+) -> tuple[Picture, tuple[Floats, Floats] | None]:
+    """Also returns where the rows are in it, if they are."""
+    if way is Way.DIAGONAL:
+        return diagonal_picture(fit), (fit.observed, fit.latest)
+    across = scales[0]
+    if way is Way.BANDS:
+        return actual_against_expected(frame, fit, across), None
+    if way is Way.ALONG:
+        stairs = staircase(frame, across) if len(frame.prepared.columns) == 1 else None
+        return feature_picture(fit, across, stairs, handles), (across.places, fit.observed)
+    points = across.places, scales[1].places
+    if way is Way.REGIONS and frame.stage and frame.reached(Phase.TREE):
+        return regions_map(frame, frame.stage, fit, *scales), points
+    return model_map(frame, fit, *scales), points
+
+
+def usual_way(frame: Frame) -> Way:
+    columns, link = frame.prepared.columns, frame.run.loss.link
+    if not columns:
+        return Way.DIAGONAL
+    numbers = sum(column.kind is not Kind.CATEGORY for column in columns)
+    if len(columns) == numbers == 2 and link != "log" and (link == "logit" or frame.run.fitted_rows > 30):
+        return Way.MODEL
+    return Way.ALONG if link == "identity" or frame.run.fitted_rows <= 30 else Way.BANDS
+
+
+def leading_features(frame: Frame) -> tuple[int | None, int | None]:
+    """The features that the first tree leans on, with those that spread the rows out first."""
+    columns = frame.prepared.columns
+    nodes = frame.run.stages[0].tree.nodes if frame.run.stages and len(columns) > 2 else ()
+    used = [columns[node.split.feature] for node in nodes if node.split]
+    ranked = sorted(dict.fromkeys([*used, *columns[:20]]), key=_crowding)
+    first, second, *_ = [*(column.id for column in ranked), None, None]
+    return first, second
+
+
+def _crowding(column: Column) -> tuple[bool, bool]:
+    sample = column.values[:200]
+    return column.kind is Kind.CATEGORY, len(np.unique(sample)) < min(0.75 * len(sample), 15)

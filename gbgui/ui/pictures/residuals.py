@@ -1,0 +1,54 @@
+"""Phase 1 of a frame."""
+
+import numpy as np
+
+from gbgui.document.position import Phase
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.figures.residuals import Residuals
+from gbgui.ui.figures.row_loss import row_loss_picture
+from gbgui.ui.frame import Frame, Selection
+
+
+def residuals_title(frame: Frame) -> str:
+    return "Residual vectors" if frame.run.loss.is_quadratic else "Pseudo-residuals"
+
+
+def residuals_of(frame: Frame, selection: Selection) -> Residuals:
+    """Grouped by leaf."""
+    loss, vectors = frame.run.loss, frame.vectors
+    stage = frame.stage if frame.reached(Phase.TREE) else None
+    return Residuals(
+        vectors.g,
+        stage.h if stage else None,
+        vectors.leaf if stage else None,
+        frame.gradient_after if frame.reached(Phase.UPDATE) else None,
+        frame.run.problem.rows,
+        by_leaf=True,
+        leaf_rows=stage.tree.leaf_rows if stage and vectors.drawn is None else None,
+        standing=frame.standing,
+        names=_names(frame),
+        selected=frame.index_of(selection.row),
+        lit_leaves=frame.lit_leaves(selection),
+        caption="" if loss.is_quadratic else f"The tree is fitted to g = {loss.gradient_text}, not to y − F.",
+    )
+
+
+def row_picture(frame: Frame, index: int) -> Picture:
+    problem = frame.run.problem
+    offset = 0.0 if problem.offset is None else float(problem.offset[index])
+    y, F, spread = (
+        float(problem.y[index]),
+        float(frame.vectors.before[index]),
+        float(np.ptp(problem.y[:1000])),
+    )
+    return row_loss_picture(frame.run.loss, y, F, offset, spread, frame.row_of(index))
+
+
+def _names(frame: Frame) -> tuple[str, str, str]:
+    stage, quadratic = frame.stage, frame.run.loss.is_quadratic
+    h = "h, as changed" if stage and stage.edited else "h, the leaf mean"
+    if stage is None:
+        return "r = y − F₀" if quadratic else "g at F₀", h, ""
+    if not frame.position.finished:
+        return "r = y − F" if quadratic else "g", h, ""
+    return ("r before", h, f"r − {frame.update_name} after") if quadratic else ("g before", h, "g after")

@@ -1,0 +1,107 @@
+"""Phase 3 of a frame, under each step rule, and the search for F₀."""
+
+import numpy as np
+
+from gbgui.core.curves import LossCurve, loss_along, loss_of_constant
+from gbgui.core.line_search import Outcome
+from gbgui.core.stage import Stage
+from gbgui.core.step_rules import StepRule
+from gbgui.document.digits import show_number
+from gbgui.ui.figures.axes import span_of
+from gbgui.ui.figures.dots import Shape
+from gbgui.ui.figures.line_search import (
+    Curve,
+    Stop,
+    constant_picture,
+    leaf_searches_picture,
+    line_search_picture,
+)
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.frame import Frame, Selection
+from gbgui.ui.theme import Ink
+
+_MOST_CURVES = 8
+_OUTCOMES = {
+    Outcome.CAPPED: "Capped: the loss falls for ever this way, so no score moves by more than 2 before ν.",
+    Outcome.ZERO_DIRECTION: "No direction: h is 0 in every row, so γ* is undefined and F stays.",
+    Outcome.UPHILL: "Uphill: no positive step lowers the loss, so this direction is rejected and F stays.",
+    Outcome.STALLED: "Stalled: the least loss is at γ = 0, on a kink, so F stays.",
+    Outcome.DIVERGED: "Diverged: the step would overflow, so F stays and the run ends.",
+}
+
+
+def search_picture(frame: Frame, selection: Selection) -> Picture:
+    """Its handle, if it has one, is at the step taken."""
+    if frame.stage is None:
+        return _start_picture(frame)
+    if frame.run.recipe.step.by_leaf:
+        return _leaves_picture(frame, frame.stage, selection)
+    return _tree_picture(frame, frame.stage)
+
+
+def _tree_picture(frame: Frame, stage: Stage) -> Picture:
+    curve, nu = _curve(loss_along(frame.run, stage.number)), frame.run.recipe.nu
+    fixed, stops = frame.run.recipe.step is StepRule.FIXED, []
+    gamma = stage.gamma or 0.0
+    if stage.outcome is Outcome.ZERO_DIRECTION:
+        curve = Curve.parabola(curve.at_zero, 0, 0)
+    elif stage.outcome is Outcome.CAPPED:
+        stops.append(Stop("capped γ", gamma, Ink.ACCENT))
+    elif stage.outcome.moves and not fixed:
+        stops.append(Stop("γ*", gamma, Ink.ACCENT))
+    elif curve.best is not None and np.isfinite(curve.best):
+        stops.append(Stop("γ*", curve.best, Ink.ACCENT, Shape.RING))
+    if stage.outcome.moves:
+        name = "ν × 1" if fixed else "νγ" if stage.outcome is Outcome.CAPPED else "νγ*"
+        stops.append(Stop(name, nu * gamma, Ink.AFTER, draggable=True))
+    return line_search_picture(curve, stops, _caption(frame, stage))
+
+
+def _leaves_picture(frame: Frame, stage: Stage, selection: Selection) -> Picture:
+    """The leaves that move furthest, and the selected one."""
+    ranked = np.argsort(-np.abs(stage.leaf_gamma * stage.h) * stage.tree.leaf_rows, kind="stable").tolist()
+    node = frame.lit_node(selection)
+    under = range(len(ranked)) if node is None else stage.tree.leaves_under(node)
+    focus = next(leaf for leaf in ranked if leaf in under)
+    newton = frame.run.recipe.step is StepRule.NEWTON
+    curves = {
+        leaf: _curve(loss_along(frame.run, stage.number, leaf), newton)
+        for leaf in {focus, *ranked[:_MOST_CURVES]}
+    }
+    return leaf_searches_picture(curves, stage.leaf_gamma, frame.run.recipe.nu, focus, _caption(frame, stage))
+
+
+def _curve(curve: LossCurve, newton: bool = False) -> Curve:
+    at_zero = float(curve(np.zeros(1))[0])
+    return Curve(
+        curve.change, at_zero, curve.slope, curve.best, curve.kinks, curve.curvature if newton else None
+    )
+
+
+def _start_picture(frame: Frame) -> Picture:
+    run, curve = frame.run, loss_of_constant(frame.run)
+    reach = float(np.std(run.problem.y[:100_000])) if run.loss.link == "identity" else 1.0
+    best = curve.best if curve.best is not None and np.isfinite(curve.best) else run.f0
+    reach = max(reach, abs(run.f0 - best), 1e-6 * abs(best)) or 1.0
+    least = "the mean" if run.loss.is_quadratic else "the best constant"
+    caption = f"Stage 0 gives every row one score. The loss is least at {least}, so that is F₀."
+    if run.recipe.start is not None:
+        caption = f"F₀ is as you set it. The loss would be least at {least}, {show_number(best)}."
+    return constant_picture(curve, run.f0, span_of(best - reach, best + reach, margin=0.1), caption)
+
+
+def _caption(frame: Frame, stage: Stage) -> str:
+    rule = frame.run.recipe.step
+    if stage.outcome in _OUTCOMES:
+        return _OUTCOMES[stage.outcome]
+    if stage.loss > stage.loss_before * (1 + 1e-12):
+        return "This step raises the loss on the training rows as a whole."
+    if frame.vectors.drawn is not None and frame.run.recipe.subsample < 1:
+        return "L here is the loss of the drawn rows alone."
+    if rule is StepRule.FIXED:
+        return "The fixed rule takes γ = 1. A search would have found γ*."
+    if rule.by_leaf:
+        return "Select a leaf to label its curve."
+    if stage.edited:
+        return "With a changed leaf value, A need not equal B, so γ* can leave 1."
+    return "γ* is 1 because leaf means already fit r best, so A = B." if frame.run.loss.is_quadratic else ""
