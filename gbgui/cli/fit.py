@@ -16,7 +16,7 @@ from gbgui.core.errors import InputError
 from gbgui.core.model import predict_scores
 from gbgui.core.run import Run
 from gbgui.document.digits import counted
-from gbgui.document.document import Document, new_document
+from gbgui.document.document import Document, Role, new_document
 from gbgui.document.fitting import encode_rows, prepare
 from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature
@@ -40,10 +40,9 @@ def run(args: argparse.Namespace) -> int:
     prepared = prepare(document)
     for reason, count in prepared.left_out.items():
         _note(f"{counted(count, 'row')} not fitted: {reason}.")
-    new_rows = None
-    if args.predict:
-        # Read before fitting, so that a mistake in the file costs no wait.
-        new_rows = encode_rows(prepared, _read(args.predict, reading_options(args), like=document.table))
+    # Read before fitting, so that a mistake in the file costs no wait.
+    new_rows = _read_new_rows(args, document.table) if args.predict else None
+    encoded = None if new_rows is None else (len(new_rows), *encode_rows(prepared, new_rows))
 
     fitted = Run(prepared.problem, prepared.recipe)
     for _ in fitted.grow(document.settings.stages):
@@ -53,8 +52,8 @@ def run(args: argparse.Namespace) -> int:
             f"The run diverged at stage {len(fitted.stages)} and ended there. Lower --nu, or change --step."
         )
 
-    if new_rows:
-        _print_predictions(fitted, *new_rows)
+    if encoded:
+        _print_predictions(fitted, *encoded)
     elif args.json:
         print(json.dumps(run_record(document, prepared, fitted), ensure_ascii=False, allow_nan=False))
     else:
@@ -77,9 +76,17 @@ def _document(args: argparse.Namespace) -> Document:
         document = replace(document, settings=replace(document.settings, positive=None))
     if not is_saved and args.features is None:
         for column in document.table.columns:
-            if document.roles.of(column.id) == "ignored" and (reason := why_not_a_feature(column)):
-                _note(f"{column.name} is not a feature: {reason}")
+            if document.roles.of(column.id) is Role.IGNORED and (reason := why_not_a_feature(column)):
+                _note(f"{column.name} is not a feature ({reason}). Name it in --features to use it.")
     return document
+
+
+def _read_new_rows(args: argparse.Namespace, like: Table) -> Table:
+    """The flags that name FILE's lines, sheet or columns would misread another file."""
+    options = replace(
+        reading_options(args), header=None, sheet=None, skip_lines=(), row_names=False, types=()
+    )
+    return _read(args.predict, options, like)
 
 
 def _read(path: Path, options: ReadOptions, like: Table | None = None) -> Table:
@@ -93,8 +100,8 @@ def _note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def _print_predictions(fitted: Run, columns: list[Floats], offset: Floats | None) -> None:
-    scores = predict_scores(fitted, columns, len(fitted.stages))
+def _print_predictions(fitted: Run, rows: int, columns: list[Floats], offset: Floats | None) -> None:
+    scores = predict_scores(fitted, columns, len(fitted.stages), rows)
     predictions = fitted.loss.prediction(scores if offset is None else scores + offset)
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(("F", "prediction"))

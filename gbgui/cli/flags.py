@@ -12,7 +12,7 @@ from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES
 from gbgui.document.classes import listed
 from gbgui.document.document import Document, Role, assign_role, with_loss
-from gbgui.document.settings import DECLARATIONS, Declaration, Settings
+from gbgui.document.settings import DECLARATIONS, Declaration, Settings, losses_reading
 from gbgui.document.table import Table
 
 _SINGLE_ROLES = {
@@ -104,15 +104,15 @@ def _settings(args: argparse.Namespace, settings: Settings) -> Settings:
     }
     loss = given.get("loss", settings.loss)
     if args.exposure is not None and LOSSES[loss].link != "log":
-        if "loss" in given:
-            choices = ", ".join(name for name, kind in LOSSES.items() if kind.link == "log")
-            raise InputError(f"--exposure needs a log link, which {loss} loss lacks. Choose from {choices}.")
-        loss = "poisson"
-    elif "positive" in given and "loss" not in given:
+        choices = ", ".join(name for name, kind in LOSSES.items() if kind.link == "log")
+        raise InputError(f"--exposure needs a log link, which {loss} loss lacks. Choose from {choices}.")
+    if "positive" in given and "loss" not in given and args.exposure is None:
         loss = "logistic"
     for name in given:
-        if (needed := DECLARATIONS[name].loss) and needed != loss:
-            raise InputError(f"{_flag(name)} has no effect on {loss} loss. Add --loss {needed}, or drop it.")
+        if loss not in (needed := losses_reading(name)):
+            raise InputError(
+                f"{_flag(name)} has no effect on {loss} loss. Add --loss {needed[0]}, or drop it."
+            )
     if "depth" in given or "splits" in given:
         given = {"depth": None, "splits": None} | given
     return replace(with_loss(settings, loss), **given)

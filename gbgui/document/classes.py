@@ -1,5 +1,7 @@
 """The classes of a target under logistic loss."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from gbgui.core.arrays import Floats
@@ -8,12 +10,24 @@ from gbgui.document.digits import counted
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import parse_number, value_text
 
+MOST_CLASSES = 5_000
+_classes: WeakKeyDictionary[Column, dict[str, float]] = WeakKeyDictionary()
+
 
 def classes_of(column: Column) -> dict[str, float]:
-    """The label and stored value of each class that occurs, in alphabetical or numerical order."""
+    """The label and stored value of each class that occurs, in alphabetical or numerical order.
+
+    Numbers stop at `MOST_CLASSES`, since a column with more is a measurement.
+    """
+    if column not in _classes:
+        _classes[column] = _find_classes(column)
+    return _classes[column]
+
+
+def _find_classes(column: Column) -> dict[str, float]:
     present = column.values[~np.isnan(column.values)]
     if column.kind is not Kind.CATEGORY:
-        return {value_text(column, value): value for value in np.unique(present).tolist()}
+        return {value_text(column, value): value for value in np.unique(present)[:MOST_CLASSES].tolist()}
     codes = np.flatnonzero(np.bincount(present.astype(np.intp))).tolist()
     codes.sort(key=lambda code: column.levels[code].casefold())
     return {column.levels[code]: float(code) for code in codes}

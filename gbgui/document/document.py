@@ -5,7 +5,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from gbgui.core.arrays import Ints
+from gbgui.core.arrays import Bools, Ints
+from gbgui.core.losses import LOSSES
 from gbgui.core.recipe import LeafOverride
 from gbgui.core.step_rules import StepRule
 from gbgui.document.classes import classes_of
@@ -63,6 +64,15 @@ class Document:
     leaf_edits: tuple[LeafOverride, ...] = ()
     lab: Lab = field(default_factory=Lab)
 
+    @property
+    def exposure_in_use(self) -> int | None:
+        """The exposure column waits, unused, while the loss has no log link."""
+        return self.roles.exposure if LOSSES[self.settings.loss].link == "log" else None
+
+    def is_left_out(self, rows: Ints | slice) -> Bools:
+        ids = self.table.row_ids[rows]
+        return np.searchsorted(self.left_out, ids, "right") > np.searchsorted(self.left_out, ids)
+
 
 def new_document(table: Table, target: int | None = None) -> Document:
     """Every usable column but the target is a feature."""
@@ -86,7 +96,7 @@ def suggested_target(table: Table) -> int | None:
 
 
 def assign_role(document: Document, column_id: int, role: Role) -> Document:
-    """A column that loses its role to this one becomes a feature, if it is usable as one."""
+    """The loss follows a new target or exposure. A column that loses its role becomes a feature if it can."""
     table, roles = document.table, document.roles.without(column_id)
     if document.roles.of(column_id) is role:
         return document
@@ -97,9 +107,12 @@ def assign_role(document: Document, column_id: int, role: Role) -> Document:
         if former is not None and why_not_a_feature(table.column(former)) is None:
             roles = replace(roles, features=(*roles.features, former))
         roles = replace(roles, **{role.value: column_id})  # type: ignore[arg-type]
+    settings = document.settings
     if role is Role.TARGET:
-        document = replace(document, settings=settings_for_target(document.settings, table.column(column_id)))
-    return replace(document, roles=roles)
+        settings = settings_for_target(settings, table.column(column_id))
+    elif role is Role.EXPOSURE and LOSSES[settings.loss].link != "log":
+        settings = replace(settings, loss="poisson")
+    return replace(document, roles=roles, settings=settings)
 
 
 def settings_for_target(settings: Settings, target: Column) -> Settings:

@@ -1,6 +1,6 @@
 """From a document to the arrays and the recipe that a run needs."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -40,15 +40,15 @@ def prepare(document: Document) -> Prepared:
         raise InputError("There is no target yet. Choose the column to predict.")
     target = table.column(roles.target)
     weight = _amounts(table, roles.weight, "weight")
-    exposure = _amounts(table, roles.exposure if recipe.loss.link == "log" else None, "exposure")
+    exposure = _amounts(table, document.exposure_in_use, "exposure")
 
-    rows, left_out = _rows_in_use(document, target, weight, exposure)
+    rows, left_out = _rows_in_use(document, target)
     y, positive = _response(target, recipe.loss, document.settings.positive)
     y = y if len(rows) == len(table) else y[rows]
     remedy = "Correct it, leave the row out, or choose another loss."
     if recipe.loss.link == "logit":
         remedy = "Name the value that counts as 1 as the positive class (--positive), or choose another loss."
-    need = f"{recipe.loss.name} loss needs {recipe.loss.range_text}. {remedy}"
+    need = f"{recipe.loss.name} loss needs a target that is {recipe.loss.range_text}. {remedy}"
     _refuse(target, rows[recipe.loss.out_of_range(y)], need)
 
     chosen = set(roles.features)
@@ -61,6 +61,20 @@ def prepare(document: Document) -> Prepared:
     offset = None if exposure is None else np.log(_not_negative(exposure, rows, "an exposure"))
     problem = Problem(features, rows, y, weights, offset)
     return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure)
+
+
+def exclusions(document: Document, rows: Ints | slice) -> dict[str, Bools]:
+    """Each reason not to fit a row, and which of `rows` it applies to."""
+    table, roles, reasons = document.table, document.roles, {}
+    if roles.target is not None:
+        reasons["no target"] = np.isnan(table.column(roles.target).values[rows])
+    if len(document.left_out):
+        reasons["left out"] = document.is_left_out(rows)
+    for reason, column_id in (("no weight", roles.weight), ("no exposure", document.exposure_in_use)):
+        if column_id is not None:
+            amounts = table.column(column_id).values[rows]
+            reasons[reason] = np.isnan(amounts) | (amounts == 0)
+    return reasons
 
 
 def encode_rows(prepared: Prepared, table: Table) -> tuple[list[Floats], Floats | None]:
@@ -85,9 +99,8 @@ def encode_rows(prepared: Prepared, table: Table) -> tuple[list[Floats], Floats 
 
 
 def loss_of(settings: Settings) -> Loss:
-    """Each parameter of a loss is the setting of the same name."""
     kind = LOSSES[settings.loss]
-    return kind(**{parameter.name: getattr(settings, parameter.name) for parameter in fields(kind)})
+    return kind(**{name: getattr(settings, name) for name in kind.parameters})
 
 
 def _recipe(document: Document) -> Recipe:
@@ -114,17 +127,9 @@ def _amounts(table: Table, column_id: int | None, role: str) -> Column | None:
     return column
 
 
-def _rows_in_use(
-    document: Document, target: Column, weight: Column | None, exposure: Column | None
-) -> tuple[Ints, dict[str, int]]:
-    reasons: dict[str, Bools] = {"no target": np.isnan(target.values)}
-    if len(document.left_out):
-        reasons["left out by hand"] = np.isin(document.table.row_ids, document.left_out)
-    for reason, column in (("no weight", weight), ("no exposure", exposure)):
-        if column:
-            reasons[reason] = np.isnan(column.values) | (column.values == 0)
+def _rows_in_use(document: Document, target: Column) -> tuple[Ints, dict[str, int]]:
     used, left_out = np.ones(len(document.table), bool), {}
-    for reason, applies in reasons.items():
+    for reason, applies in exclusions(document, slice(None)).items():
         if count := int(np.count_nonzero(applies & used)):
             left_out[reason] = count
             used &= ~applies

@@ -7,10 +7,10 @@ from typing import Any
 
 from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES
+from gbgui.core.recipe import MAX_LEAVES
 from gbgui.core.step_rules import StepRule
 
 MAX_STAGES = 10_000
-MAX_LEAVES = 256
 STEP_TITLES = {
     StepRule.LINE_SEARCH.value: "Line search",
     StepRule.PER_LEAF.value: "Per leaf",
@@ -46,7 +46,7 @@ class Span:
 class Declaration:
     """A setting is one of its `choices`, a number in its `span`, or else any text.
 
-    `unset` says what None means, where None is allowed. `loss` names the only loss that reads the setting.
+    `unset` says what None means, where None is allowed.
     """
 
     label: str
@@ -54,7 +54,6 @@ class Declaration:
     span: Span | None = None
     choices: Mapping[Any, str] = field(default_factory=dict)
     unset: str = ""
-    loss: str = ""
 
     @property
     def allowed(self) -> str:
@@ -117,24 +116,19 @@ class Settings:
         "The size of residual at which Huber loss turns from quadratic to linear",
         Span(0, without=(0,)),
         unset="from the spread of y",
-        loss="huber",
     )
-    alpha: float = _setting(
-        0.5, "Quantile α", "The quantile of y to predict", Span(0, 1, without=(0, 1)), loss="quantile"
-    )
+    alpha: float = _setting(0.5, "Quantile α", "The quantile of y to predict", Span(0, 1, without=(0, 1)))
     power: float = _setting(
         1.5,
         "Tweedie power",
         "The variance grows as the mean to this power",
         Span(1, 2, without=(1, 2)),
-        loss="tweedie",
     )
     positive: str | None = _setting(
         None,
         "Positive class",
         "The class that counts as 1; every other class counts as 0",
         unset="the later of two in the alphabet",
-        loss="logistic",
     )
     holdout: float = _setting(
         0.0, "Hold-out share", "The share of rows kept out of the fit to test it", Span(0, 1, without=(1,))
@@ -167,6 +161,13 @@ class Settings:
 
 
 DECLARATIONS: dict[str, Declaration] = {each.name: each.metadata["declaration"] for each in fields(Settings)}
+
+
+def losses_reading(setting: str) -> list[str]:
+    """The losses under which a setting has any effect."""
+    if setting == "positive":
+        return [name for name, loss in LOSSES.items() if loss.link == "logit"]
+    return [name for name, loss in LOSSES.items() if setting in loss.parameters] or list(LOSSES)
 
 
 def steps_for(loss: str) -> list[str]:

@@ -12,7 +12,7 @@ from gbgui.document.edits.edit import Edit
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class NewCells:
     """New values for some rows of a column, or one for them all, and the column's levels afterwards."""
 
     values: Floats
@@ -24,14 +24,14 @@ class SetCells:
     """`cells` is keyed by column id."""
 
     rows: Ints
-    cells: Mapping[int, Cells]
+    cells: Mapping[int, NewCells]
     label: str = "edit cells"
 
     def apply(self, document: Document) -> tuple[Document, Edit]:
         columns, former = [], {}
         for column in document.table.columns:
             if cells := self.cells.get(column.id):
-                former[column.id] = Cells(column.values[self.rows], column.levels)
+                former[column.id] = NewCells(column.values[self.rows], column.levels)
                 values = column.values.copy()
                 values[self.rows] = cells.values
                 column = replace(column, values=values, levels=cells.levels)
@@ -48,6 +48,6 @@ class SetCell:
 
     def apply(self, document: Document) -> tuple[Document, Edit]:
         column = document.table.column(self.column_id)
-        cells = {column.id: Cells(np.array([self.value]), column.levels)}
+        cells = {column.id: NewCells(np.array([self.value]), column.levels)}
         changed, _ = SetCells(np.array([self.row]), cells).apply(document)
         return changed, replace(self, value=float(column.values[self.row]))

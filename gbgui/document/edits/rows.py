@@ -62,7 +62,7 @@ class DeleteRows:
         stays = np.ones(len(table), bool)
         stays[self.rows] = False
         deleted = _mapped(table, lambda values: values[self.rows])
-        left_out = document.left_out[~np.isin(document.left_out, deleted.row_ids)]
+        left_out = document.left_out[~np.isin(document.left_out, deleted.row_ids, assume_unique=True)]
         inverse = Together(self.label, (InsertRows(self.rows, deleted), SetLeftOut(document.left_out)))
         return replace(
             document, table=_mapped(table, lambda values: values[stays]), left_out=left_out
