@@ -1,0 +1,1 @@
+"""The controls for the target, the features and the settings."""

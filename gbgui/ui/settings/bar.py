@@ -1,0 +1,124 @@
+"""The settings that are always in view."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QSlider, QWidget
+
+from gbgui.document.document import Role
+from gbgui.document.edits import SetSettings
+from gbgui.document.settings import DECLARATIONS, losses_reading
+from gbgui.ui.settings.fields import ChoiceField, NumberField, PositiveField, StepField, WholeField
+from gbgui.ui.settings.more import MoreDialog
+from gbgui.ui.settings.offers import Offers
+from gbgui.ui.settings.roles import RoleChoice
+from gbgui.ui.state import State
+from gbgui.ui.theme import scaled
+from gbgui.ui.view import View
+from gbgui.ui.widgets import Choice, button, label, row, tooltip
+
+_NU_NOTCHES = 100
+_SIZES = ("depth", "splits")
+
+
+class SettingsBar(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.document_changed)
+        self.dialog: MoreDialog | None = None
+        self._drag = object()
+        self._target = RoleChoice(state, Role.TARGET, widest=150)
+        self._positive, self._is = PositiveField(state, "positive", widest=110), label("is", "muted")
+        self._loss, self._step = ChoiceField(state, "loss"), StepField(state, "step")
+        self._sizes = {name: WholeField(state, name, unsettable=False) for name in _SIZES}
+        self._nu = NumberField(state, "nu")
+        self._fields = (self._loss, self._step, *self._sizes.values(), self._nu)
+        for field in self._fields:
+            field.refused.connect(self._complain)
+
+        self._measure = Choice("Measure of a tree's size", "quiet")
+        self._measure.setObjectName("tree_size")
+        self._measure.setToolTip(tooltip("Limit a tree by its depth, or by its number of splits"))
+        self._measure.chosen.connect(self._measure_by)
+        self._slider = QSlider(Qt.Orientation.Horizontal)
+        self._slider.setRange(1, _NU_NOTCHES)
+        self._slider.setObjectName("nu_slider")
+        self._slider.setAccessibleName(self._nu.declared.label)
+        self._slider.setToolTip(self._nu.widget.toolTip())
+        self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._slider.valueChanged.connect(self._slide)
+        self._slider.sliderReleased.connect(self._end_drag)
+        self._nu_name = _name(self._nu.widget)
+        more = button("More…", tip="Features, weights, sampling, textbook presets and the other settings")
+        more.setObjectName("more")
+        more.clicked.connect(self.show_more)
+        Offers(state, self._choose_exposure, self)
+
+        target = _name(self._target), self._target, self._is, self._positive.widget
+        loss = _name(self._loss.widget), self._loss.widget
+        step = _name(self._step.widget), self._step.widget
+        size = self._measure, *(field.widget for field in self._sizes.values())
+        nu = self._nu_name, self._slider, self._nu.widget
+        self.setLayout(row(*target, 5, *loss, 5, *step, 1, *size, 5, *nu, 3, more, spacing=5))
+
+    def redraw(self) -> None:
+        settings = self.state.document.settings
+        self._target.display()
+        has_classes = settings.loss in losses_reading("positive")
+        self._is.setVisible(has_classes)
+        self._positive.widget.setVisible(has_classes)
+        if has_classes:
+            self._positive.display()
+        for field in self._fields:
+            field.display()
+        measure = "depth" if settings.splits is None else "splits"
+        self._measure.offer([(DECLARATIONS[name].label, name) for name in _SIZES], measure)
+        for name, size in self._sizes.items():
+            size.widget.setVisible(name == measure)
+            size.widget.setFixedWidth(
+                scaled(38) + size.widget.fontMetrics().horizontalAdvance(str(size.value))
+            )
+        self._slider.setValue(self._notch)
+        self._slider.setMinimumWidth(scaled(50))
+        self._slider.setMaximumWidth(scaled(110))
+        self._nu.widget.setFixedWidth(scaled(52))
+
+    def show_more(self) -> MoreDialog:
+        self.dialog = self.dialog or MoreDialog(self.state, self)
+        self.dialog.show()
+        self.dialog.activateWindow()
+        return self.dialog
+
+    @property
+    def _notch(self) -> int:
+        return max(1, round(self.state.document.settings.nu * _NU_NOTCHES))
+
+    def _slide(self, notch: int) -> None:
+        if notch != self._notch:
+            self._nu.enter(notch / _NU_NOTCHES, merge=self._drag)
+
+    def _end_drag(self) -> None:
+        self._drag = object()
+
+    def _measure_by(self, measure: str) -> None:
+        """The number carries over, so that Depth 3 and Splits 3 are one click apart."""
+        settings = self.state.document.settings
+        size = getattr(settings, measure) or settings.depth or settings.splits
+        span = DECLARATIONS[measure].span
+        assert size and span
+        sizes: dict[str, Any] = dict.fromkeys(_SIZES) | {measure: min(size, span.high)}
+        changed = replace(settings, **sizes)
+        if changed != settings:
+            self.state.apply(SetSettings(changed, "change tree size"))
+
+    def _choose_exposure(self) -> None:
+        self.show_more().form.exposure.setFocus()
+
+    def _complain(self, problem: str) -> None:
+        self.state.notify(problem, error=True)
+
+
+def _name(widget: QWidget) -> QLabel:
+    name = label(widget.accessibleName(), "muted")
+    name.setToolTip(widget.toolTip())
+    return name
