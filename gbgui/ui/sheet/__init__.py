@@ -1,0 +1,1 @@
+"""The table editor: the data, with the numbers of the stage pinned beside it."""

@@ -1,0 +1,99 @@
+"""The names of the columns and of the rows."""
+
+from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from gbgui.ui.sheet.model import NOTE_SIZE, PADDING, TEXT_SIZE, SheetModel, padded_width
+from gbgui.ui.theme import Ink, colour, font, scaled
+
+LINE_HEIGHT, _HEADER_HEIGHT = 28, 30
+_MARK_WIDTH, _WIDEST_NAME = 12, 110
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+
+
+def draw_text(painter: QPainter, box: QRect, text: str) -> None:
+    """Right-aligned, and shortened at its end if it has to be."""
+    room = box.width() - scaled(PADDING)
+    metrics = painter.fontMetrics()
+    if metrics.horizontalAdvance(text) > room:
+        # A number cut short of its exponent would read as another number.
+        mode = (
+            Qt.TextElideMode.ElideMiddle
+            if "e" in text[-5:-1] and text[-1].isdigit()
+            else Qt.TextElideMode.ElideRight
+        )
+        text = metrics.elidedText(text, mode, room - scaled(PADDING))
+    painter.drawText(box.x(), box.y(), room, box.height(), _RIGHT, text)
+
+
+class _Header(QHeaderView):
+    def __init__(self, orientation: Qt.Orientation, sheet: SheetModel, parent: QWidget) -> None:
+        super().__init__(orientation, parent)
+        self.sheet = sheet
+        self.setSectionsClickable(True)
+        self.setMinimumSectionSize(16)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def ignore_selection(self) -> None:
+        """Qt's header would otherwise visit every selected cell, to see whether a whole column is."""
+        self.setSelectionModel(QItemSelectionModel(self.sheet, self))
+
+
+class ColumnHeader(_Header):
+    def __init__(self, sheet: SheetModel, ground: Ink, parent: QWidget) -> None:
+        super().__init__(Qt.Orientation.Horizontal, sheet, parent)
+        self._ground = ground
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, scaled(_HEADER_HEIGHT))
+
+    def paintSection(self, painter: QPainter, box: QRect, place: int) -> None:
+        heading = self.sheet.heading(place)
+        painter.fillRect(box, colour(self._ground))
+        painter.fillRect(box.x(), box.bottom(), box.width(), 1, colour(Ink.BORDER))
+        painter.setPen(colour(heading.ink))
+        if heading.note:
+            painter.setFont(font(NOTE_SIZE))
+            draw_text(painter, box.adjusted(0, scaled(14), 0, -1), heading.note)
+            box = box.adjusted(0, 0, 0, -scaled(13))
+        painter.setFont(font(TEXT_SIZE, bold=True))
+        draw_text(painter, box, heading.title)
+
+
+class RowHeader(_Header):
+    def __init__(self, sheet: SheetModel, parent: QWidget) -> None:
+        super().__init__(Qt.Orientation.Vertical, sheet, parent)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self._width = 0
+
+    def measure(self) -> None:
+        rows = self.sheet.rows
+        settings, labels = rows.document.settings, rows.document.table.row_labels
+        names = [str(len(rows)), "00"]
+        if labels:
+            names += [*labels.levels[:50], *labels.levels[-5:], *map(rows.name_of, range(min(len(rows), 5)))]
+        has_marks = settings.holdout > 0 or settings.subsample < 1
+        self._width = min(padded_width(*names), scaled(_WIDEST_NAME)) + has_marks * scaled(_MARK_WIDTH)
+        self.setFixedWidth(self._width)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._width, 0)
+
+    def paintSection(self, painter: QPainter, box: QRect, section: int) -> None:
+        rows = self.sheet.rows
+        line = rows[section]
+        painter.fillRect(box, colour(Ink.SELECTED if line.row == rows.selection.row else Ink.CARD))
+        if line.lit_leaf is not None:
+            painter.fillRect(box, colour(line.lit_leaf, 0.14))
+        painter.fillRect(box.x(), box.bottom(), box.width(), 1, colour(Ink.GRID))
+        if line.mark:
+            painter.setFont(font(NOTE_SIZE - 1))
+            painter.setPen(colour(line.mark.ink))
+            painter.drawText(
+                box.adjusted(scaled(4), 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, line.mark.symbol
+            )
+            box = box.adjusted(scaled(_MARK_WIDTH), 0, 0, 0)
+        painter.setFont(font(TEXT_SIZE))
+        painter.setPen(colour(Ink.FAINT if line.excluded else Ink.MUTED))
+        draw_text(painter, box, line.name)

@@ -1,0 +1,204 @@
+"""Two grids that scroll as one: the data, and the stage's numbers, which stay in view."""
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
+
+from gbgui.core.arrays import Ints
+from gbgui.document.document import Document
+from gbgui.ui.frame import Selection
+from gbgui.ui.sheet.data_model import DataModel
+from gbgui.ui.sheet.grid import Grid
+from gbgui.ui.sheet.headers import LINE_HEIGHT
+from gbgui.ui.sheet.rows import Rows
+from gbgui.ui.sheet.stage_model import StageModel
+from gbgui.ui.sheet.widths import Widths
+from gbgui.ui.state import State
+from gbgui.ui.theme import scaled
+
+
+class _ScrollBar(QScrollBar):
+    """Stands outside a grid for the grid's own bar, so that it takes no height from one grid alone."""
+
+    def __init__(self, orientation: Qt.Orientation, *bars: QScrollBar) -> None:
+        super().__init__(orientation)
+        self._leader = bars[0]
+        self._leader.rangeChanged.connect(self._follow)
+        for bar in bars:
+            bar.valueChanged.connect(self.setValue)
+            self.valueChanged.connect(bar.setValue)
+        self.hide()
+
+    def _follow(self, low: int, high: int) -> None:
+        self.setRange(low, high)
+        self.setPageStep(max(self._leader.pageStep(), 1))
+        self.setVisible(high > low)
+
+
+class Sheet(QWidget):
+    selected = Signal()
+    """The selection changed, or what it holds."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.rows = Rows(state.document)
+        self.sorted_by = ""
+        self.data_model, self.stage_model = DataModel(self.rows, self), StageModel(self.rows, self)
+        self.data = Grid(self.data_model, "Data", shaded=False)
+        self.stage = Grid(self.stage_model, "This stage's numbers for each row", shaded=True)
+        self.active = self.data
+        self._widths = Widths(self.stage_model)
+        self._data_widths: list[int] = []
+        self._applied_widths: list[int] = []
+        self._dragged_widths: dict[int, int] = {}
+        self._shown: Document | None = None
+        self._selection = Selection()
+        self._is_arranging = False
+
+        self._down = _ScrollBar(
+            Qt.Orientation.Vertical, self.data.verticalScrollBar(), self.stage.verticalScrollBar()
+        )
+        across = _ScrollBar(Qt.Orientation.Horizontal, self.data.horizontalScrollBar())
+        layout = QGridLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
+        for place, widget in enumerate((self.data, self.stage, self._down)):
+            layout.addWidget(widget, 0, place)
+        layout.addWidget(across, 1, 0)
+        self.setFocusProxy(self.data)
+        self.stage.column_header.setSectionResizeMode(self.stage.column_header.ResizeMode.Fixed)
+        self.data.column_header.sectionResized.connect(self._keep_width)
+        self._down.rangeChanged.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
+        for grid in (self.data, self.stage):
+            grid.selectionModel().selectionChanged.connect(self._take_selection)
+            grid.escaped.connect(self._let_go)
+        state.loaded.connect(self._start_afresh)
+
+    def redraw(self) -> None:
+        """Repaints the data only if it can look different: a step changes just the stage's numbers."""
+        state, before = self._state, self._shown
+        document = self._shown = state.document
+        was_lit = self.rows.selection
+        self.rows.follow(document, state.frame, state.selection)
+        blocks = self.active.blocks()
+        if document is not before:
+            self._show_document(before)
+        self.stage_model.refresh(state.position)
+        self._arrange()
+        if before is None or before.roles.target != document.roles.target:
+            self._reveal_target()
+        if blocks and before and not self.active.blocks():
+            # Rows or columns came or went, which clears Qt's selection.
+            self.active.select(blocks[0][0][:1], blocks[0][1][:1])
+        elif state.selection != self._selection:
+            self._follow_selection()
+        if was_lit != state.selection or state.selection.node is not None:
+            self.data.viewport().update()
+        if document is not before:
+            self.selected.emit()
+        self.data.row_header.viewport().update()
+        self.stage.column_header.viewport().update()
+
+    def sort(self, order: Ints | None, description: str = "") -> None:
+        self.rows.sort(order)
+        self.sorted_by = description
+        self.active.selectionModel().clear()
+        self._down.setValue(0)
+        self.update()
+        self.selected.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and self._shown:
+            self._widths.forget()
+            self._measure()
+
+    def _start_afresh(self) -> None:
+        self._shown, self._dragged_widths = None, {}
+        self.data.reset()
+        self.sort(None)
+
+    def _show_document(self, before: Document | None) -> None:
+        document = self.rows.document
+        self.data_model.refresh()
+        if before is None or (before.roles.target, before.settings.loss) != (
+            document.roles.target,
+            document.settings.loss,
+        ):
+            self._widths.forget()
+        if before is None or (before.table, before.roles, before.exposure_in_use) != (
+            document.table,
+            document.roles,
+            document.exposure_in_use,
+        ):
+            self._measure()
+        self.data.row_header.measure()
+        self.data.column_header.viewport().update()
+
+    def _measure(self) -> None:
+        self._data_widths = [self.data_model.width(place) for place in range(self.data_model.columnCount())]
+        self._applied_widths = []
+        self.data.row_header.measure()
+        for grid in (self.data, self.stage):
+            grid.row_header.setDefaultSectionSize(scaled(LINE_HEIGHT))
+
+    def _arrange(self) -> None:
+        if not self.stage_model.columnCount():
+            return
+        bar = self._down.sizeHint().width() if self._down.maximum() else 0
+        data, stage = self._widths.share(self.width() - bar - self.data.row_header.width(), self._data_widths)
+        if data != self._applied_widths:
+            self._applied_widths, self._is_arranging = data, True
+            for place, (column, width) in enumerate(zip(self.rows.document.table.columns, data, strict=True)):
+                self.data.setColumnWidth(place, self._dragged_widths.get(column.id, width))
+            self._is_arranging = False
+        for place, width in enumerate(stage):
+            self.stage.setColumnWidth(place, width)
+        self.stage.setFixedWidth(sum(stage))
+
+    def _keep_width(self, place: int, _: int, width: int) -> None:
+        if not self._is_arranging:
+            self._dragged_widths[self.data_model.column(place).id] = width
+
+    def _reveal_target(self) -> None:
+        """Next to the stage's numbers if the data has to scroll, so that r = y − F can be checked."""
+        ids = [column.id for column in self.rows.document.table.columns]
+        if (target := self.rows.document.roles.target) is not None and (layout := self.layout()):
+            layout.activate()
+            self.data.updateGeometries()
+            header, place = self.data.column_header, ids.index(target)
+            right = header.sectionPosition(place) + header.sectionSize(place)
+            self.data.horizontalScrollBar().setValue(right - self.data.viewport().width())
+
+    def _take_selection(self) -> None:
+        grid = self.data if self.sender() is self.data.selectionModel() else self.stage
+        if blocks := grid.blocks():
+            self.active = grid
+            (self.stage if grid is self.data else self.data).selectionModel().clear()
+            is_whole_column = len(blocks[-1][0]) == len(self.rows) > 1
+            if not is_whole_column and grid.currentIndex().isValid():
+                self._selection = Selection(self.rows[grid.currentIndex().row()].row)
+                self._state.select(self._selection.row)
+        self.selected.emit()
+
+    def _follow_selection(self) -> None:
+        self._selection = self._state.selection
+        if self._selection.row is None:
+            self.active.selectionModel().clear()
+            return
+        line = self.rows.line_of(self._selection.row)
+        place = max(
+            self.active.currentIndex().column(), self.active.columnAt(self.active.viewport().width() // 2), 0
+        )
+        self.active.select(range(line, line + 1), range(place, place + 1))
+
+    def _let_go(self) -> None:
+        """Escape gives the arrow keys back to stepping."""
+        self.active.selectionModel().clear()
+        self._state.select()
+        if focused := QApplication.focusWidget():
+            focused.clearFocus()

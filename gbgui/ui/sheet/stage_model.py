@@ -1,0 +1,161 @@
+"""The stage's numbers for each row. A column fills in when its phase has been done."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.core.losses import LOSSES, Loss
+from gbgui.document.digits import MINUS, leaf_name, subscript
+from gbgui.document.numbers import number_text
+from gbgui.document.position import Phase, Position
+from gbgui.document.table import Column, Kind
+from gbgui.ui.frame import Frame
+from gbgui.ui.sheet.model import Heading, SheetModel, padded_width
+from gbgui.ui.sheet.rows import Line, Rows
+from gbgui.ui.theme import Ink, Paint
+
+Reader = Callable[[Ints | slice], Floats]
+_SAMPLE = 500
+_MOST_DECIMALS = 5
+_LEAF = "leaf"
+
+
+@dataclass(frozen=True)
+class _Quantity:
+    """`read` gives the values at some indices, and is None until they are due.
+
+    `size` is their greatest magnitude, and `detail` the least difference between them that has to show.
+    """
+
+    heading: Heading
+    read: Reader | None
+    size: float
+    signed: bool
+    detail: float
+
+    def text(self, value: float, digits: int) -> str:
+        decimals = max(digits - _whole_digits(self.size), 2 - _whole_digits(self.detail), 0)
+        if decimals > _MOST_DECIMALS and self.size >= 1e-3:
+            decimals = _MOST_DECIMALS
+        if decimals > _MOST_DECIMALS or abs(value) >= 1e9:
+            text = f"{value:.{digits - 2}e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+        else:
+            text = f"{value:z.{decimals}f}"
+        return text.replace("-", MINUS)
+
+    def width(self, digits: int) -> int:
+        if self.heading.title == _LEAF:
+            return max(self.heading.width, padded_width(leaf_name(int(self.size)), bold=True))
+        return max(
+            self.heading.width, padded_width(self.text(-self.size if self.signed else self.size, digits))
+        )
+
+
+class StageModel(SheetModel):
+    def __init__(self, rows: Rows, parent: QObject) -> None:
+        super().__init__(rows, parent)
+        self.digits = 3
+        self._quantities: list[_Quantity] = []
+
+    def refresh(self, position: Position) -> None:
+        frame = self.rows.frame
+        loss = type(frame.run.loss) if frame else LOSSES[self.rows.document.settings.loss]
+        position = frame.position if frame else position
+        readers = _readers(frame) if frame else {}
+        self._quantities = [
+            _quantity(heading, readers.get(key), frame, is_score=key in ("before", "after"))
+            for key, heading in _headings(loss, position).items()
+        ]
+        self.announce(len(self._quantities))
+
+    def widths(self, digits: int) -> list[int]:
+        return [quantity.width(digits) for quantity in self._quantities]
+
+    def heading(self, place: int) -> Heading:
+        return self._quantities[place].heading
+
+    def cell(self, place: int, line: Line) -> tuple[str, Paint]:
+        quantity, value = self._quantities[place], self._value(place, line)
+        if value is None:
+            return "", Ink.TEXT
+        if quantity.heading.title == _LEAF:
+            return leaf_name(int(value)), int(value)
+        return quantity.text(value, self.digits), Ink.TEXT
+
+    def full_text(self, place: int, line: Line) -> str:
+        title, value = self.heading(place).title, self._value(place, line)
+        return "" if value is None or title == _LEAF else f"{title} = {number_text(value)}"
+
+    def column(self, place: int) -> Column:
+        quantity, frame = self._quantities[place], self.rows.frame
+        values = np.full(len(self.rows), np.nan)
+        if frame and quantity.read:
+            values[frame.run.problem.rows] = quantity.read(slice(None))
+        if quantity.heading.title == _LEAF and frame and frame.stage:
+            names = tuple(f"R{leaf + 1}" for leaf in range(frame.stage.tree.leaf_count))
+            return Column(-1, _LEAF, Kind.CATEGORY, values, names)
+        return Column(-1, quantity.heading.title, Kind.NUMBER, values)
+
+    def _value(self, place: int, line: Line) -> float | None:
+        read = self._quantities[place].read
+        return (
+            None if read is None or line.index is None else float(read(slice(line.index, line.index + 1))[0])
+        )
+
+
+def _headings(loss: type[Loss], position: Position) -> dict[str, Heading]:
+    stage = max(position.stage, 1)
+    before, after = "F" + subscript(stage - 1), "F" + subscript(stage)
+    gradient = ("r", "the residual") if loss.is_quadratic else ("g", "the negative gradient")
+    headings = {
+        "before": Heading(before, f"{before}, the {loss.score_name} before stage {stage:,}"),
+        "g": Heading(gradient[0], f"{', '.join(gradient)} at {before}: {loss.gradient_text}"),
+        "leaf": Heading(_LEAF, "The leaf region of this stage's tree that the row falls in"),
+        "h": Heading("h", f"h, the tree's value for the row: the mean of {gradient[0]} in its leaf"),
+        "after": Heading(after, f"{after}, the {loss.score_name} after the update"),
+    }
+    if loss.link != "identity":
+        done = subscript(position.stage if position.finished else position.stage - 1)
+        symbol, formula = ("p", "1/(1 + e^−F)") if loss.link == "logit" else ("μ", "e^F, times any exposure")
+        tip = f"{symbol}{done}, the {loss.prediction_name} from F{done}: {formula}"
+        headings["prediction"] = Heading(symbol + done, tip)
+    return headings
+
+
+def _readers(frame: Frame) -> dict[str, Reader]:
+    vectors, stage, offset = frame.vectors, frame.stage, frame.run.problem.offset
+    score = vectors.after if frame.position.finished else vectors.before
+    readers: dict[str, Reader] = {
+        "before": lambda at: vectors.before[at],
+        "prediction": lambda at: frame.run.loss.prediction(score[at] + (0 if offset is None else offset[at])),
+    }
+    if frame.reached(Phase.GRADIENT):
+        readers["g"] = lambda at: vectors.g[at]
+    if stage and frame.reached(Phase.TREE):
+        readers["leaf"] = lambda at: vectors.leaf[at].astype(float)
+        readers["h"] = lambda at: stage.h[vectors.leaf[at]]
+    if frame.reached(Phase.UPDATE):
+        readers["after"] = lambda at: vectors.after[at]
+    return readers
+
+
+def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, is_score: bool) -> _Quantity:
+    if frame is None or read is None:
+        return _Quantity(replace(heading, ink=Ink.FAINT), None, 1.0, True, math.inf)
+    y = frame.run.problem.y
+    sample = slice(None, None, len(y) // _SAMPLE + 1)
+    values = read(sample)
+    # Scores such as 1,000,003 and 1,000,005 have to differ on screen.
+    detail = float(np.ptp(y[sample])) if is_score and frame.run.loss.link == "identity" else 0.0
+    return _Quantity(heading, read, float(np.abs(values).max()), bool(values.min() < 0), detail or math.inf)
+
+
+def _whole_digits(size: float) -> int:
+    """The digits before the point. Zeros after the point count against it."""
+    if size == 0 or not math.isfinite(size):
+        return 1 if size == 0 else 99
+    return math.floor(math.log10(size)) + 1

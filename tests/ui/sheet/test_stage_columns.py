@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from gbgui.document.edits import DeleteRows
+from gbgui.document.position import Phase, Position
+from gbgui.ui.sheet.rows import Mark
+from gbgui.ui.theme import Ink, colour
+from tests.documents import document_of
+
+
+def numbers(texts):
+    return [float(text.replace("−", "-")) for text in texts]
+
+
+def test_the_columns_fill_in_phase_by_phase(user):
+    filled, position = [], Position(0)
+    for _ in range(6):
+        user.state.go(position)
+        filled.append(" ".join(name for name, texts in user.shown(user.sheet.stage).items() if all(texts)))
+        position = position.forward()
+    assert filled == ["F₀", "F₀ r", "F₀ r leaf h", "F₀ r leaf h", "F₀ r leaf h F₁", "F₁ r"]
+
+
+def test_the_numbers_are_those_of_the_stage(user):
+    user.state.go(Position(2))
+    before, r, leaf, h, after = (texts[7] for texts in user.shown(user.sheet.stage).values())
+    assert (leaf, numbers([before, r, h, after])) == (
+        "R₃",
+        pytest.approx([81.62, 14.38, 8.62, 85.94], abs=0.05),
+    )
+    assert not user.sheet.stage_model.index(0, 0).flags() & Qt.ItemFlag.ItemIsEditable
+
+
+def test_a_link_shows_the_prediction_beside_the_score(user):
+    user.load(document_of({"nu": 1.0, "step": "per-leaf"}, x=[1, 2], e=[2, 0.5], y=[1, 4]))
+    user.state.go(Position(1, Phase.GRADIENT))
+    shown = user.shown(user.sheet.stage)
+    assert (numbers(shown["μ₀"]), numbers(shown["g"])) == ([4, 1], [-3, 3])
+    user.state.go(Position(1))
+    shown = user.shown(user.sheet.stage)
+    assert (numbers(shown["μ₁"]), numbers(shown["F₁"])) == ([1, 4], pytest.approx(np.log([0.5, 8]), abs=0.01))
+
+
+@pytest.mark.parametrize("y", [[1e6 + 0.1, 1e6 + 0.5], [1e-9, 5e-9], [1e12, 5e12], [0.001, 0.005]])
+def test_scores_are_told_apart_at_any_scale(user, y):
+    user.load(document_of({"nu": 1.0}, x=[1, 2], y=y))
+    assert numbers(user.shown(user.sheet.stage)["F₁"]) == pytest.approx(y, rel=0, abs=(y[1] - y[0]) / 20)
+
+
+def test_the_stage_and_the_target_stay_in_view_beside_many_columns(user):
+    user.load(document_of({"stages": 1}, **{f"x{n}": [n, 0] for n in range(40)}, y=[1, 2], z=[3, 4]))
+    QApplication.processEvents()
+    data, stage = user.sheet.data, user.sheet.stage
+    assert user.sheet.rect().contains(stage.geometry())
+    assert stage.column_header.length() <= stage.viewport().width()
+    assert data.columnAt(data.viewport().width() - 1) == 40
+
+
+def test_the_two_grids_scroll_together_to_a_selected_row(user):
+    user.load(document_of({"stages": 1}, x=range(300), y=range(300)))
+    user.state.select(row=299)
+    data, stage = user.sheet.data, user.sheet.stage
+    assert data.rowAt(0) == stage.rowAt(0) > 250
+    assert data.currentIndex().row() == 299
+
+
+def test_a_click_selects_the_row_and_a_leaf_lights_its_rows(user):
+    user.click(3, 0, grid=user.sheet.stage)
+    assert user.state.selection.row == 3
+    picture = user.sheet.data.viewport().grab().toImage()
+    assert picture.pixelColor(QPoint(2, user.sheet.data.rowViewportPosition(3) + 3)) == colour(Ink.SELECTED)
+    user.state.select(node=user.state.frame.stage.tree.leaf_nodes[0])
+    lit = [user.sheet.rows[line].lit_leaf == 0 for line in range(12)]
+    assert lit == [leaf == "R₁" for leaf in user.shown(user.sheet.stage)["leaf"]]
+    assert not user.sheet.stage.blocks()
+
+
+def test_rows_that_are_not_fitted_are_marked(user):
+    user.load(document_of({"holdout": 0.2, "subsample": 0.5}, x=range(11), y=[None, *range(10)]))
+    lines, frame = [user.sheet.rows[line] for line in range(11)], user.state.frame
+    assert (lines[0].excluded, user.shown(user.sheet.stage)["r"][0]) == ("no target", "")
+    assert [line.mark is Mark.HELD_OUT for line in lines[1:]] == frame.run.held_out.tolist()
+    assert [line.mark is Mark.DRAWN for line in lines[1:]] == frame.vectors.drawn.tolist()
+    assert user.panel.card.hint.text() == "11 rows · ◇ held out · ● drawn"
+
+
+def test_headings_say_why_a_column_is_no_feature(user):
+    user.load(document_of(id=[1, 2], same=[7, 7], w=[1, 2], x=[1, 2], y=[3, 4]))
+    notes = [user.sheet.data_model.heading(place).note for place in range(5)]
+    assert notes == ["identifier", "constant", "weight", "", ""]
+
+
+def test_an_old_frame_is_never_shown_beside_other_rows(user):
+    user.state.apply(DeleteRows(np.array([0])))
+    assert not any(user.shown(user.sheet.stage)["r"])
+    user.settle()
+    assert all(user.shown(user.sheet.stage)["r"])
+
+
+def test_labels_stay_text_in_tooltips(user):
+    user.load(document_of(c=["<15.75", "b"], y=[1, 2]))
+    assert "&lt;15.75" in user.sheet.data_model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
