@@ -5,6 +5,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from types import TracebackType
 
@@ -72,10 +73,8 @@ def run_window(
         sys.excepthook = ErrorReporter(window).report
         signal.signal(signal.SIGINT, lambda *_: window.close())
         window.show()
-        if path:
-            QTimer.singleShot(0, window, lambda: window.files.open_path(path, options, configure, ask_target))
-        else:
-            QTimer.singleShot(0, window, window.files.offer_recovery)
+        opening = partial(window.files.open_path, path, options, configure, ask_target) if path else None
+        QTimer.singleShot(0, window, partial(window.files.offer_recovery, opening))
         QTimer.singleShot(0 if path else 400, window, lambda: _load_kernels(state))
         status = app.exec()
     finally:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QStackedLayout, QVBoxLayout, QWidget
 
 from gbgui.ui.theme import Ink, colour, font, scaled
 from gbgui.ui.widgets import Hint, label, row, tooltip
@@ -18,6 +18,22 @@ def paint_badge(painter: QPainter, box: QRectF, number: int, ink: Ink) -> None:
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, str(number))
 
 
+class _Title(QLabel):
+    """Gives way to the controls when the card is narrow."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.setProperty("role", "title")
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(min(self.sizeHint().width(), scaled(44)), self.sizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
+
+
 class Card(QWidget):
     """A title, a hint and controls above a body. A message can stand in for the body."""
 
@@ -28,7 +44,7 @@ class Card(QWidget):
         super().__init__()
         self._number, self._lit = number, False
         self.setAccessibleName(title)
-        self.title, self.hint = label(title, "title"), Hint()
+        self.title, self.hint = _Title(title), Hint()
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setContentsMargins(24, 0, 24, 12)

@@ -50,11 +50,13 @@ QToolButton::menu-indicator, QPushButton::menu-indicator {
     subcontrol-position: right center; subcontrol-origin: padding; right: 6px; }
 QToolButton[popupMode="InstantPopup"], QPushButton[role="menu"] { padding-right: 18px; }
 
+QToolButton[role="small"] { padding: 0 2px; border-radius: 4px; }
+QToolButton[role="small link"] { padding: 0 2px; color: $ACCENT; border-color: transparent; }
 QToolButton[role="icon"] { padding-right: 6px; }
 QToolButton[role="icon"]::menu-indicator { image: none; width: 0; }
 
-QComboBox { combobox-popup: 0; padding-right: 2px; }
-QComboBox::drop-down { border: none; width: 18px; }
+QComboBox { combobox-popup: 0; padding-right: 0; }
+QComboBox::drop-down { border: none; width: 17px; }
 QComboBox::down-arrow { image: url("$icons/down.svg"); width: 9px; height: 9px; }
 QComboBox QAbstractItemView { background: $CARD; border: 1px solid $BORDER; outline: none; }
 QComboBox QAbstractItemView::item { padding: 4px; }

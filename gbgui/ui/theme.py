@@ -66,6 +66,13 @@ def colour(paint: Paint, alpha: float = 1.0) -> QColor:
     return result
 
 
+def tint(paint: Paint, share: float) -> QColor:
+    """As pale as a see-through colour on a card, but opaque, so that overlaps do not darken."""
+    ink, card = colour(paint), colour(Ink.CARD)
+    channels = (ink.red(), card.red()), (ink.green(), card.green()), (ink.blue(), card.blue())
+    return QColor(*(round(share * fore + (1 - share) * back) for fore, back in channels))
+
+
 def scaled(pixels: float) -> int:
     """A length that grows with the text in the projector mode."""
     return round(pixels * look.scale)

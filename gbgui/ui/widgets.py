@@ -16,6 +16,9 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSizePolicy,
     QSplitter,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
     QToolButton,
     QWidget,
 )
@@ -63,9 +66,17 @@ def action(
     return result
 
 
+class _Button(QToolButton):
+    """Qt pads a tool button's text with spaces, which the crowded bars have no room for."""
+
+    def sizeHint(self) -> QSize:
+        size = super().sizeHint()
+        return size if self.menu() or not self.icon().isNull() else size - QSize(4, 0)
+
+
 def button(source: QAction | str, role: str = "", tip: str = "") -> QToolButton:
     """A text button. A click leaves the focus where it was, so that the stepping keys go on working."""
-    result = QToolButton()
+    result = _Button()
     if isinstance(source, str):
         result.setText(source)
         result.setToolTip(tooltip(tip))
@@ -152,7 +163,7 @@ class Choice(QComboBox):
     def __init__(self, name: str, role: str = "", widest: int = 190) -> None:
         super().__init__()
         self._options: list[tuple[str, Any]] = []
-        self._widest = widest
+        self._widest, self._padding = widest, 28 if role else 33
         self.setAccessibleName(name)
         self.setProperty("role", role)
         self.setView(QListView(self))
@@ -175,9 +186,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(values.index(current) if current in values else 0)
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance(self.currentText()) + (
-            32 if self.property("role") else 38
-        )
+        width = self.fontMetrics().horizontalAdvance(self.currentText()) + self._padding
         return QSize(min(width, scaled(self._widest)), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
@@ -189,6 +198,17 @@ class Choice(QComboBox):
 
     def _announce(self) -> None:
         self.chosen.emit(self.value)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long text in mid-letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - self._padding + 3
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
 
 class Tabs(QFrame):
@@ -202,6 +222,7 @@ class Tabs(QFrame):
         self._group = QButtonGroup(self)
         for index, tab in enumerate(self.buttons):
             tab.setCheckable(True)
+            tab.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             self._group.addButton(tab, index)
         self.buttons[0].setChecked(True)
         self._group.idClicked.connect(self.switched)

@@ -5,8 +5,8 @@ from pkgutil import resolve_name
 from typing import cast
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QCloseEvent, QIcon, QResizeEvent
-from PySide6.QtWidgets import QApplication, QFrame, QMenu, QStackedWidget, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
 from gbgui.document.document import Document
 from gbgui.resources import ASSETS
@@ -22,8 +22,8 @@ from gbgui.ui.state import State
 from gbgui.ui.status_bar import StatusBar
 from gbgui.ui.stepping import Stepping
 from gbgui.ui.stepping_bar import SteppingBar
-from gbgui.ui.theme import scaled
-from gbgui.ui.widgets import Tabs, action, button, row, show_message
+from gbgui.ui.top_bar import TopBar
+from gbgui.ui.widgets import Tabs, action, show_message
 
 # Each page's class, and whether it shows the run. A page is imported and built when it is first opened.
 PAGES = {
@@ -53,11 +53,19 @@ class MainWindow(QWidget):
         self.show_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
         self.menus = Menus(self)
+        self.top_bar = TopBar(
+            self.menus.main, self.files.open_action, self.menus.examples, self.settings, self.tabs
+        )
+        self.addAction(action(self, "Menu", self.top_bar.menu_button.showMenu, "F10", "Alt+M"))
+        # The table's own keys, such as Delete, stay with the table.
+        self.addActions(
+            [each for each in commands(self.menus.main) if each not in self.data_panel.edit_actions]
+        )
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        for part in (self._top_bar(), self.stepping_bar, self.stack, self.status):
+        for part in (self.top_bar, self.stepping_bar, self.stack, self.status):
             layout.addWidget(part, part is self.stack)
         self.setMinimumSize(1000, 600)
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "gbgui.svg")))
@@ -100,9 +108,6 @@ class MainWindow(QWidget):
     def toggle_full_screen(self) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._make_room()
-
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.files.confirm_discard():
             event.ignore()
@@ -111,43 +116,6 @@ class MainWindow(QWidget):
         self.filling.restore()
         self.layouts.save()
         self.files.close()
-
-    def _top_bar(self) -> QFrame:
-        menu = button("Menu", tip="Menu (F10)")
-        menu.setIcon(QIcon(str(ASSETS / "icons" / "menu.svg")))
-        menu.setAccessibleName("Menu")
-        menu.setProperty("role", "icon")
-        examples = button("Examples", tip="Tables to learn from")
-        for opener, contents in ((menu, self.menus.main), (examples, self.menus.examples)):
-            opener.setMenu(contents)
-            opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.addAction(action(self, "Menu", menu.showMenu, "F10", "Alt+M"))
-        # The table's own keys, such as Delete, stay with the table.
-        self.addActions(
-            [each for each in commands(self.menus.main) if each not in self.data_panel.edit_actions]
-        )
-        self._spare_buttons = [button(self.files.open_action), examples]
-        self.menus.appearance.larger_text.triggered.connect(self._make_room)
-        bar = QFrame()
-        bar.setProperty("role", "bar")
-        bar.setLayout(
-            row(
-                menu,
-                *self._spare_buttons,
-                6,
-                self.settings,
-                None,
-                self.tabs,
-                spacing=4,
-                margins=(10, 6, 10, 7),
-            )
-        )
-        return bar
-
-    def _make_room(self) -> None:
-        """Both are in the menu too."""
-        for spare in self._spare_buttons:
-            spare.setVisible(self.width() >= scaled(1160))
 
     def _switch_page(self, index: int) -> None:
         self.show_page(list(PAGES)[index])

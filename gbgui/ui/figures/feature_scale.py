@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -48,8 +48,7 @@ class FeatureScale:
         places = self.values if self.gap_place is None else np.nan_to_num(self.values, nan=self.gap_place)
         if not self.categorical:
             return places
-        spread: Floats = (np.arange(len(places)) * _GOLDEN + 0.5) % 1 - 0.5
-        return places + 0.64 * spread
+        return places + 0.64 * (scattered(len(places)) - 0.5)
 
     @cached_property
     def axis(self) -> Axis:
@@ -103,6 +102,13 @@ class FeatureScale:
         if self.gap_place is None:
             return edges, values
         return np.append(edges, self.axis.span[1]), np.append(values, np.nan)
+
+
+@lru_cache(maxsize=1)
+def scattered(count: int) -> Floats:
+    """Shares from 0 to 1 that look random, yet are evenly spread and the same each time."""
+    shares: Floats = (np.arange(count) * _GOLDEN + 0.5) % 1
+    return shares
 
 
 class Scales:

@@ -1,7 +1,7 @@
 """The model beside the data: along one feature, and as fitted against observed."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,7 +58,7 @@ class Fitted:
             yield Dots(x[self.selected], y[self.selected], Ink.ACCENT, max(self.dot_size + 7, 13), Shape.HALO)
 
     def point_keys(self, text: str) -> list[Key]:
-        keys = [dot_key(text, Ink.TEXT)]
+        keys = [dot_key(text, Ink.TEXT if len(self.observed) <= MOST_MARKS else Ink.MUTED)]
         if self.leaf is not None:
             keys = [Key(f"{text}, by leaf", [Dots(0.1 + 0.4 * leaf, 0.5, leaf, 7) for leaf in range(3)])]
         if self.standing and len(self.observed) <= MOST_MARKS:
@@ -98,6 +98,9 @@ class Staircase:
 def feature_picture(fit: Fitted, scale: FeatureScale, staircase: Staircase | None, handles: Ints) -> Picture:
     """The observations at `handles` can be dragged."""
     x, count = scale.places, len(fit.observed)
+    if count > MOST_MARKS and fit.after is not None and not (staircase or fit.lit_leaves):
+        # One cloud over another is readable only in two colours.
+        fit = replace(fit, leaf=None)
     marks = scale.gap_marks()
     legend = fit.point_keys("observed")
     shown = [fit.observed, fit.latest]
@@ -142,11 +145,13 @@ def _predictions(fit: Fitted, x: Floats) -> tuple[list[Mark], list[Mark], list[K
     keys = []
     if count > MOST_MARKS:
         ink = Ink.TEXT if fit.after is None else Ink.AFTER
-        return [], [Cloud(x, fit.latest, [ink], alpha=0.75)], [dot_key(fit.names[fit.after is not None], ink)]
+        return [], [Cloud(x, fit.latest, [ink])], [dot_key(fit.names[fit.after is not None], ink)]
     if fit.before is not None and (count <= _ROOMY or fit.after is None):
         under.append(Dots(x, fit.before, Ink.MUTED, size - 1, Shape.RING))
         keys.append(dot_key(fit.names[0], Ink.MUTED, Shape.RING))
     if fit.after is not None:
-        (under if count <= _ROOMY else over).append(Dots(x, fit.after, Ink.AFTER, 1.8 * size - 1, Shape.DASH))
+        (under if count <= _ROOMY else over).append(
+            Dots(x, fit.after, Ink.AFTER, size * (1.7 if count <= _ROOMY else 1.15), Shape.DASH)
+        )
         keys.append(dot_key(fit.names[1], Ink.AFTER, Shape.DASH))
     return under, over, keys

@@ -44,8 +44,8 @@ class Label:
             return
         canvas.taken.append(box)
         painter = canvas.painter
-        if cost > 10:
-            painter.fillRect(box, colour(Ink.CARD, 0.8))
+        if not self.optional:
+            painter.fillRect(box, colour(Ink.CARD, 0.75))
         painter.setPen(colour(self.ink))
         for number, (face, line) in enumerate(zip(fonts, lines, strict=True)):
             painter.setFont(face)

@@ -12,7 +12,7 @@ from gbgui.document.digits import equation, leaf_name, subscript
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.canvas import Span
 from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import ABOVE, ABOVE_LEFT, ABOVE_RIGHT, ANY_SIDE, BELOW_LEFT, LEFT, Label
+from gbgui.ui.figures.labels import ABOVE, ABOVE_LEFT, ABOVE_RIGHT, ANY_SIDE, BELOW_LEFT, LEFT, RIGHT, Label
 from gbgui.ui.figures.marks import Line, Mark, Segments
 from gbgui.ui.figures.picture import Picture, dot_key, line_key
 from gbgui.ui.theme import Ink, Paint
@@ -93,23 +93,22 @@ def line_search_picture(
         marks.append(Line(ends, base + curve.slope * ends, Ink.MUTED, 1, dashed=True))
     marks.append(Line(x, base + rise, Ink.TEXT, 2.2))
     for stop, value in zip(stops, rises, strict=True):
-        marks.append(Segments(stop.gamma, base + value, stop.gamma, -np.inf, stop.ink, 1.2, dashed=True))
-    marks.append(Dots(0, base, Ink.TEXT, 8))
+        marks.append(Line([stop.gamma] * 2, [base + value, y_span[0]], stop.ink, 1.2, dashed=True))
+    marks += [Dots(0, base, Ink.TEXT, 8), Label(0, base, equation("L(0)", curve.at_zero, digits), gap=5)]
     for number, (stop, value) in enumerate(zip(stops, rises, strict=True)):
         covered = any(math.isclose(stop.gamma, other.gamma) for other in stops[number + 1 :])
         marks.append(Dots(stop.gamma, base + value, stop.ink, 19 if covered else 13, stop.shape))
         text = f"{equation(stop.name, stop.gamma)}\n{equation('L', _snapped(curve.at_zero, value), digits)}"
-        sides = (ABOVE, *ANY_SIDE) if number == 0 else ANY_SIDE
+        sides = (ABOVE, *ANY_SIDE) if number == 0 else (ABOVE_RIGHT, RIGHT, *ANY_SIDE)
         marks.append(Label(stop.gamma, base + value, text, stop.ink, sides, bold=True, gap=10))
-    marks.append(Label(0, base, equation("L(0)", curve.at_zero, digits)))
     if curve.slope:
         marks.append(
             Label(
-                0.7 * reach,
-                base + 0.7 * reach * curve.slope,
+                0.86 * reach,
+                base + 0.86 * reach * curve.slope,
                 slope_name,
                 Ink.MUTED,
-                (LEFT, BELOW_LEFT),
+                (LEFT, BELOW_LEFT, RIGHT),
                 optional=True,
             )
         )

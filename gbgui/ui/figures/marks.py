@@ -1,6 +1,7 @@
 """The lines and shapes of a picture. Positions are in the data's units, and sizes in pixels."""
 
 from dataclasses import dataclass
+from math import ceil
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +12,7 @@ from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.ui.figures.canvas import Canvas, Span, pen
-from gbgui.ui.theme import Ink, Paint, colour, look
+from gbgui.ui.theme import Ink, Paint, colour, look, tint
 
 # Thick antialiased strokes cost about 50 µs each, so crowds are drawn with plain hairlines.
 _CROWD = 150
@@ -63,6 +64,8 @@ class Segments:
     alpha: float = 1.0
     head: float = 0.0
     """The length of an arrowhead at (x1, y1)."""
+    packed: bool = False
+    """Upright strokes one unit apart, made wide enough to touch: gaps of part of a pixel would shimmer."""
 
     def paint(self, canvas: Canvas) -> None:
         view, painter = canvas.view, canvas.painter
@@ -71,14 +74,21 @@ class Segments:
         )
         if not len(x0):
             return
-        crowded = len(x0) > _CROWD
+        crowded = self.packed or len(x0) > _CROWD
+        width = 1 if crowded else self.width
+        if self.packed:
+            pitch = view.area.width() / (view.x[1] - view.x[0])
+            width = ceil(pitch) if pitch < 3 else min(round(pitch) - 1, 4)
         if self.head and not crowded:
             x1, y1 = self._paint_heads(painter, x0, y0, x1, y1)
         path = pg.arrayToQPath(
             np.column_stack((x0, x1)).ravel(), np.column_stack((y0, y1)).ravel(), connect="pairs"
         )
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)
-        painter.strokePath(path, pen(self.ink, 1 if crowded else self.width, self.dashed, self.alpha))
+        stroke = pen(self.ink, width, self.dashed, self.alpha)
+        if self.packed:
+            stroke.setColor(tint(self.ink, self.alpha))
+        painter.strokePath(path, stroke)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _paint_heads(

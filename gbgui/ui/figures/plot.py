@@ -34,7 +34,7 @@ class Plot(QWidget):
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.refit_button = button(
-            "Fit axes", "link", "The axes hold still between steps. Fit them to this one."
+            "Fit axes", "small link", "The axes hold still between steps. Fit them to this one."
         )
         self.refit_button.setParent(self)
         self.refit_button.hide()
@@ -149,7 +149,9 @@ class Plot(QWidget):
     def _place_button(self) -> None:
         if not self.refit_button.isHidden():
             self.refit_button.adjustSize()
-            top = round(self.view.area.bottom()) + scaled(14)
+            ticks = scaled(14) if self.picture and self.picture.x.names != () else 0
+            top = round(self.view.area.bottom()) + ticks
+            self.refit_button.resize(self.refit_button.width(), scaled(20))
             self.refit_button.move(self.width() - self.refit_button.width() - 6, top)
 
 

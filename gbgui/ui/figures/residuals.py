@@ -11,7 +11,7 @@ from gbgui.document.digits import leaf_name
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.cloud import MOST_MARKS, Cloud
 from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.feature_scale import FeatureScale
+from gbgui.ui.figures.feature_scale import FeatureScale, scattered
 from gbgui.ui.figures.labels import BELOW, Label
 from gbgui.ui.figures.marks import Box, Mark, Segments
 from gbgui.ui.figures.picture import Key, Picture, arrow_key, dot_key
@@ -71,8 +71,10 @@ class Residuals:
         if not self.grouped or self.leaf is None:
             return places
         if len(places) > MOST_MARKS:
-            return self._place_in_leaf(places, self.leaf)
-        return np.argsort(np.argsort(self.leaf, kind="stable")).astype(float)
+            return self._place_in_leaf(scattered(len(places)), self.leaf)
+        # Rows too many to be named go from least to greatest within a leaf.
+        order = np.lexsort((places if len(places) <= _ROOMY else self.before, self.leaf))
+        return np.argsort(order).astype(float)
 
     def picture(self) -> Picture:
         many = len(self.before) > MOST_MARKS
@@ -95,9 +97,14 @@ class Residuals:
         rows = np.arange(count) if self.rows is None else self.rows
         return Axis("row", span, [str(row + 1) for row in rows[np.argsort(self.places)].tolist()])
 
-    def _place_in_leaf(self, index: Floats, leaf: Ints) -> Floats:
-        """Among many rows, each keeps its share of the way through the table, which needs no sort."""
-        return self.leaf_edges[leaf] + index * np.diff(self.leaf_edges)[leaf] / len(self.before)
+    def _place_in_leaf(self, share: Floats, leaf: Ints) -> Floats:
+        """Many rows are scattered across their leaf, which needs no sort."""
+        return self.leaf_edges[leaf] + share * self._cloud_widths[leaf]
+
+    @property
+    def _cloud_widths(self) -> Floats:
+        """Before and after stand side by side in each leaf, as a row's two arrows do."""
+        return np.diff(self.leaf_edges) * (1 if self.after is None else 0.5)
 
     def _backdrop(self) -> Iterator[Mark]:
         if self.scale:
@@ -113,19 +120,23 @@ class Residuals:
         yield Segments(-np.inf, 0, np.inf, 0, Ink.FAINT)
 
     def _arrows(self) -> Iterator[Mark]:
-        x, roomy = self.places, len(self.before) <= _ROOMY
-        width, head = (1.8, 7.0) if roomy else (1.0, 0.0)
+        roomy = len(self.before) <= _ROOMY
+        lit = np.ones(len(self.before), bool)
         if self.lit_leaves and self.leaf is not None and not self.grouped:
             lit = (self.leaf >= self.lit_leaves.start) & (self.leaf < self.lit_leaves.stop)
-            yield Segments(x[lit], -np.inf, x[lit], np.inf, Ink.ACCENT, 9 if roomy else 1, alpha=0.14)
+        groups = self.standing.groups() if self.standing else [(lit, Ink.TEXT)]
+        layers = [(self.before, ~lit, Ink.BORDER), *((self.before, rows & lit, ink) for rows, ink in groups)]
+        if self.after is not None:
+            layers.append((self.after, lit, Ink.AFTER))
         if roomy:
             yield from self._direction()
-        for chosen, ink in self.standing.groups() if self.standing else [(np.ones(len(x), bool), Ink.TEXT)]:
-            at = x[chosen] - self.offset
-            yield Segments(at, 0, at, self.before[chosen], ink, width, head=head, alpha=1 if roomy else 0.75)
-        if self.after is not None:
-            at = x + self.offset
-            yield Segments(at, 0, at, self.after, Ink.AFTER, width, head=head, alpha=1 if roomy else 0.7)
+        for values, rows, ink in layers:
+            at = self.places[rows] + (self.offset if values is self.after else -self.offset)
+            if roomy:
+                yield Segments(at, 0, at, values[rows], ink, 1.8, head=7)
+            else:
+                alpha = 0.62 if values is self.after and self.scale is None else 1
+                yield Segments(at, 0, at, values[rows], ink, alpha=alpha, packed=self.scale is None)
         if not roomy:
             yield from self._direction()
 
@@ -157,12 +168,13 @@ class Residuals:
                 (np.where(chosen, self.before, np.nan), ink, 0.9) for chosen, ink in self.standing.groups()
             ]
         if self.after is not None:
-            layers.append((self.after, Ink.AFTER, 0.8))
+            layers.append((self.after, Ink.AFTER, 1.0))
         for values, ink, alpha in layers:
             if self.grouped:
-                starts, widths = self.leaf_edges[:-1], np.diff(self.leaf_edges) / len(values)
+                widths = self._cloud_widths
+                starts = self.leaf_edges[:-1] + widths * (ink is Ink.AFTER)
                 yield Cloud(
-                    _counting(len(values)),
+                    scattered(len(values)),
                     values,
                     [ink] * len(starts),
                     self.leaf,
@@ -179,7 +191,7 @@ class Residuals:
             return
         index = self.selected
         if many and self.grouped and self.leaf is not None:
-            x = float(self._place_in_leaf(np.array([index], float), self.leaf[[index]])[0])
+            x = float(self._place_in_leaf(scattered(len(self.before))[[index]], self.leaf[[index]])[0])
         else:
             x = float(self.places[index])
         half = 0.0 if self.scale else 0.42

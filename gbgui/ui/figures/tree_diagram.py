@@ -40,13 +40,16 @@ class TreeDiagram(QWidget):
         self._moved = False
         self.setAccessibleName("Tree diagram")
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.fit_button = button("Fit", tip="Show the whole tree")
-        zoom_in, zoom_out = button("+", tip="Zoom in (Ctrl and the wheel)"), button("−", tip="Zoom out")
+        self.fit_button = button("Fit", "small", "Show the whole tree")
+        zoom_in, zoom_out = (
+            button("+", "small", "Zoom in (Ctrl and the wheel)"),
+            button("−", "small", "Zoom out"),
+        )
         self.fit_button.clicked.connect(self.fit)
         zoom_in.clicked.connect(self.zoom_in)
         zoom_out.clicked.connect(self.zoom_out)
         self._tools = QWidget(self)
-        self._tools.setLayout(row(zoom_out, zoom_in, self.fit_button, spacing=2))
+        self._tools.setLayout(row(zoom_out, zoom_in, self.fit_button, spacing=1))
         self._tools.hide()
 
     @property
@@ -164,5 +167,5 @@ class TreeDiagram(QWidget):
         cramped = min(self.scale, self.drawing.fitting_scale) < LEGIBLE * look.scale
         self._tools.setVisible(cramped or x_room + y_room > 1)
         self._tools.adjustSize()
-        self._tools.move(6, self.height() - self._tools.height() - 2)
+        self._tools.move(4, 0)
         self.update()

@@ -12,7 +12,7 @@ from gbgui.ui.theme import Ink, Paint, colour, font, look
 
 LEGIBLE = 0.8
 """The smallest scale at which the text can be read."""
-_LONGEST_QUESTION = 190
+_LONGEST_QUESTION = 170
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -30,9 +30,9 @@ class TreeDrawing:
     @property
     def fitting_scale(self) -> float:
         """The scale that shows the whole tree."""
-        bounds = self.layout.bounds
+        bounds, largest = self.layout.bounds, max(1.15, self._room.height() / 420)
         return look.scale * min(
-            self._room.width() / bounds.width(), self._room.height() / bounds.height(), 1.6
+            self._room.width() / bounds.width(), self._room.height() / bounds.height(), largest
         )
 
     def node_at(self, point: QPointF) -> int | None:
@@ -58,16 +58,17 @@ class TreeDrawing:
     def _try_sideways(self) -> None:
         upright, upright_scale = self.layout, self.fitting_scale
         leaves = [_lines(knot) for knot in self.knots if not knot.children]
-        self._columns = [
-            max(_width(*line[:3]) for line in column) + 10 for column in zip(*leaves, strict=True)
-        ]
-        sizes = [
-            QSizeF(_width(knot.heading, 12, True) + 14, 20)
-            if knot.children
-            else QSizeF(sum(self._columns) + 6, 23)
-            for knot in self.knots
-        ]
-        self.layout = sideways(self.knots, sizes, self._room.height())
+        widths = [max(_width(*line[:3]) for line in column) + 9 for column in zip(*leaves, strict=True)]
+        # The update is the first thing to go. The outline and the tooltips still give it.
+        for columns in (widths, widths[:2]):
+            self._columns, leaf = columns, QSizeF(sum(columns) + 6, 23)
+            sizes = [
+                QSizeF(_width(knot.heading, 12, True) + 14, 20) if knot.children else leaf
+                for knot in self.knots
+            ]
+            self.layout = sideways(self.knots, sizes, self._room.height())
+            if self.layout.bounds.width() * LEGIBLE <= self._room.width():
+                break
         if self.fitting_scale < upright_scale:
             self.layout = upright
 
@@ -95,7 +96,7 @@ class TreeDrawing:
         elif knot.children:
             cells = [box]
         else:
-            cells = [box.adjusted(8 + sum(self._columns[:n]), 0, 0, 0) for n in range(len(lines))]
+            cells = [box.adjusted(8 + sum(self._columns[:n]), 0, 0, 0) for n in range(len(self._columns))]
         left = self.layout.sideways and not knot.children
         for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
             painter.setFont(_face(size, bold))

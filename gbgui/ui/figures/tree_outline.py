@@ -1,9 +1,17 @@
 """A tree as an outline: each region's merged rule, its rows and its values."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
 
 from gbgui.core.stage import Stage
 from gbgui.document.digits import leaf_name, show_number
@@ -12,8 +20,20 @@ from gbgui.document.table import Column
 from gbgui.ui.theme import Ink, colour, font, look
 from gbgui.ui.widgets import tooltip
 
-_NODE = Qt.ItemDataRole.UserRole
+_NODE, _DEPTH = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Wrapping(QStyledItemDelegate):
+    """A tree view wraps a long rule only if it is told how tall that makes the row."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        outline = cast(QTreeWidget, self.parent())
+        room = outline.columnWidth(0) - outline.indentation() * (index.data(_DEPTH) + 1) - 8
+        box = outline.fontMetrics().boundingRect(
+            0, 0, max(room, 40), 0, Qt.TextFlag.TextWordWrap, index.data()
+        )
+        return QSize(room, box.height() + 4)
 
 
 class TreeOutline(QTreeWidget):
@@ -28,8 +48,10 @@ class TreeOutline(QTreeWidget):
         self.setAccessibleName("Tree outline")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setColumnCount(5)
-        self.setIndentation(12)
+        self.setIndentation(10)
         self.setWordWrap(True)
+        self.setItemDelegateForColumn(0, _Wrapping(self))
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
         self.setExpandsOnDoubleClick(False)
         self.header().setStretchLastSection(False)
         self.header().setMinimumSectionSize(30)
@@ -63,6 +85,7 @@ class TreeOutline(QTreeWidget):
                 self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
             )
             item.setData(0, _NODE, node.index)
+            item.setData(0, _DEPTH, node.depth)
             item.setToolTip(0, tooltip(rule_text(stage.tree, node.index, columns, most_levels=40)))
             if node.leaf is None:
                 item.setForeground(0, colour(Ink.MUTED))

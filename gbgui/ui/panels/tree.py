@@ -7,7 +7,7 @@ from functools import partial
 from gbgui.core.recipe import LeafOverride
 from gbgui.core.split_search import FeatureCandidates, candidates
 from gbgui.core.stage import Stage
-from gbgui.document.digits import leaf_name
+from gbgui.document.digits import equation, leaf_name
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
@@ -100,7 +100,13 @@ class TreePanel(Panel):
         if frame is None or frame.stage is None:
             return ""
         rule = rule_text(frame.stage.tree, node, frame.prepared.columns, most_levels=40)
-        return rule + ("" if frame.stage.tree.nodes[node].split else "\nDouble-click to change its value h.")
+        leaf = frame.stage.tree.nodes[node].leaf
+        if leaf is None:
+            return f"{rule}\nDouble-click to see why this split."
+        update = (
+            equation(frame.update_name, frame.stage.update[leaf]) + "\n" if frame.position.finished else ""
+        )
+        return f"{rule}\n{update}Double-click to change its value h."
 
     def _select(self, node: int | None) -> None:
         self.state.select(node=node)
