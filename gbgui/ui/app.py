@@ -73,8 +73,10 @@ def run_window(
         sys.excepthook = ErrorReporter(window).report
         signal.signal(signal.SIGINT, lambda *_: window.close())
         window.show()
-        opening = partial(window.files.open_path, path, options, configure, ask_target) if path else None
-        QTimer.singleShot(0, window, partial(window.files.offer_recovery, opening))
+        start = window.files.offer_recovery
+        if path:
+            start = partial(start, partial(window.files.open_path, path, options, configure, ask_target))
+        QTimer.singleShot(0, window, start)
         QTimer.singleShot(0 if path else 400, window, lambda: _load_kernels(state))
         status = app.exec()
     finally:

@@ -42,7 +42,7 @@ class Card(QWidget):
 
     def __init__(self, title: str, number: int | None = None) -> None:
         super().__init__()
-        self._number, self._lit = number, False
+        self._number, self.lit = number, False
         self.setAccessibleName(title)
         self.title, self.hint = _Title(title), Hint()
         self.message = label(role="muted", wrap=True)
@@ -85,8 +85,8 @@ class Card(QWidget):
         self.show_body(self.message)
 
     def set_lit(self, lit: bool) -> None:
-        if lit != self._lit:
-            self._lit = lit
+        if lit != self.lit:
+            self.lit = lit
             self.update()
 
     def minimumSizeHint(self) -> QSize:
@@ -106,8 +106,8 @@ class Card(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            width = 1.6 if self._lit else 1.0
-            painter.setPen(QPen(colour(Ink.ACCENT if self._lit else Ink.BORDER), width))
+            width = 1.6 if self.lit else 1.0
+            painter.setPen(QPen(colour(Ink.ACCENT if self.lit else Ink.BORDER), width))
             painter.setBrush(colour(Ink.CARD))
             painter.drawRoundedRect(
                 QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), 7, 7
@@ -115,7 +115,7 @@ class Card(QWidget):
             if self._number is not None:
                 size = scaled(18)
                 box = QRectF(12, self.title.geometry().center().y() + 1 - size / 2, size, size)
-                paint_badge(painter, box, self._number, Ink.ACCENT if self._lit else Ink.FAINT)
+                paint_badge(painter, box, self._number, Ink.ACCENT if self.lit else Ink.FAINT)
 
     def _fit_header(self) -> None:
         self.title.setMinimumHeight(scaled(30))
