@@ -19,7 +19,7 @@ from gbgui.lessons.expressions import (
     times,
 )
 from gbgui.lessons.line_search import LineSearch, leaf_members, search_line
-from gbgui.lessons.steps import Equation, Step, Working, aside, chain, fold, say, warn
+from gbgui.lessons.steps import Equation, Heading, Step, Working, aside, chain, fold, say, warn
 
 # Below this share of the loss, a gain found by subtracting two floats is mostly rounding error.
 _SMALLEST_CHECKED_GAIN = 1e-5
@@ -31,16 +31,16 @@ def line_search_working(
 ) -> Working:
     """With `leaves` (a label for each row), h must be `leaf_means(r, leaves)`, and the means are worked."""
     search = search_line(r, h, nu)
-    steps: list[Step] = [] if leaves is None else _leaf_steps(r, h, leaves)
-    steps += [*sum_steps(search), *best_step(search)]
+    steps: list[Step] = [] if leaves is None else [Heading("The leaf means"), *_leaf_steps(r, h, leaves)]
+    steps += [Heading("Two sums"), *sum_steps(search), Heading("The best step"), *best_step(search)]
     if search.moves and leaves is not None:
         steps.append(WHY_ONE)
     if len(r) > 1 and len(set(h)) == 1 and h[0]:
         steps += _constant_direction_steps(r, h[0])
     if search.moves:
-        steps += check_steps(search)
-        steps += shrunken_steps(search) if nu != 1 else []
-    return Working("Line search", (*steps, *derivations(search)))
+        steps += [Heading("The shrunken step"), *shrunken_steps(search)] if nu != 1 else []
+        steps += [Heading("What γ* leaves, and two checks"), *check_steps(search)]
+    return Working("Line search", (*steps, Heading("The reasoning"), *derivations(search)))
 
 
 def sum_steps(search: LineSearch) -> list[Step]:
@@ -83,7 +83,7 @@ def check_steps(search: LineSearch, summed: bool = True) -> list[Step]:
         steps.append(chain("L(0) − L(γ*)", *formula, label="Gain"))
     else:
         difference = minus(search.loss_before, search.least_loss)
-        steps += [chain("L(0) − L(γ*)", difference, fall, label="Check"), chain(*formula, label="and")]
+        steps += [chain("L(0) − L(γ*)", difference, fall, label="Gain"), chain(*formula, label="Check")]
     perpendicular = long_sum(products, search.count)
     return [*steps, chain(f"{total}(rᵢ − γ*hᵢ)hᵢ", perpendicular, 0, label="Right angle")]
 
@@ -143,7 +143,7 @@ def _direct_loss(search: LineSearch, name: str, step: Value, loss: Value) -> Equ
 
 def shrunken_steps(search: LineSearch) -> list[Step]:
     return [
-        chain("νγ*", times(search.nu, search.best_step), search.step, label="Shrunken step"),
+        chain("νγ*", times(search.nu, search.best_step), search.step),
         _remainder(search, "νγ*", search.step),
         _direct_loss(search, "L(νγ*)", search.step, search.loss_after),
         gain_share(search.nu),

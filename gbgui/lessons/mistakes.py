@@ -8,7 +8,7 @@ from fractions import Fraction
 from gbgui.lessons.expressions import Expression, Quotient, Value, times
 from gbgui.lessons.line_search import LineSearch, search_line
 from gbgui.lessons.rounding import agree
-from gbgui.lessons.steps import Equation, Note, Step, Working, aside, chain, say
+from gbgui.lessons.steps import Equation, Heading, Note, Step, Working, aside, chain, say
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class Mistake:
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        worked = (replace(self.formula, label=self.title),) if self.formula else (say(f"{self.title}."),)
-        return (*worked, self.verdict, aside(self.why))
+        worked = (self.formula,) if self.formula else ()
+        return (Heading(self.title), *worked, self.verdict, aside(self.why))
 
 
 def common_mistakes(

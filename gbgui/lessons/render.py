@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from gbgui.lessons.latex import math_latex, prose_latex
 from gbgui.lessons.rounding import DEFAULT_DIGITS, write_number
 from gbgui.lessons.spelling import Role, Stack, Token, spell
-from gbgui.lessons.steps import Equation, Fold, Note, Step, Working
+from gbgui.lessons.steps import Equation, Fold, Heading, Note, Step, Working
 
 _SPACING = {Role.OPERATOR: " {} ", Role.RELATION: " {} ", Role.COMMA: "{} "}
 
@@ -42,6 +42,8 @@ def _text_lines(steps: Iterable[Step], digits: int, indent: str) -> Iterator[str
                 yield indent + (f"{label}: " if label else "") + equation_text(step, digits)
             case Note():
                 yield indent + note_text(step, digits)
+            case Heading(text):
+                yield from ("", indent + text)
             case Fold(title, inner):
                 yield from ("", indent + title)
                 yield from _text_lines(inner, digits, indent + "  ")
@@ -65,6 +67,8 @@ def _latex_paragraphs(steps: Iterable[Step], digits: int) -> Iterator[str]:
                 yield f"{prose_latex(label)}: {formula}" if label else formula
             case Note():
                 yield prose_latex(note_text(step, digits))
+            case Heading(text):
+                yield rf"\textit{{{prose_latex(text)}}}"
             case Fold(title, inner):
                 yield rf"\textbf{{{prose_latex(title)}}}"
                 yield from _latex_paragraphs(inner, digits)

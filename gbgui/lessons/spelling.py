@@ -86,12 +86,16 @@ def _in_full(value: Value) -> Value:
 
 
 def _digits_needed(side: Expression, truth: Value | None, digits: int) -> int:
+    """The fewest with which the side, keyed in as shown, rounds to the result as shown."""
     if not truth or calculate(side, _in_full) is None:
         return digits
     last_place = 10.0 ** (math.floor(math.log10(math.fabs(truth))) - digits + 1)
+    rounded = float(f"{float(truth):.{digits - 1}e}")
     for places in range(digits, _MOST_DIGITS):
         shown = _as_shown(side, places, Form.SHORTEST_EXACT)
-        if shown is not None and math.fabs(shown - truth) <= last_place:
+        # A result almost midway between two roundings would otherwise ask for digits without end.
+        slack = 0.5001 if places < digits + 2 else 0.6
+        if shown is not None and math.fabs(shown - rounded) <= slack * last_place:
             return places
     return _MOST_DIGITS
 

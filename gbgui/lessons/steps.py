@@ -24,6 +24,11 @@ class Note:
 
 
 @dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
 class Fold:
     """A derivation, which a screen shows only on request."""
 
@@ -39,7 +44,7 @@ class Link:
     command: str
 
 
-Step: TypeAlias = Equation | Note | Fold | Link
+Step: TypeAlias = Equation | Note | Heading | Fold | Link
 
 
 @dataclass(frozen=True)

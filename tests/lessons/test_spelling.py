@@ -47,7 +47,7 @@ def test_equations_are_true_as_shown(sides, text):
 def test_operands_gain_digits_where_they_cancel():
     first, second = 323.55123456, 323.54871234
     text = equation_text(chain("d", minus(first, second), first - second))
-    assert text == "d ≈ 323.551235 − 323.548712 ≈ 0.002522"
+    assert text == "d ≈ 323.5512346 − 323.5487123 ≈ 0.002522"
 
 
 def test_a_long_sum_is_elided():

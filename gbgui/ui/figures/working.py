@@ -1,7 +1,6 @@
 """Worked steps, typeset to fit the width. Derivations unfold on request."""
 
 import re
-from threading import Thread
 from typing import cast
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolButton, QToolTip
 from gbgui.lessons.render import as_text
 from gbgui.lessons.rounding import DEFAULT_DIGITS
 from gbgui.lessons.steps import Fold, Link, Working
-from gbgui.ui.figures.working_formulas import is_loaded, load
+from gbgui.ui.figures.working_formulas import finish_loading, is_loaded, start_loading
 from gbgui.ui.figures.working_layout import Formula, Sheet, Words, lay_out
 from gbgui.ui.figures.working_paint import paint_lines
 from gbgui.ui.symbols import SYMBOLS, defined
@@ -35,9 +34,10 @@ class WorkingView(QAbstractScrollArea):
         self._unfolded: set[str] = set()
         self._offers: list[tuple[QRect, Fold | Link]] = []
         self._buttons: list[QToolButton] = []
-        self._loader: Thread | None = None
         self._waiting = QTimer(self, interval=15)
         self._waiting.timeout.connect(self._await_typesetter)
+        # A thread that outlived the window could collect its objects, which Qt does not survive.
+        self.destroyed.connect(finish_loading)
         self.setAccessibleName("Working")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -135,10 +135,8 @@ class WorkingView(QAbstractScrollArea):
 
     def _await_typesetter(self) -> None:
         """It loads in the background once the window is up, and so delays neither the launch nor a key."""
-        if self._loader is None:
-            self._loader = Thread(target=load, args=(self.working.steps if self.working else (),))
-            self._loader.start()
-        elif not self._loader.is_alive():
+        start_loading()
+        if is_loaded():
             self._waiting.stop()
             self._lay_out()
 

@@ -4,19 +4,17 @@ ziamath needs milliseconds for a formula, so it sets each symbol once, and numbe
 font's glyphs. It is imported on first use.
 """
 
-import math
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from threading import Event
+from threading import Thread
 from typing import Any, NamedTuple
 
 from gbgui.lessons.latex import math_latex
-from gbgui.lessons.rounding import DEFAULT_DIGITS
-from gbgui.lessons.spelling import Atom, Role, Stack, Token, spell
-from gbgui.lessons.steps import Equation, Step
+from gbgui.lessons.spelling import Atom, Role, Stack, Token
 
 _AXIS = 0.258
 _SCRIPT_SCALE, _SCRIPT_RISE = 0.7, 0.38
@@ -24,7 +22,6 @@ _RULE, _RULE_GAP, _RULE_OVERHANG = 0.055, 0.17, 0.1
 _SPACE_AROUND = {Role.RELATION: 0.3, Role.OPERATOR: 0.22}
 _SUBSCRIPT_DIGIT = re.compile("[₀-₉]")
 _LAYOUT_SIZE = 100
-_loaded = Event()
 
 
 class Glyph(NamedTuple):
@@ -57,22 +54,29 @@ class Box:
 
 @cache
 def math_font() -> Any:
+    # ziamath finds its font in a way that Python 3.11 and 3.12 warn about.
+    warnings.filterwarnings("ignore", "path is deprecated", DeprecationWarning)
     from ziamath.zmath import Latex
 
     return Latex("x").font
 
 
-def load(steps: Iterable[Step]) -> None:
-    """Import ziamath and set these steps' symbols, which may be done on any thread."""
-    math_font()
-    for step in steps:
-        if isinstance(step, Equation):
-            set_formula(spell(step, DEFAULT_DIGITS), math.inf)
-    _loaded.set()
+_loader = Thread(target=math_font, name="typesetter")
+
+
+def start_loading() -> None:
+    """Import ziamath in the background, once."""
+    if _loader.ident is None:
+        _loader.start()
+
+
+def finish_loading() -> None:
+    if _loader.is_alive():
+        _loader.join()
 
 
 def is_loaded() -> bool:
-    return _loaded.is_set()
+    return _loader.ident is not None and not _loader.is_alive()
 
 
 def set_formula(tokens: Sequence[Token], widest: float) -> list[list[Box]]:

@@ -1,19 +1,23 @@
 """Worked steps flowed into lines of a given width."""
 
+import re
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from PySide6.QtGui import QFont, QFontMetricsF
 
 from gbgui.lessons.render import note_text
 from gbgui.lessons.spelling import spell
-from gbgui.lessons.steps import Equation, Fold, Link, Note, Step
+from gbgui.lessons.steps import Equation, Fold, Heading, Link, Note, Step
 from gbgui.ui.figures.working_formulas import Box, set_formula
 from gbgui.ui.theme import Ink
 
 # The maths font is small for its size, so formulas are set larger than the prose around them.
 _FORMULA_SCALE = 1.24
 MARKER = 0.75
+# A narrower sheet, in ems, is a column, which reads best with one equation to a line.
+_COLUMN = 36
 _RESULT_INKS = {"γ*": Ink.ACCENT, "νγ*": Ink.AFTER}
 
 
@@ -26,6 +30,7 @@ class Words:
     ink: Ink
     offer: Fold | Link | None = None
     unfolded: bool = False
+    bold: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +44,7 @@ class Formula:
 class Line:
     ascent: float
     descent: float
+    gap_above: float
     top: float = 0.0
     items: list[tuple[float, Formula | Words]] = field(default_factory=list)
 
@@ -72,11 +78,15 @@ def lay_out(
     flow = _Flow(width, font, digits, unfolded)
     flow.add(steps)
     lines = tuple(line for line in flow.lines if line.items)
-    top = 0.0
-    for line in lines:
-        line.top = top
-        top = line.bottom + 0.42 * flow.em
+    for above, line in pairwise(lines):
+        line.top = above.bottom + line.gap_above
     return Sheet(lines, font, flow.em, width)
+
+
+def emboldened(font: QFont) -> QFont:
+    bold = QFont(font)
+    bold.setBold(True)
+    return bold
 
 
 class _Flow:
@@ -86,6 +96,8 @@ class _Flow:
         self._width, self._digits, self._unfolded = width, digits, unfolded
         self._metrics = QFontMetricsF(font)
         self.em = round(font.pixelSize() * _FORMULA_SCALE)
+        self._bold_metrics = QFontMetricsF(emboldened(font))
+        self._is_column = width < _COLUMN * self.em
         self.lines: list[Line] = []
         self._margin = self._x = 0.0
         self._in_prose = False
@@ -99,6 +111,8 @@ class _Flow:
                 case Note(quiet=quiet, warning=warning):
                     ink = Ink.ERROR if warning else Ink.MUTED if quiet else Ink.TEXT
                     self._sentence(note_text(step, self._digits).strip(), ink)
+                case Heading(text):
+                    self._heading(text, Ink.TEXT)
                 case Link() if self._unfolded is not None:
                     self._offer(step.text, step)
                 case Fold():
@@ -126,12 +140,13 @@ class _Flow:
             self._break()
 
     def _sentence(self, text: str, ink: Ink) -> None:
-        words = self._words(text, ink)
+        # A short equation within a sentence stays on one line.
+        words = self._words(re.sub(" ([=≈<>≤−+]) ", "\u00a0\\1\u00a0", text), ink)
         self._start(words.width, gap=0.5 * self.em, prose=True)
         while self._x + words.width > self._width:
             fitting = self._fitting(words.text)
             self._place(self._words(fitting, ink))
-            self._break()
+            self._break(gap=0.12)
             words = self._words(words.text[len(fitting) :].lstrip(), ink)
             if not words.text:
                 return
@@ -147,14 +162,19 @@ class _Flow:
             end = space if space > 0 else end - 1
         return text[:end]
 
+    def _heading(self, text: str, ink: Ink) -> None:
+        self._break(gap=0.85)
+        self._place(Words(text, self._bold_metrics.horizontalAdvance(text), ink, bold=True))
+        self._break()
+
     def _fold(self, fold: Fold) -> None:
         if self._unfolded is not None and fold.title not in self._unfolded:
             self._offer(fold.title, fold)
             return
-        self._break()
         if self._unfolded is None:
-            self._place(self._words(fold.title, Ink.ACCENT))
+            self._heading(fold.title, Ink.ACCENT)
         else:
+            self._break()
             self._offer(fold.title, fold, unfolded=True)
         self._margin += self.em
         self._break()
@@ -169,14 +189,15 @@ class _Flow:
 
     def _start(self, width: float, gap: float, prose: bool) -> None:
         if self.lines[-1].items:
-            if prose == self._in_prose and self._x + gap + width <= self._width:
+            shares = prose == self._in_prose and (prose or not self._is_column)
+            if shares and self._x + gap + width <= self._width:
                 self._x += gap
             else:
                 self._break()
         self._in_prose = prose
 
-    def _break(self, x: float | None = None) -> None:
-        self.lines.append(Line(self._metrics.ascent(), self._metrics.descent()))
+    def _break(self, x: float | None = None, gap: float = 0.42) -> None:
+        self.lines.append(Line(self._metrics.ascent(), self._metrics.descent(), gap * self.em))
         self._x = self._margin if x is None else x
 
     def _place(self, item: Formula | Words) -> None:

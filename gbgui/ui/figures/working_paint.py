@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QGlyphRun, QPainter, QPainterPath, QPolygonF, Q
 
 from gbgui.lessons.steps import Fold
 from gbgui.ui.figures.working_formulas import math_font
-from gbgui.ui.figures.working_layout import MARKER, Formula, Line, Sheet, Words
+from gbgui.ui.figures.working_layout import MARKER, Formula, Line, Sheet, Words, emboldened
 from gbgui.ui.theme import Ink, colour
 
 _OUTLINE_EM = 1000
@@ -21,12 +21,12 @@ def paint_lines(painter: QPainter, sheet: Sheet, lines: Iterable[Line] | None = 
     runs: dict[tuple[float, Ink], tuple[list[int], list[QPointF]]] = defaultdict(lambda: ([], []))
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setFont(sheet.font)
     em = sheet.em
     for line in sheet.lines if lines is None else lines:
         y = round(line.baseline)
         for x, item in line.items:
             if isinstance(item, Words):
+                painter.setFont(emboldened(sheet.font) if item.bold else sheet.font)
                 _paint_words(painter, item, x, y, em)
                 continue
             for glyph in item.box.glyphs:
@@ -62,7 +62,8 @@ def sheet_svg(sheet: Sheet, description: str) -> str:
             else:
                 # A fixed length keeps the line whole in a browser that lacks the font.
                 length = f'textLength="{item.width:.1f}" lengthAdjust="spacingAndGlyphs"'
-                body.append(f'<text xml:space="preserve" {length}>{escape(item.text)}</text>')
+                weight = ' font-weight="bold"' * item.bold
+                body.append(f'<text xml:space="preserve" {length}{weight}>{escape(item.text)}</text>')
             body.append("</g>")
     outlines = "".join(f'<path id="glyph{number}" d="{_outline(number)}"/>' for number in sorted(used))
     width, height = round(sheet.width), round(sheet.height + 2)

@@ -1,0 +1,1 @@
+"""The Lab page: one line search on a typed r and h."""

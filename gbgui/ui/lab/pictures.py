@@ -1,0 +1,100 @@
+"""The lab's three pictures of one line search."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from gbgui.core.line_search import Outcome
+from gbgui.document.digits import equation
+from gbgui.lessons.lab import LabCase
+from gbgui.lessons.line_search import LineSearch, search_line
+from gbgui.lessons.mistakes import Mistake, common_mistakes
+from gbgui.ui.figures.dots import Dots, Shape
+from gbgui.ui.figures.labels import ANY_SIDE, BELOW, Label
+from gbgui.ui.figures.line_search import Curve, Stop, frame_steps, line_search_picture
+from gbgui.ui.figures.marks import Mark
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.lab.geometry import geometry_picture
+from gbgui.ui.lab.vectors import vectors_picture
+from gbgui.ui.theme import Ink
+
+LETTERS = "abcde"
+
+
+@dataclass(frozen=True)
+class Scene:
+    """On the curve and in the plane, a trial γ is the first handle and νγ* the next."""
+
+    case: LabCase
+
+    @cached_property
+    def search(self) -> LineSearch:
+        return search_line(self.case.r, self.case.h, self.case.nu)
+
+    @cached_property
+    def mistakes(self) -> tuple[Mistake, ...]:
+        return common_mistakes(self.case.r, self.case.h, self.case.nu, self.case.leaves)
+
+    @property
+    def opening_trial(self) -> float:
+        """Somewhat past γ*, where the curve has room for it."""
+        gamma = self.search.gamma
+        return float(f"{float(gamma) * (1.5 if gamma > 0 else -0.5):.2g}") if gamma else 1.0
+
+    def vectors(self, trial: Stop | None = None) -> Picture:
+        return vectors_picture(self.case, self.search, trial, reach=self.opening_trial)
+
+    def curve(self, trial: Stop | None = None) -> Picture:
+        search = self.search
+        curve = Curve.parabola(float(search.loss_before), float(search.A), float(search.B))
+        stops = []
+        if search.gamma is not None:
+            best = float(search.gamma)
+            stops.append(
+                Stop("γ*", best, Ink.ACCENT) if search.moves else Stop("A/B", best, Ink.ACCENT, Shape.RING)
+            )
+        if search.moves and self.case.nu != 1:
+            stops.append(Stop("νγ*", float(search.step), Ink.AFTER))
+        stops += [trial] if trial else []
+        span = frame_steps([stop.gamma for stop in stops])
+        picture = line_search_picture(curve, stops, self._verdict(trial), span=span)
+        # A very shallow dip is drawn as a change from L(0).
+        base = curve.at_zero if picture.y.label == "L(γ)" else 0.0
+        draggable = [*([trial.gamma] if trial else []), *([float(search.step)] if search.moves else [])]
+        return replace(
+            picture,
+            marks=[*picture.marks, *self._mistake_marks(curve, base, [stop.gamma for stop in stops])],
+            handles=[(gamma, base + curve.rise(gamma)) for gamma in draggable],
+        )
+
+    def geometry(self, trial: Stop | None = None) -> Picture:
+        return geometry_picture(self.search, trial)
+
+    def _mistake_marks(self, curve: Curve, base: float, taken: list[float]) -> Iterator[Mark]:
+        letters: dict[float, list[str]] = {}
+        for letter, mistake in zip(LETTERS, self.mistakes, strict=True):
+            if mistake.step is not None and mistake.cost and float(mistake.step) not in taken:
+                letters.setdefault(float(mistake.step), []).append(letter)
+            elif mistake.step is None and mistake.gamma is not None and mistake.loss is not None:
+                at = float(mistake.gamma), base + float(mistake.loss - self.search.loss_before)
+                yield Dots(*at, Ink.ERROR, 8, Shape.RING)
+                yield Label(*at, f"{letter}, off this curve", Ink.ERROR, optional=True, gap=4)
+        for step, here in letters.items():
+            loss = base + curve.rise(step)
+            yield Dots(step, loss, Ink.ERROR, 8, Shape.RING)
+            yield Label(step, loss, ", ".join(here), Ink.ERROR, (BELOW, *ANY_SIDE), optional=True, gap=4)
+
+    def _verdict(self, trial: Stop | None) -> str:
+        search = self.search
+        if search.outcome is Outcome.ZERO_DIRECTION:
+            return "h = 0, so no γ changes anything: L(γ) is flat and γ* is undefined."
+        if not search.moves:
+            return f"{equation('A', float(search.A))}, so every positive step raises the loss. h is rejected."
+        if trial is None:
+            return ""
+        slope = float(search.B * Fraction(trial.gamma) - search.A)
+        if trial.gamma == float(search.best_step):
+            return "The slope here is 0. You have found γ*."
+        way = "too far" if slope > 0 else "the wrong way" if trial.gamma < 0 else "not far enough"
+        return f"{equation('γ', trial.gamma)} goes {way}: {equation('slope', slope)}."
