@@ -20,7 +20,7 @@ from gbgui.document.document import Document, Role, new_document
 from gbgui.document.fitting import encode_rows, prepare
 from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature
-from gbgui.formats.saved import load_document
+from gbgui.formats.saved import is_document, load_document
 from gbgui.formats.tables import ReadOptions, read_table
 
 
@@ -62,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _document(args: argparse.Namespace) -> Document:
-    is_saved = args.file.suffix.lower() == ".gbgui"
+    is_saved = is_document(args.file)
     opened = (
         load_document(args.file)[0] if is_saved else new_document(_read(args.file, reading_options(args)))
     )

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSlider, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QSlider, QWidget
 
 from gbgui.document.document import Role
 from gbgui.document.edits import SetSettings
@@ -52,6 +52,9 @@ class SettingsBar(View):
         more = button("More…", tip="Features, weights, sampling, textbook presets and the other settings")
         more.setObjectName("more")
         more.clicked.connect(self.show_more)
+        # When room is short the slider gives way, and no word is cut.
+        for widget in (self._loss.widget, self._step.widget, self._measure, more):
+            widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         Offers(state, self._choose_exposure, self)
 
         target = _name(self._target), self._target, self._is, self._positive.widget
@@ -59,7 +62,7 @@ class SettingsBar(View):
         step = _name(self._step.widget), self._step.widget
         size = self._measure, *(field.widget for field in self._sizes.values())
         nu = self._nu_name, self._slider, self._nu.widget
-        self.setLayout(row(*target, 5, *loss, 5, *step, 1, *size, 5, *nu, 3, more, spacing=5))
+        self.setLayout(row(*target, 5, *loss, 5, *step, *size, 5, *nu, 2, more, spacing=4))
 
     def redraw(self) -> None:
         settings = self.state.document.settings
@@ -67,8 +70,11 @@ class SettingsBar(View):
         has_classes = settings.loss in losses_reading("positive")
         self._is.setVisible(has_classes)
         self._positive.widget.setVisible(has_classes)
+        self._nu_name.setText("ν" if has_classes else self._nu.declared.label)
         if has_classes:
             self._positive.display()
+        for choice in (self._target, self._positive.widget):
+            choice.setMinimumWidth(min(choice.sizeHint().width(), scaled(110)))
         for field in self._fields:
             field.display()
         measure = "depth" if settings.splits is None else "splits"
@@ -81,7 +87,7 @@ class SettingsBar(View):
         self._slider.setValue(self._notch)
         self._slider.setMinimumWidth(scaled(50))
         self._slider.setMaximumWidth(scaled(110))
-        self._nu.widget.setFixedWidth(scaled(52))
+        self._nu.widget.setFixedWidth(scaled(48))
 
     def show_more(self) -> MoreDialog:
         self.dialog = self.dialog or MoreDialog(self.state, self)

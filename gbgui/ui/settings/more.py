@@ -41,6 +41,8 @@ class MoreDialog(QDialog):
             grid.setColumnMinimumWidth(place, scaled(width))
         grid.setColumnStretch(0, 1)
         grid.addLayout(row(self.form.problem, close), 1, 0, 1, 3)
+        self.resize(self.sizeHint().width(), scaled(460))
+        self.features.filter.setFocus()
 
 
 class SettingsForm(View):

@@ -111,7 +111,7 @@ class FeaturePicker(View):
         self.list.setModel(self._columns)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row(label("Features", "title"), self._count, self.all, self.none, spacing=2))
+        layout.addLayout(row(label("Features", "title"), self._count, 6, self.all, self.none, spacing=2))
         layout.addWidget(self.filter)
         layout.addWidget(self.list, 1)
 

@@ -10,6 +10,11 @@ from gbgui.ui.sheet.headers import ColumnHeader, RowHeader, draw_text
 from gbgui.ui.sheet.model import TEXT_SIZE, SheetModel, padded_width
 from gbgui.ui.theme import Ink, colour, font
 
+_PLAIN_GROUND = """
+QHeaderView, QTableCornerButton::section { background: transparent; border: none; }
+QTableCornerButton::section { border-bottom: 1px solid palette(mid); }
+"""
+
 
 class Grid(QTableView):
     """A shaded grid is read-only. It has no row names, and gives the reason where a row has no numbers."""
@@ -30,7 +35,7 @@ class Grid(QTableView):
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
-        self.setCornerButtonEnabled(False)
+        self.setStyleSheet(_PLAIN_GROUND)
         self.setTabKeyNavigation(False)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -154,4 +159,4 @@ class Grid(QTableView):
                     pen = paint
                     painter.setPen(colour(paint))
                     painter.setFont(font(TEXT_SIZE, bold=isinstance(paint, int)))
-                draw_text(painter, QRect(left, band.y(), width, band.height()), text)
+                draw_text(painter, QRect(left, band.y(), width, band.height()), text, squeeze=self._shaded)

@@ -1,5 +1,7 @@
 """The names of the columns and of the rows."""
 
+import re
+
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
@@ -7,23 +9,27 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from gbgui.ui.sheet.model import NOTE_SIZE, PADDING, TEXT_SIZE, SheetModel, padded_width
 from gbgui.ui.theme import Ink, colour, font, scaled
 
-LINE_HEIGHT, _HEADER_HEIGHT = 28, 30
+HEADER_HEIGHT = 30
 _MARK_WIDTH, _WIDEST_NAME = 12, 110
+_EXPONENT = re.compile(r"\de[-+]\d+$")
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
-def draw_text(painter: QPainter, box: QRect, text: str) -> None:
-    """Right-aligned, and shortened at its end if it has to be."""
-    room = box.width() - scaled(PADDING)
-    metrics = painter.fontMetrics()
-    if metrics.horizontalAdvance(text) > room:
+def draw_text(painter: QPainter, box: QRect, text: str, squeeze: bool = False) -> None:
+    """Right-aligned. Text that is too long is shortened or, with `squeeze`, narrowed."""
+    padding, metrics = scaled(PADDING), painter.fontMetrics()
+    room, needed = box.width() - padding, metrics.horizontalAdvance(text)
+    if needed > room > padding and squeeze:
+        painter.save()
+        painter.translate(box.x() + padding, 0)
+        painter.scale((room - padding) / needed, 1)
+        painter.drawText(0, box.y(), needed + 1, box.height(), _RIGHT, text)
+        painter.restore()
+        return
+    if needed > room:
         # A number cut short of its exponent would read as another number.
-        mode = (
-            Qt.TextElideMode.ElideMiddle
-            if "e" in text[-5:-1] and text[-1].isdigit()
-            else Qt.TextElideMode.ElideRight
-        )
-        text = metrics.elidedText(text, mode, room - scaled(PADDING))
+        mode = Qt.TextElideMode.ElideMiddle if _EXPONENT.search(text) else Qt.TextElideMode.ElideRight
+        text = metrics.elidedText(text, mode, room - padding)
     painter.drawText(box.x(), box.y(), room, box.height(), _RIGHT, text)
 
 
@@ -46,7 +52,7 @@ class ColumnHeader(_Header):
         self._ground = ground
 
     def sizeHint(self) -> QSize:
-        return QSize(0, scaled(_HEADER_HEIGHT))
+        return QSize(0, scaled(HEADER_HEIGHT))
 
     def paintSection(self, painter: QPainter, box: QRect, place: int) -> None:
         heading = self.sheet.heading(place)

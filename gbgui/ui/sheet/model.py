@@ -13,6 +13,7 @@ from gbgui.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 TEXT_SIZE, NOTE_SIZE, PADDING = 12, 10, 5
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)
 # Looking an enum member up costs more than the rest of `data`.
 _TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole)
 _TIP_ROLE = Qt.ItemDataRole.ToolTipRole
@@ -31,8 +32,10 @@ class Heading:
 
 
 def padded_width(*texts: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
+    """Digits are measured as zeros, so that a number stands for every other of its length."""
     metrics = QFontMetrics(font(size, bold))
-    return max(map(metrics.horizontalAdvance, texts), default=0) + 2 * scaled(PADDING)
+    widths = (metrics.horizontalAdvance(text.translate(_AS_ZEROS)) for text in texts)
+    return max(widths, default=0) + 2 * scaled(PADDING)
 
 
 class SheetModel(QAbstractTableModel):

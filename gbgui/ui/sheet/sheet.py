@@ -1,38 +1,21 @@
 """Two grids that scroll as one: the data, and the stage's numbers, which stay in view."""
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QScrollBar, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
 
 from gbgui.core.arrays import Ints
 from gbgui.document.document import Document
 from gbgui.ui.frame import Selection
 from gbgui.ui.sheet.data_model import DataModel
 from gbgui.ui.sheet.grid import Grid
-from gbgui.ui.sheet.headers import LINE_HEIGHT
+from gbgui.ui.sheet.headers import HEADER_HEIGHT
 from gbgui.ui.sheet.rows import Rows
+from gbgui.ui.sheet.scrolling import Fade, OuterScrollBar
+from gbgui.ui.sheet.sizes import Widths, line_height
 from gbgui.ui.sheet.stage_model import StageModel
-from gbgui.ui.sheet.widths import Widths
 from gbgui.ui.state import State
 from gbgui.ui.theme import scaled
-
-
-class _ScrollBar(QScrollBar):
-    """Stands outside a grid for the grid's own bar, so that it takes no height from one grid alone."""
-
-    def __init__(self, orientation: Qt.Orientation, *bars: QScrollBar) -> None:
-        super().__init__(orientation)
-        self._leader = bars[0]
-        self._leader.rangeChanged.connect(self._follow)
-        for bar in bars:
-            bar.valueChanged.connect(self.setValue)
-            self.valueChanged.connect(bar.setValue)
-        self.hide()
-
-    def _follow(self, low: int, high: int) -> None:
-        self.setRange(low, high)
-        self.setPageStep(max(self._leader.pageStep(), 1))
-        self.setVisible(high > low)
 
 
 class Sheet(QWidget):
@@ -56,24 +39,26 @@ class Sheet(QWidget):
         self._selection = Selection()
         self._is_arranging = False
 
-        self._down = _ScrollBar(
+        self._down = OuterScrollBar(
             Qt.Orientation.Vertical, self.data.verticalScrollBar(), self.stage.verticalScrollBar()
         )
-        across = _ScrollBar(Qt.Orientation.Horizontal, self.data.horizontalScrollBar())
+        self._across = OuterScrollBar(Qt.Orientation.Horizontal, self.data.horizontalScrollBar())
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
         for place, widget in enumerate((self.data, self.stage, self._down)):
             layout.addWidget(widget, 0, place)
-        layout.addWidget(across, 1, 0)
+        layout.addWidget(self._across, 1, 0)
+        layout.addWidget(Fade(self.data), 0, 0)
         self.setFocusProxy(self.data)
         self.stage.column_header.setSectionResizeMode(self.stage.column_header.ResizeMode.Fixed)
         self.data.column_header.sectionResized.connect(self._keep_width)
-        self._down.rangeChanged.connect(self._arrange, Qt.ConnectionType.QueuedConnection)
+        self._down.rangeChanged.connect(self._rearrange)
         for grid in (self.data, self.stage):
             grid.selectionModel().selectionChanged.connect(self._take_selection)
             grid.escaped.connect(self._let_go)
+        self.stage.doubleClicked.connect(self._edit_target)
         state.loaded.connect(self._start_afresh)
 
     def redraw(self) -> None:
@@ -87,8 +72,6 @@ class Sheet(QWidget):
             self._show_document(before)
         self.stage_model.refresh(state.position)
         self._arrange()
-        if before is None or before.roles.target != document.roles.target:
-            self._reveal_target()
         if blocks and before and not self.active.blocks():
             # Rows or columns came or went, which clears Qt's selection.
             self.active.select(blocks[0][0][:1], blocks[0][1][:1])
@@ -120,6 +103,7 @@ class Sheet(QWidget):
     def _start_afresh(self) -> None:
         self._shown, self._dragged_widths = None, {}
         self.data.reset()
+        self.data.horizontalScrollBar().setValue(0)
         self.sort(None)
 
     def _show_document(self, before: Document | None) -> None:
@@ -143,36 +127,41 @@ class Sheet(QWidget):
         self._data_widths = [self.data_model.width(place) for place in range(self.data_model.columnCount())]
         self._applied_widths = []
         self.data.row_header.measure()
-        for grid in (self.data, self.stage):
-            grid.row_header.setDefaultSectionSize(scaled(LINE_HEIGHT))
 
     def _arrange(self) -> None:
         if not self.stage_model.columnCount():
             return
         bar = self._down.sizeHint().width() if self._down.maximum() else 0
         data, stage = self._widths.share(self.width() - bar - self.data.row_header.width(), self._data_widths)
+        across = self._across.sizeHint().height() if stage[0] else 0
+        height = line_height(self.height() - across - scaled(HEADER_HEIGHT), len(self.rows))
+        for grid in (self.data, self.stage):
+            if grid.row_header.defaultSectionSize() != height:
+                grid.row_header.setDefaultSectionSize(height)
         if data != self._applied_widths:
             self._applied_widths, self._is_arranging = data, True
             for place, (column, width) in enumerate(zip(self.rows.document.table.columns, data, strict=True)):
                 self.data.setColumnWidth(place, self._dragged_widths.get(column.id, width))
             self._is_arranging = False
+        self.stage.setColumnHidden(0, stage[0] == 0)
         for place, width in enumerate(stage):
             self.stage.setColumnWidth(place, width)
         self.stage.setFixedWidth(sum(stage))
+
+    def _rearrange(self) -> None:
+        """The range changes while Qt is laying the grid out, which is no time to resize its columns."""
+        QTimer.singleShot(0, self, self._arrange)
 
     def _keep_width(self, place: int, _: int, width: int) -> None:
         if not self._is_arranging:
             self._dragged_widths[self.data_model.column(place).id] = width
 
-    def _reveal_target(self) -> None:
-        """Next to the stage's numbers if the data has to scroll, so that r = y − F can be checked."""
-        ids = [column.id for column in self.rows.document.table.columns]
-        if (target := self.rows.document.roles.target) is not None and (layout := self.layout()):
-            layout.activate()
-            self.data.updateGeometries()
-            header, place = self.data.column_header, ids.index(target)
-            right = header.sectionPosition(place) + header.sectionSize(place)
-            self.data.horizontalScrollBar().setValue(right - self.data.viewport().width())
+    def _edit_target(self, index: QModelIndex) -> None:
+        document = self.rows.document
+        if index.column() == 0 and document.roles.target is not None:
+            place = document.table.columns.index(document.table.column(document.roles.target))
+            self.data.select(range(index.row(), index.row() + 1), range(place, place + 1))
+            self.data.edit(self.data.currentIndex())
 
     def _take_selection(self) -> None:
         grid = self.data if self.sender() is self.data.selectionModel() else self.stage
@@ -191,9 +180,7 @@ class Sheet(QWidget):
             self.active.selectionModel().clear()
             return
         line = self.rows.line_of(self._selection.row)
-        place = max(
-            self.active.currentIndex().column(), self.active.columnAt(self.active.viewport().width() // 2), 0
-        )
+        place = max(self.active.currentIndex().column(), self.active.columnAt(0), 0)
         self.active.select(range(line, line + 1), range(place, place + 1))
 
     def _let_go(self) -> None:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.losses import LOSSES, Loss
-from gbgui.document.digits import MINUS, leaf_name, subscript
+from gbgui.document.digits import MINUS, half_up, leaf_name, subscript
 from gbgui.document.numbers import number_text
 from gbgui.document.position import Phase, Position
 from gbgui.document.table import Column, Kind
@@ -19,7 +19,7 @@ from gbgui.ui.sheet.rows import Line, Rows
 from gbgui.ui.theme import Ink, Paint
 
 Reader = Callable[[Ints | slice], Floats]
-_SAMPLE = 500
+_SAMPLE = 2_000
 _MOST_DECIMALS = 5
 _LEAF = "leaf"
 
@@ -28,23 +28,32 @@ _LEAF = "leaf"
 class _Quantity:
     """`read` gives the values at some indices, and is None until they are due.
 
-    `size` is their greatest magnitude, and `detail` the least difference between them that has to show.
+    `typical` and `size` are their mean and greatest magnitudes. `detail` is a difference that has to show.
     """
 
     heading: Heading
     read: Reader | None
-    size: float
-    signed: bool
-    detail: float
+    typical: float = 1.0
+    size: float = 1.0
+    signed: bool = True
+    detail: float = math.inf
+    whole: bool = False
 
     def text(self, value: float, digits: int) -> str:
-        decimals = max(digits - _whole_digits(self.size), 2 - _whole_digits(self.detail), 0)
-        if decimals > _MOST_DECIMALS and self.size >= 1e-3:
+        whole = _whole_digits(self.typical)
+        decimals = max(digits - max(whole, 1), digits - 1 - whole, 2 - _whole_digits(self.detail), 0)
+        if self.whole and value.is_integer():
+            decimals = 0
+        elif decimals > _MOST_DECIMALS and self.size >= 1e-3:
             decimals = _MOST_DECIMALS
         if decimals > _MOST_DECIMALS or abs(value) >= 1e9:
-            text = f"{value:.{digits - 2}e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+            text = (
+                f"{half_up(value, digits):.{digits - 2}e}".replace("e-0", "e-")
+                .replace("e+0", "e")
+                .replace("e+", "e")
+            )
         else:
-            text = f"{value:z.{decimals}f}"
+            text = f"{half_up(value, digits):z.{decimals}f}"
         return text.replace("-", MINUS)
 
     def width(self, digits: int) -> int:
@@ -56,6 +65,8 @@ class _Quantity:
 
 
 class StageModel(SheetModel):
+    """The first column repeats the target, for when its own column has been scrolled out of view."""
+
     def __init__(self, rows: Rows, parent: QObject) -> None:
         super().__init__(rows, parent)
         self.digits = 3
@@ -67,7 +78,7 @@ class StageModel(SheetModel):
         position = frame.position if frame else position
         readers = _readers(frame) if frame else {}
         self._quantities = [
-            _quantity(heading, readers.get(key), frame, is_score=key in ("before", "after"))
+            _quantity(heading, readers.get(key), frame, key)
             for key, heading in _headings(loss, position).items()
         ]
         self.announce(len(self._quantities))
@@ -111,7 +122,9 @@ def _headings(loss: type[Loss], position: Position) -> dict[str, Heading]:
     stage = max(position.stage, 1)
     before, after = "F" + subscript(stage - 1), "F" + subscript(stage)
     gradient = ("r", "the residual") if loss.is_quadratic else ("g", "the negative gradient")
+    meaning = "1 for the positive class, and otherwise 0" if loss.link == "logit" else "the target"
     headings = {
+        "y": Heading("y", f"y, {meaning}. Double-click a value to edit it", Ink.ACCENT),
         "before": Heading(before, f"{before}, the {loss.score_name} before stage {stage:,}"),
         "g": Heading(gradient[0], f"{', '.join(gradient)} at {before}: {loss.gradient_text}"),
         "leaf": Heading(_LEAF, "The leaf region of this stage's tree that the row falls in"),
@@ -130,6 +143,7 @@ def _readers(frame: Frame) -> dict[str, Reader]:
     vectors, stage, offset = frame.vectors, frame.stage, frame.run.problem.offset
     score = vectors.after if frame.position.finished else vectors.before
     readers: dict[str, Reader] = {
+        "y": lambda at: frame.run.problem.y[at],
         "before": lambda at: vectors.before[at],
         "prediction": lambda at: frame.run.loss.prediction(score[at] + (0 if offset is None else offset[at])),
     }
@@ -143,15 +157,26 @@ def _readers(frame: Frame) -> dict[str, Reader]:
     return readers
 
 
-def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, is_score: bool) -> _Quantity:
+def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: str) -> _Quantity:
     if frame is None or read is None:
-        return _Quantity(replace(heading, ink=Ink.FAINT), None, 1.0, True, math.inf)
+        return _Quantity(replace(heading, ink=Ink.FAINT), None, whole=key == "y")
     y = frame.run.problem.y
     sample = slice(None, None, len(y) // _SAMPLE + 1)
     values = read(sample)
+    is_score = key in ("y", "before", "after")
     # Scores such as 1,000,003 and 1,000,005 have to differ on screen.
     detail = float(np.ptp(y[sample])) if is_score and frame.run.loss.link == "identity" else 0.0
-    return _Quantity(heading, read, float(np.abs(values).max()), bool(values.min() < 0), detail or math.inf)
+    sizes = np.abs(values)
+    whole = key == "y" and bool((values == np.floor(values)).all())
+    return _Quantity(
+        heading,
+        read,
+        float(sizes.mean()),
+        float(sizes.max()),
+        bool(values.min() < 0),
+        detail or math.inf,
+        whole,
+    )
 
 
 def _whole_digits(size: float) -> int:

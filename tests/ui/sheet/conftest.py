@@ -51,12 +51,14 @@ class User:
 
     def shown(self, grid=None):
         """The text of every cell, by heading."""
-        model = (grid or self.sheet.data).model()
+        grid = grid or self.sheet.data
+        model = grid.model()
         return {
             model.headerData(place, Qt.Orientation.Horizontal): [
                 model.index(line, place).data() for line in range(model.rowCount())
             ]
             for place in range(model.columnCount())
+            if not grid.isColumnHidden(place)
         }
 
 

@@ -81,7 +81,7 @@ def test_a_table_pasted_into_a_blank_one_brings_its_names(user):
 
 def test_the_stage_can_be_copied_in_full_but_not_changed(small):
     small.load(document_of(x=[1, 2, 3], y=[0, 0, 1]))
-    small.click(0, 0, grid=small.sheet.stage)
+    small.click(0, 1, grid=small.sheet.stage)
     small.choose("copy_with_names")
     name, value = QApplication.clipboard().text().split()
     assert (name, float(value)) == ("F₀", small.state.frame.run.f0)

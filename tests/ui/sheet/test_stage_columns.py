@@ -55,7 +55,10 @@ def test_the_stage_and_the_target_stay_in_view_beside_many_columns(user):
     data, stage = user.sheet.data, user.sheet.stage
     assert user.sheet.rect().contains(stage.geometry())
     assert stage.column_header.length() <= stage.viewport().width()
-    assert data.columnAt(data.viewport().width() - 1) == 40
+    assert user.shown(stage)["y"] == ["1", "2"]
+    stage.doubleClicked.emit(stage.model().index(1, 0))
+    user.type("5")
+    assert user.shown(stage)["y"] == user.shown(data)["y"] == ["1", "5"]
 
 
 def test_the_two_grids_scroll_together_to_a_selected_row(user):
@@ -67,7 +70,7 @@ def test_the_two_grids_scroll_together_to_a_selected_row(user):
 
 
 def test_a_click_selects_the_row_and_a_leaf_lights_its_rows(user):
-    user.click(3, 0, grid=user.sheet.stage)
+    user.click(3, 1, grid=user.sheet.stage)
     assert user.state.selection.row == 3
     picture = user.sheet.data.viewport().grab().toImage()
     assert picture.pixelColor(QPoint(2, user.sheet.data.rowViewportPosition(3) + 3)) == colour(Ink.SELECTED)

@@ -1,0 +1,57 @@
+"""Shares out the sheet's room: between its lines, and between the data and the stage's numbers."""
+
+from gbgui.ui.sheet.stage_model import StageModel
+from gbgui.ui.theme import scaled
+
+_DIGITS = (6, 5, 4, 3)
+_TIGHT_LINE, _USUAL_LINE, _ROOMY_LINE = 22, 25, 30
+_LEAST_DATA_WIDTH = 70
+# Beside data that scrolls anyway, the stage's numbers may take this much of the width.
+_SHARE_FOR_MORE_DIGITS, _SHARE_FOR_FOUR_DIGITS = 0.4, 0.76
+# A column can give up this much of its padding when that saves the data from scrolling.
+_GIVE = 3
+
+
+def line_height(room: int, lines: int) -> int:
+    """A short table closes up a little to be seen whole."""
+    snug = room // max(lines, 1)
+    return min(snug, scaled(_ROOMY_LINE)) if snug >= scaled(_TIGHT_LINE) else scaled(_USUAL_LINE)
+
+
+class Widths:
+    """The stage's columns only ever widen until `forget`, so that they hold still from step to step."""
+
+    def __init__(self, stage: StageModel) -> None:
+        self._stage = stage
+        self._held: dict[int, list[int]] = {}
+
+    def forget(self) -> None:
+        self._held = {}
+
+    def share(self, room: int, data: list[int]) -> tuple[list[int], list[int]]:
+        """The widths of the data's columns and of the stage's, which gives up digits to let all the data fit.
+
+        The stage's copy of y has no width unless the data has to scroll.
+        """
+        for digits in _DIGITS:
+            _, *stage = self._stage_widths(digits)
+            give = _GIVE * (len(data) + len(stage)) if digits == _DIGITS[-1] else 0
+            if (spare := room - sum(data) - sum(stage)) >= -min(give, room // 10):
+                self._stage.digits = digits
+                each, rest = divmod(spare, len(data) + len(stage))
+                stage = [width + each + (place == 0) * rest for place, width in enumerate(stage)]
+                return [width + each for width in data], [0, *stage]
+        for digits in _DIGITS:
+            stage = self._stage_widths(digits)
+            if sum(stage) <= room * (_SHARE_FOR_MORE_DIGITS if digits > 4 else _SHARE_FOR_FOUR_DIGITS):
+                break
+        self._stage.digits = digits
+        squeeze = min(1, max(room - scaled(_LEAST_DATA_WIDTH), 0) / sum(stage))
+        return data, [int(width * squeeze) for width in stage]
+
+    def _stage_widths(self, digits: int) -> list[int]:
+        widths, held = self._stage.widths(digits), self._held.get(digits, [])
+        if len(held) == len(widths):
+            widths = list(map(max, widths, held))
+        self._held[digits] = widths
+        return widths
