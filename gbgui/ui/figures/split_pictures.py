@@ -42,7 +42,9 @@ def feature_picture(options: Options, each: FeatureCandidates) -> Picture:
     else:
         x = each.counts.astype(float)
         axis = Axis(
-            f"levels of {column.name} sent left, in order of their means", (0.5, x[-1] + 0.5), whole=True
+            f"levels of {column.name} sent left, in order of their means",
+            (0.5, float(x[-1]) + 0.5),
+            whole=True,
         )
     marks = _curve(options, each, x)
     if each.winner is None:
