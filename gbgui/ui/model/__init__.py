@@ -1,0 +1,1 @@
+"""The Model page: the run so far, read as one model."""

@@ -1,0 +1,73 @@
+"""Partial dependence: the model's mean score as one feature varies."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+from gbgui.core.losses import Loss
+from gbgui.core.model import partial_dependence
+from gbgui.core.run import Run
+from gbgui.ui.figures.axes import Axis, span_of
+from gbgui.ui.figures.dots import Dots
+from gbgui.ui.figures.feature_scale import FeatureScale, thresholds_of
+from gbgui.ui.figures.marks import Line, Mark, Segments
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.theme import Ink
+
+_MOST_STEPS, _RUG_MARKS = 400, 100
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    """`scores[i]` holds between edges i and i + 1. `rug` is a spread of the training values."""
+
+    scale: FeatureScale
+    loss: Loss
+    f0: float
+    edges: Floats
+    scores: Floats
+    rug: Floats
+
+
+def measure_dependence(
+    run: Run, stages: int, feature: int, scale: FeatureScale, progress: Callable[[float], None]
+) -> Dependence:
+    edges, grid = scale.cells(thresholds_of(run.stages[:stages], feature), _MOST_STEPS)
+    progress(0)
+    scores = partial_dependence(run, feature, grid, stages)
+    values = np.zeros(0) if scale.categorical else np.sort(scale.values[~np.isnan(scale.values)])
+    rug = values[np.linspace(0, len(values) - 1, min(len(values), _RUG_MARKS)).astype(int)]
+    return Dependence(scale, run.loss, run.f0, edges, scores, rug)
+
+
+def unlinked_name(loss: Loss) -> str:
+    """What the score becomes when the link is undone, before any exposure."""
+    return "probability" if loss.link == "logit" else loss.score_name.removeprefix("log ")
+
+
+def dependence_picture(dependence: Dependence, unlinked: bool) -> Picture:
+    scale, loss, edges = dependence.scale, dependence.loss, dependence.edges
+    values = np.append(dependence.scores, dependence.f0)
+    with np.errstate(over="ignore"):
+        values = loss.prediction(values) if unlinked else values
+    y, start = values[:-1], values[-1]
+    low, high = span_of(values, margin=0.14)
+    marks: list[Mark] = [*scale.gap_marks(), Segments(-np.inf, start, np.inf, start, Ink.FAINT, dashed=True)]
+    if scale.categorical:
+        levels = np.arange(len(y))
+        marks += [
+            Segments(levels, start, levels, y, Ink.FAINT),
+            Dots(levels, y, Ink.AFTER, 9 if len(y) < 40 else 5),
+        ]
+    else:
+        steps = len(y) - (scale.gap_place is not None)
+        marks += [
+            Segments(dependence.rug, low, dependence.rug, low + 0.045 * (high - low), Ink.MUTED, alpha=0.6),
+            Line(np.repeat(edges[: steps + 1], 2)[1:-1], np.repeat(y[:steps], 2), Ink.AFTER),
+        ]
+        if scale.gap_place is not None:
+            marks.append(Dots(scale.gap_place, y[-1], Ink.AFTER))
+    name = f"{unlinked_name(loss)} at mean F" if unlinked else f"mean {loss.score_name} F"
+    return Picture(scale.axis, Axis(name, (low, high)), marks)

@@ -1,0 +1,164 @@
+"""The Model page: the finished stages as one model, and a new row's way through it."""
+
+from contextlib import suppress
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from gbgui.document.digits import counted
+from gbgui.document.position import Position
+from gbgui.ui.card import Card
+from gbgui.ui.figures.plot import Plot
+from gbgui.ui.figures.working import WorkingView
+from gbgui.ui.figures.working_controls import WorkingControls
+from gbgui.ui.frame import Frame
+from gbgui.ui.model.effects import Effects
+from gbgui.ui.model.equation import model_working
+from gbgui.ui.model.form import RowForm
+from gbgui.ui.model.new_row import FieldError, NewRow
+from gbgui.ui.model.path import PathCard
+from gbgui.ui.model.result import Result
+from gbgui.ui.model.scoring import Scoring
+from gbgui.ui.model.strip import TreeStrip
+from gbgui.ui.model.trace import Trace, trace_row
+from gbgui.ui.model.waterfall import waterfall_picture
+from gbgui.ui.state import State
+from gbgui.ui.symbols import defined
+from gbgui.ui.tasks import Task
+from gbgui.ui.view import View
+from gbgui.ui.widgets import button, row, split
+
+_ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+_TRACE = "trace"
+
+
+class ModelPage(View):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, state.frame_changed, state.selection_changed)
+        self.trace: Trace | None = None
+        self.stage = 0
+        """The one whose tree is on show."""
+        self._row = NewRow()
+        self._followed: int | None = None
+        self.form, self.result, self.scoring = RowForm(), Result(), Scoring(self, state)
+        self.score_button = button(
+            "Score a file of rows…", tip="Predict every row of a CSV file or a workbook"
+        )
+        self.working, self.strip = WorkingView(text_size=14), TreeStrip()
+        self.controls = WorkingControls(self.working)
+        self.path, self.waterfall = PathCard(), Plot("The row's score, stage by stage")
+        self.effects = Effects(state.tasks, self)
+        self._model_card, self._form_card = Card("Model"), Card("Predict a new row")
+        self._waterfall_card = Card("From F₀ to the prediction")
+        self._bodies: dict[Card, QWidget] = {
+            self._model_card: _column(self.working, self.strip, margin=0),
+            self._form_card: _column(self.result, self.form, self.score_button, margin=10),
+            self._waterfall_card: self.waterfall,
+        }
+        self._arrange()
+        self.form.changed.connect(self._change_row)
+        self.score_button.clicked.connect(self.scoring.choose_file)
+        self.controls.copied.connect(state.notify)
+        self.controls.digits.chosen.connect(self.refresh)
+        self.strip.picked.connect(self._pick)
+        self.strip.doubleClicked.connect(self._open_stage)
+        self.waterfall.clicked.connect(self._pick)
+        self.path.opener.clicked.connect(self._open_stage)
+        state.loaded.connect(self._start_afresh)
+
+    def redraw(self) -> None:
+        frame, selected = self.state.frame, self.state.selection.row
+        if frame is None:
+            self._stand_in(self.state.fitter.refusal or "Fitting…")
+            return
+        if selected is not None and selected != self._followed:
+            self._row = NewRow(selected)
+        self._followed, self._row = selected, self._row.within(frame.document.table)
+        self.form.show_row(frame.prepared, self._row)
+        follow = partial(_follow, frame, self._row, self.trace.row if self.trace else NewRow(None))
+        self.state.tasks.start("", follow, self._take_trace, key=_TRACE)
+        self.effects.show_frame(frame)
+
+    def _arrange(self) -> None:
+        for card, body in self._bodies.items():
+            card.add_bodies(body)
+        self._model_card.add_controls(self.controls)
+        self._model_card.define(defined("F", "ν", "γ*", "h"))
+        self._form_card.define("Type over any field. A blank is a missing value, and a new level is allowed.")
+        self._waterfall_card.define("Each bar is what one stage adds to this row's score. Hollow bars fall.")
+        plots = split("plots", _DOWN, [(1, self._waterfall_card), (1, self.effects.dependence_card)])
+        below = split("below", _ACROSS, [(40, self.path), (41, plots), (19, self.effects.influence_card)])
+        model = split("model", _DOWN, [(31, self._model_card), (69, below)])
+        self.setLayout(
+            row(split("page", _ACROSS, [(20, self._form_card), (80, model)]), margins=(8, 8, 8, 0))
+        )
+
+    def _stand_in(self, text: str) -> None:
+        self.trace = None
+        self.state.tasks.drop(_TRACE)
+        self.effects.show_message(text)
+        self._model_card.hint.set_text("")
+        for card in (*self._bodies, self.path):
+            card.show_message(text)
+
+    def _start_afresh(self) -> None:
+        self._row, self._followed, self.trace = NewRow(), None, None
+        self.effects.forget()
+
+    def _change_row(self, new_row: NewRow) -> None:
+        moved, self._row = new_row.start != self._row.start, new_row
+        if moved and not self.state.updating:
+            self._followed = new_row.start
+            self.state.select(row=new_row.start)
+        self.refresh()
+
+    def _take_trace(self, outcome: tuple[Trace, FieldError | None]) -> None:
+        trace, error = outcome
+        if self.trace is None or trace.stages != self.trace.stages:
+            self.stage = trace.stages
+        self.trace = trace
+        self.form.mark_error(error.column_id if error else None)
+        self.result.show_trace(trace, self.working.digits)
+        if error:
+            self.result.show_error(str(error))
+        self._model_card.hint.set_text(f"F₀ and {counted(trace.stages, 'tree')}")
+        self._waterfall_card.hint.set_text("of the last good row" if error else "")
+        self.working.show_working(model_working(trace))
+        self._pick(self.stage)
+        for card, body in self._bodies.items():
+            card.show_body(body)
+
+    def _pick(self, stage: float) -> None:
+        if self.trace:
+            self.stage = min(max(round(stage), 0), self.trace.stages)
+            self.strip.show_trace(self.trace, self.stage)
+            self.path.show_trace(self.trace, self.stage)
+            self.waterfall.show_picture(waterfall_picture(self.trace, self.stage))
+
+    def _open_stage(self) -> None:
+        stage = self.stage
+        self.state.page_requested.emit("Stages")
+        self.state.go(Position(stage))
+
+
+def _follow(frame: Frame, new_row: NewRow, last_good: NewRow, task: Task) -> tuple[Trace, FieldError | None]:
+    """While a field cannot be read, the pictures keep to the last row that could."""
+    trace = partial(trace_row, frame.prepared, frame.fit.run, frame.finished_stages)
+    try:
+        return trace(new_row), None
+    except FieldError as error:
+        with suppress(FieldError):
+            return trace(last_good.within(frame.document.table)), error
+        return trace(NewRow(None)), error
+
+
+def _column(*parts: QWidget, margin: int) -> QWidget:
+    """The part that can use spare room takes it."""
+    column = QWidget()
+    layout = QVBoxLayout(column)
+    layout.setContentsMargins(margin, 0, margin, margin // 2)
+    layout.setSpacing(margin)
+    for part in parts:
+        layout.addWidget(part, isinstance(part, WorkingView | RowForm))
+    return column

@@ -1,0 +1,44 @@
+"""The card that shows the new row's path through one tree."""
+
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from gbgui.document.digits import equation, leaf_name, subscript
+from gbgui.ui.card import Card
+from gbgui.ui.figures.tree_diagram import TreeDiagram
+from gbgui.ui.figures.tree_knots import tree_knots, update_name
+from gbgui.ui.model.trace import Trace
+from gbgui.ui.widgets import button, label
+
+
+class PathCard(Card):
+    def __init__(self) -> None:
+        super().__init__("Path")
+        self.diagram, self.answers = TreeDiagram(), label(role="muted", wrap=True)
+        self.answers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.answers.setContentsMargins(10, 4, 8, 4)
+        self.opener = button("Open stage", "link", "Go to this stage on the Stages page")
+        self._body_widget = QWidget()
+        layout = QVBoxLayout(self._body_widget)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.diagram, 1)
+        layout.addWidget(self.answers)
+        self.add_controls(self.opener)
+        self.add_bodies(self._body_widget)
+        self.define(
+            "A value on a threshold answers yes. A blank or a level that a node never saw in training "
+            "follows its heavier side: the one that took more rows, or more weight."
+        )
+
+    def show_trace(self, trace: Trace, number: int) -> None:
+        self.title.setText(f"Path through h{subscript(number)}" if number else "Path")
+        if not number:
+            self.show_message("Stage 0 has no tree: every row starts from the same score, F₀.")
+            return
+        stage, update = trace.stage(number), update_name(trace.run.recipe.step)
+        self.diagram.show_tree(tree_knots(stage, trace.columns_for(number), update), trace.path(number))
+        reached = (
+            f"{leaf_name(int(trace.leaves[number - 1]))} adds {equation(update, trace.updates[number - 1])}"
+        )
+        self.answers.setText("  →  ".join((*trace.answers(number), reached)))
+        self.show_body(self._body_widget)

@@ -1,0 +1,110 @@
+"""One row followed through every tree, from F₀ to its prediction."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from gbgui.core.arrays import Floats, Ints
+from gbgui.core.model import contributions
+from gbgui.core.run import Run
+from gbgui.core.stage import Stage
+from gbgui.core.trees.tree import Split
+from gbgui.document.digits import subscript
+from gbgui.document.fitting import Prepared
+from gbgui.document.table import Column, Kind
+from gbgui.document.values import value_text
+from gbgui.ui.model.new_row import NewRow
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """`values` has an entry for each feature, and `leaves` and `updates` one for each stage."""
+
+    prepared: Prepared
+    run: Run
+    row: NewRow
+    values: tuple[float, ...]
+    exposure: float
+    leaves: Ints
+    updates: Floats
+
+    @property
+    def stages(self) -> int:
+        return len(self.updates)
+
+    @cached_property
+    def scores(self) -> Floats:
+        """F₀, F₁ and so on, added in the order that the run added them."""
+        return np.cumsum(np.concatenate(([self.run.f0], self.updates)))
+
+    @property
+    def score(self) -> float:
+        return float(self.scores[-1])
+
+    @property
+    def score_symbol(self) -> str:
+        return "F" + subscript(self.stages)
+
+    @property
+    def unlinked(self) -> float:
+        """The prediction for one unit of exposure."""
+        with np.errstate(over="ignore"):
+            return float(self.run.loss.prediction(self.scores[-1:])[0])
+
+    @property
+    def prediction(self) -> float:
+        """NaN while the exposure is blank."""
+        return self.exposure * self.unlinked
+
+    def stage(self, number: int) -> Stage:
+        return self.run.stages[number - 1]
+
+    def path(self, number: int) -> tuple[int, ...]:
+        return self.stage(number).tree.path(int(self.leaves[number - 1]))
+
+    def answers(self, number: int) -> list[str]:
+        """What the row says to each question on its path, read off the path that was computed."""
+        nodes, path = self.stage(number).tree.nodes, self.path(number)
+        splits = [split for node in path if (split := nodes[node].split)]
+        return [
+            self._answer(split, child == split.left) for split, child in zip(splits, path[1:], strict=True)
+        ]
+
+    def columns_for(self, number: int) -> list[Column]:
+        """The features, with this row's value added where a rounded threshold could seem to misroute it."""
+        columns, nodes = list(self.prepared.columns), self.stage(number).tree.nodes
+        for split in (nodes[node].split for node in self.path(number)):
+            if split is None or split.threshold is None or not math.isfinite(split.threshold):
+                continue
+            column, value = columns[split.feature], self.values[split.feature]
+            if column.id in self.row.typed and math.isclose(value, split.threshold, rel_tol=1e-3):
+                columns[split.feature] = replace(column, values=np.append(column.values, value))
+        return columns
+
+    def _answer(self, split: Split, left: bool) -> str:
+        column, value = self.prepared.columns[split.feature], self.values[split.feature]
+        answer = "yes" if left else "no"
+        heavier = f"{answer}, the heavier side"
+        if math.isnan(value):
+            return f"{column.name} is blank: {answer if split.saw_missing else heavier}"
+        if column.kind is Kind.CATEGORY:
+            seen = value in split.left_levels + split.right_levels
+            label = self.row.text(column).strip()
+            return f"{column.name} is {label}" + (f": {answer}" if seen else f", unseen here: {heavier}")
+        place = ", on the threshold" if value == split.threshold else ""
+        return f"{column.name} = {value_text(column, value)}{place}: {answer}"
+
+
+def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow) -> Trace:
+    values = tuple(row.value(column) for column in prepared.columns)
+    return Trace(prepared, run, row, values, row.exposure(prepared), *contributions(run, values, stages))
+
+
+def prediction_name(prepared: Prepared) -> str:
+    """What the prediction is of, in the table's own words."""
+    loss, target = prepared.recipe.loss, prepared.target.name
+    if loss.link == "logit":
+        return f"P({target} = {prepared.positive or 1})"
+    return f"{'expected' if loss.link == 'log' else 'predicted'} {target}"

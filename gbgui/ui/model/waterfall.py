@@ -1,0 +1,85 @@
+"""A row's score, stage by stage, from F₀."""
+
+import math
+
+import numpy as np
+
+from gbgui.document.digits import equation, show_number
+from gbgui.ui.figures.axes import Axis, span_of
+from gbgui.ui.figures.dots import Dots
+from gbgui.ui.figures.labels import ABOVE, BELOW, Label
+from gbgui.ui.figures.marks import EVERYWHERE, Box, Line, Mark, Segments
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.model.trace import Trace
+from gbgui.ui.theme import Ink
+
+_MOST_LABELS, _MOST_BARS = 12, 120
+
+
+def signed(value: float) -> str:
+    return ("+" if value > 0 else "") + show_number(value)
+
+
+def waterfall_picture(trace: Trace, lit: int) -> Picture:
+    scores, count, loss = trace.scores, trace.stages, trace.run.loss
+    marks: list[Mark] = [Box((lit - 0.5, lit + 0.5), EVERYWHERE, least=3)]
+    marks += _bars(trace) if count <= _MOST_BARS else [Line(np.arange(count + 1), scores, Ink.AFTER)]
+    room = max(0.06 * count, 0.7)
+    end = count + 0.75 * room + 0.2
+    marks += [Dots(0, scores[0], Ink.TEXT)]
+    if count:
+        marks += [
+            Segments(count, trace.score, end, trace.score, Ink.FAINT),
+            Dots(end, trace.score, Ink.TEXT),
+            Label(end, trace.score, equation(trace.score_symbol, trace.score), bold=True),
+        ]
+    marks.append(Label(0, scores[0], equation("F₀", scores[0]), bold=not count))
+    if count <= _MOST_LABELS:
+        marks += [
+            Label(
+                stage,
+                scores[stage],
+                signed(update),
+                Ink.AFTER,
+                (ABOVE if update > 0 else BELOW,),
+                optional=True,
+                gap=2,
+            )
+            for stage, update in enumerate(trace.updates.tolist(), start=1)
+        ]
+    observed = _observed(trace)
+    if not math.isnan(observed):
+        marks += [
+            Segments(-np.inf, observed, np.inf, observed, Ink.MUTED, dashed=True),
+            Label(-np.inf, observed, equation("observed y", observed), Ink.MUTED, (ABOVE, BELOW), gap=1),
+        ]
+    return Picture(
+        Axis("stage", (-room, end + room), whole=True, last=count),
+        Axis(f"{loss.score_name} F", span_of(scores, observed, margin=0.2)),
+        marks,
+    )
+
+
+def _bars(trace: Trace) -> list[Mark]:
+    """A bar runs from the score before its stage to the score after. One that falls is hollow."""
+    scores, stages = trace.scores, np.arange(trace.stages + 1)
+    marks: list[Mark] = [Segments(stages[:-1], scores[:-1], stages[1:], scores[:-1], Ink.FAINT)]
+    for stage in stages[1:].tolist():
+        before, after = scores[stage - 1], scores[stage]
+        marks.append(
+            Box(
+                (stage - 0.36, stage + 0.36),
+                (before, after),
+                Ink.AFTER,
+                1 if after > before else 0.15,
+                outline=1,
+            )
+        )
+    return marks
+
+
+def _observed(trace: Trace) -> float:
+    """y, for a row of the table, when F is on the same scale."""
+    row = trace.row.table_row
+    comparable = row is not None and trace.run.loss.link == "identity"
+    return float(trace.prepared.target.values[row]) if comparable else math.nan
