@@ -40,6 +40,8 @@ class Exercise:
     candidate_slips: tuple[Slip, ...]
     opens: Lab | Document
     grid: tuple[tuple[str, ...], ...] = ()
+    opens_at: int = 1
+    """The stage at which a document is opened."""
 
     @property
     def slips(self) -> tuple[Slip, ...]:
@@ -52,7 +54,7 @@ class Exercise:
 
     @property
     def solution(self) -> Working:
-        listed = (say(f"{slip.title} ({self._wrong_entries(slip)}). {slip.why}") for slip in self.slips)
+        listed = (say(f"{slip.title}: gives {self._wrong_entries(slip)}. {slip.why}") for slip in self.slips)
         return Working("Solution", (*self.steps, fold("Common mistakes", *listed)))
 
     def _wrong_entries(self, slip: Slip) -> str:

@@ -107,6 +107,7 @@ def prediction_exercise(dice: Dice) -> Exercise:
             Slip("Yes and no swapped", "Values up to the threshold answer yes.", (f0 + nu * backwards,)),
         ),
         opens=stump_document({**columns, target: y}, _STAGES, float(nu)),
+        opens_at=_STAGES,
     )
 
 
