@@ -17,10 +17,11 @@ from gbgui.core.model import predict_scores
 from gbgui.core.run import Run
 from gbgui.document.digits import counted
 from gbgui.document.document import Document, Role, new_document
-from gbgui.document.fitting import encode_rows, prepare
+from gbgui.document.fitting import Prepared, encode_rows, prepare
 from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature
 from gbgui.formats.saved import is_document, load_document
+from gbgui.formats.stage_list import parse_stages, usual_stages
 from gbgui.formats.tables import ReadOptions, read_table
 
 
@@ -31,6 +32,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--predict", type=Path, metavar="ROWS", help="print F and the prediction for new rows"
     )
+    output.add_argument(
+        "--report", type=Path, metavar="OUT", help="write a worked solution, as .html or .pdf"
+    )
+    parser.add_argument("--report-stages", metavar="LIST", help="the report's stages, such as 0-3,10")
     add_setting_flags(parser)
     add_reading_flags(parser)
 
@@ -44,6 +49,9 @@ def run(args: argparse.Namespace) -> int:
     new_rows = _read_new_rows(args, document.table) if args.predict else None
     encoded = None if new_rows is None else (len(new_rows), *encode_rows(prepared, new_rows))
 
+    if args.report or args.report_stages:
+        _report_stages(args, document.settings.stages)
+
     fitted = Run(prepared.problem, prepared.recipe)
     for _ in fitted.grow(document.settings.stages):
         pass
@@ -54,6 +62,8 @@ def run(args: argparse.Namespace) -> int:
 
     if encoded:
         _print_predictions(fitted, *encoded)
+    elif args.report:
+        _write_report(args, document, prepared, fitted)
     elif args.json:
         print(json.dumps(run_record(document, prepared, fitted), ensure_ascii=False, allow_nan=False))
     else:
@@ -94,6 +104,30 @@ def _read(path: Path, options: ReadOptions, like: Table | None = None) -> Table:
     for note in reading.notes:
         _note(f"{path.name}: {note}")
     return reading.table
+
+
+def _report_stages(args: argparse.Namespace, last: int) -> list[int]:
+    from gbgui.ui.export.report import REPORT_KINDS
+    from gbgui.ui.export.report_content import check_report
+
+    if args.report is None or args.report.suffix.lower() not in REPORT_KINDS:
+        raise InputError("Name the report with --report, ending in .html or .pdf.")
+    stages = parse_stages(args.report_stages or usual_stages(last), last)
+    check_report(stages)
+    return stages
+
+
+def _write_report(args: argparse.Namespace, document: Document, prepared: Prepared, fitted: Run) -> None:
+    from gbgui.formats.progress import unreported
+    from gbgui.lessons.rounding import DEFAULT_DIGITS
+    from gbgui.ui.export.report import start_off_screen, write_report
+    from gbgui.ui.export.report_content import run_report
+    from gbgui.ui.frame import Fit
+
+    start_off_screen()
+    fit, last = Fit(document, prepared, fitted), len(fitted.stages)
+    content = run_report(fit, _report_stages(args, last), last, DEFAULT_DIGITS, unreported)
+    write_report(args.report, f"Gradient boosting on {args.file.stem}", content, DEFAULT_DIGITS)
 
 
 def _note(text: str) -> None:

@@ -26,7 +26,7 @@ class Appearance(QObject):
             choice.setObjectName(name)
             choice.setChecked(QSettings().value("theme", "system") == name)
         self.themes.triggered.connect(self._set_theme)
-        self.larger_text = action(self, "Larger text", self._set_text, "Ctrl+L", name="larger_text")
+        self.larger_text = action(self, "Larger text", self._set_text, "Ctrl+=", "Ctrl++", name="larger_text")
         self.larger_text.setCheckable(True)
         self.larger_text.setChecked(QSettings().value("text") == "large")
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)

@@ -56,7 +56,9 @@ class Fitter(QObject):
         if fit is None:
             prepared = prepare(document)
             task.report()
-            fit = Fit(document, prepared, Run(prepared.problem, prepared.recipe, self._cache))
+            run = Run(prepared.problem, prepared.recipe, self._cache)
+            validated = run.exact and run.held_out is None and run.fitted_rows >= _VALIDATION_ROWS
+            fit = Fit(document, prepared, run, validated)
             prepare_clouds(len(prepared.problem.rows))
         for stage in fit.run.grow(until):
             task.report(stage.number / until)
@@ -72,7 +74,7 @@ class Fitter(QObject):
     def _finish(self, fit: Fit) -> None:
         self.growing = False
         run = fit.run
-        if is_cross_validated(run) and len(fit.validation) <= len(run.stages):
+        if fit.validated and len(fit.validation) <= len(run.stages):
             self._tasks.start("", partial(_validate, run), self._show_validation, _ignore, key="validation")
         self._advance(fit)
 
@@ -90,10 +92,6 @@ class Fitter(QObject):
         if self.fit is None:
             self.refusal = _CANCELLED
         self.advanced.emit()
-
-
-def is_cross_validated(run: Run) -> bool:
-    return run.exact and run.held_out is None and run.fitted_rows >= _VALIDATION_ROWS
 
 
 def _validate(run: Run, task: Task) -> list[float]:

@@ -28,6 +28,8 @@ class Fit:
     document: Document
     prepared: Prepared
     run: Run
+    validated: bool = False
+    """Whether `validation` is, or will be, filled in."""
     validation: list[float] = field(default_factory=list)
     """The cross-validated loss per row at stage 0, 1, 2…"""
 

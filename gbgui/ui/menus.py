@@ -54,7 +54,7 @@ class Menus(QObject):
         menu.addSeparator()
         menu.addActions(self._window.data_panel.edit_actions)
         menu.addSeparator()
-        menu.addAction(action(self, "Change a leaf value…", self._edit_leaf, "Ctrl+H", name="change_leaf"))
+        menu.addAction(action(self, "Change a leaf value…", self._edit_leaf, "Ctrl+T", name="change_leaf"))
 
     def _fill_examples(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)

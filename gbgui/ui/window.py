@@ -49,7 +49,7 @@ class MainWindow(QWidget):
         self.stepping_bar, self.status = SteppingBar(state, self.stepping), StatusBar(state)
         self.filling, self.layouts = Filling(self), Layouts(self)
         self.files = FileActions(self, state)
-        self.exports = ExportActions(self, state, self.cards)
+        self.exports = ExportActions(self, state, self.files, self.cards)
         self.show_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
         self.menus = Menus(self)

@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 
 from gbgui.document.edits import SetCell
 from gbgui.document.position import Position
+from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.figures.marks import Line, Tiles
-from gbgui.ui.leaf_dialog import LeafDialog
 from gbgui.ui.panels.fit import FitPanel
 from gbgui.ui.panels.line_search import LineSearchPanel
 from gbgui.ui.panels.loss import LossPanel
@@ -45,7 +45,7 @@ def leaf_pixel(window, leaf):
 
 def set_leaf(window, leaf, text):
     QTest.mouseDClick(window.findChild(TreePanel).diagram, LEFT, pos=leaf_pixel(window, leaf))
-    dialog = [each for each in window.findChildren(LeafDialog) if each.isVisible()][-1]
+    dialog = [each for each in window.findChildren(EntryDialog) if each.isVisible()][-1]
     QTest.keyClicks(dialog.entry, text + "\r")
     return dialog
 

@@ -1,28 +1,58 @@
-"""The export commands."""
+"""The export commands. What they need is imported when one is used, to keep the launch quick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QWidget
 
+from gbgui.core.errors import InputError
+from gbgui.formats.progress import Progress
+from gbgui.formats.stage_list import parse_stages, usual_stages
+from gbgui.lessons.lab import read_lab
 from gbgui.ui.card import Card
+from gbgui.ui.entry_dialog import EntryDialog
+from gbgui.ui.export.typesetting import typeset
+from gbgui.ui.figures.working_controls import chosen_digits
+from gbgui.ui.files.actions import FileActions
+from gbgui.ui.files.prompts import choose_to_save
+from gbgui.ui.files.waiting import wait_for
+from gbgui.ui.frame import Fit
 from gbgui.ui.state import State
-from gbgui.ui.widgets import menu_text
+from gbgui.ui.widgets import action, menu_text, show_message
+
+if TYPE_CHECKING:
+    from gbgui.ui.export.report_content import Block
+
+_PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
 
 
 class ExportActions(QObject):
-    def __init__(self, window: QWidget, state: State, cards: Callable[[], list[Card]]) -> None:
+    def __init__(
+        self, window: QWidget, state: State, files: FileActions, cards: Callable[[], list[Card]]
+    ) -> None:
         super().__init__(window)
-        self._window, self._state, self._cards = window, state, cards
+        self._window, self._state, self._files, self._cards = window, state, files, cards
 
     def fill_menu(self, menu: QMenu) -> None:
         self._panels = menu.addMenu("Export a panel")
         self._panels.aboutToShow.connect(self._list_panels)
+        menu.addAction(action(self, "Export the working table…", self._export_table, name="export_working"))
+        menu.addAction(
+            action(self, "Write a report of stages…", self._report_run, "Ctrl+P", name="report_stages")
+        )
+        menu.addAction(action(self, "Write a report of the lab…", self._report_lab, name="report_lab"))
 
     def fill_card_menu(self, menu: QMenu, card: Card) -> None:
         menu.addAction("Copy as a picture", partial(self._copy, card))
+        menu.addAction("Save as PNG, SVG or PDF…", partial(self._save, card))
+
+    @property
+    def _name(self) -> str:
+        return Path(self._files.saving.origin.title).stem.replace(":", ",")
 
     def _list_panels(self) -> None:
         self._panels.clear()
@@ -35,3 +65,94 @@ class ExportActions(QObject):
 
         QGuiApplication.clipboard().setImage(card_drawing(card).image())
         self._state.notify(f"Copied {card.title.text()} as a picture.")
+
+    def _save(self, card: Card) -> None:
+        from gbgui.ui.export.images import card_drawing
+
+        path = choose_to_save(self._window, "Save the panel", f"{card.accessibleName()}.png", _PICTURE_KINDS)
+        if path and typeset(self._window, "the panel", lambda progress: card_drawing(card).save(path)):
+            self._state.notify(f"Wrote {path.name}.")
+
+    def _export_table(self) -> None:
+        from gbgui.formats.working_table import check_working_table, write_working_table
+
+        def write(fit: Fit, last: int, stages: Sequence[int]) -> None:
+            path = choose_to_save(
+                self._window, "Save the working table", f"{self._name} working.csv", {".csv": "CSV"}
+            )
+            if path and wait_for(
+                self._window,
+                self._state.tasks,
+                f"Writing {path.name}",
+                partial(write_working_table, fit.run, stages, path),
+            ):
+                self._state.notify(f"Wrote {path.name}.")
+
+        advice = "A line for each row in each stage, with F, the gradient, the leaf, h, γ and the update."
+        self._ask_stages(
+            "Export the working table",
+            advice,
+            lambda fit, stages: check_working_table(fit.run, stages),
+            write,
+        )
+
+    def _report_run(self) -> None:
+        from gbgui.ui.export.report_content import check_report, run_report
+
+        def write(fit: Fit, last: int, stages: Sequence[int]) -> None:
+            self._report(
+                f"Gradient boosting on {self._name}", partial(run_report, fit, stages, last, chosen_digits())
+            )
+
+        advice = (
+            "The data, the settings, and each chosen stage's working and figures, as a web page or a PDF."
+        )
+        self._ask_stages("Write a worked solution", advice, lambda fit, stages: check_report(stages), write)
+
+    def _report_lab(self) -> None:
+        from gbgui.ui.export.report_content import lab_report
+
+        try:
+            case = read_lab(self._state.document.lab)
+        except InputError as error:
+            show_message(self._window, "gbgui", f"The lab's entries need putting right first. {error}")
+            return
+        self._report("A line search, worked", lambda progress: lab_report(case))
+
+    def _report(self, title: str, content: Callable[[Progress], Iterable["Block"]]) -> None:
+        from gbgui.ui.export.report import REPORT_KINDS, write_report
+
+        path = choose_to_save(self._window, "Save the report", f"{title}.html", REPORT_KINDS)
+        if path and typeset(
+            self._window,
+            "the report",
+            lambda progress: write_report(path, title, content(progress), chosen_digits()),
+        ):
+            self._state.notify(f"Wrote {path.name}.")
+
+    def _ask_stages(
+        self,
+        title: str,
+        advice: str,
+        check: Callable[[Fit, Sequence[int]], None],
+        write: Callable[[Fit, int, Sequence[int]], None],
+    ) -> None:
+        state = self._state
+        if state.frame is None or state.updating:
+            show_message(
+                self._window,
+                "gbgui",
+                state.fitter.refusal or "The run is still being fitted. Try again when it is on show.",
+            )
+            return
+        fit = state.frame.fit
+        last = min(state.last_stage, len(fit.run.stages))
+
+        def read(text: str) -> list[int]:
+            stages = parse_stages(text, last)
+            check(fit, stages)
+            return stages
+
+        dialog = EntryDialog(self._window, title, advice, "Stages", usual_stages(last), "Save…", read)
+        dialog.entered.connect(partial(write, fit, last))
+        dialog.open()

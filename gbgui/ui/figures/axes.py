@@ -3,13 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gbgui.document.digits import show_number
 from gbgui.ui.figures.canvas import Span
+from gbgui.ui.figures.same import Same
 
+_MANY = 20_000
 _LAST_DAY, _FIRST_DAY = 2_932_896, -719_162
 
 
@@ -57,13 +60,9 @@ class Axis:
 
 def span_of(*arrays: ArrayLike, margin: float = 0.06) -> Span:
     """A span that holds every value, with a margin, and is never too narrow to draw."""
-    filled = [array for array in map(np.asarray, arrays) if array.size]
-    low = min(
-        (float(np.fmin.reduce(array, axis=None, initial=np.inf)) for array in _real(filled)), default=0.0
-    )
-    high = max(
-        (float(np.fmax.reduce(array, axis=None, initial=-np.inf)) for array in _real(filled)), default=0.0
-    )
+    values = (np.asarray(array, float) for array in arrays)
+    extremes = [_kept_extremes(Same(array)) if array.size > _MANY else _extremes(array) for array in values]
+    low, high = min(low for low, _ in extremes), max(high for _, high in extremes)
     if not low <= high:
         low = high = 0.0
     low, high = max(low, -1e300), min(high, 1e300)
@@ -74,5 +73,11 @@ def span_of(*arrays: ArrayLike, margin: float = 0.06) -> Span:
     return low - margin * (high - low), high + margin * (high - low)
 
 
-def _real(arrays: list[np.ndarray]) -> list[np.ndarray]:
-    return [array.astype(float, copy=False) for array in arrays]
+def _extremes(array: np.ndarray) -> Span:
+    low, high = np.fmin.reduce(array, None, initial=np.inf), np.fmax.reduce(array, None, initial=-np.inf)
+    return float(low), float(high)
+
+
+@lru_cache(maxsize=12)
+def _kept_extremes(same: Same) -> Span:
+    return _extremes(same.array)

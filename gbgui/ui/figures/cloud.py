@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -10,6 +11,7 @@ from PySide6.QtGui import QColor
 from gbgui.core.arrays import Floats, Ints
 from gbgui.ui.figures.canvas import Canvas
 from gbgui.ui.figures.marks import packed_image
+from gbgui.ui.figures.same import Same
 from gbgui.ui.theme import Paint, colour
 
 MOST_MARKS = 2000
@@ -35,39 +37,36 @@ class Cloud:
         view, area = canvas.view, canvas.view.area
         shape = max(int(area.height()) // _CELL_PIXELS, 1), max(int(area.width()) // _CELL_PIXELS, 1)
         x_scale, y_scale = shape[1] / (view.x[1] - view.x[0]), shape[0] / (view.y[0] - view.y[1])
-        x_lines, y_lines = np.empty((2, len(self.inks), 2))
-        x_lines[:, 0], x_lines[:, 1] = (self.x_starts - view.x[0]) * x_scale, self.x_widths * x_scale
-        y_lines[:, 0], y_lines[:, 1] = (self.y_shifts - view.y[1]) * y_scale, y_scale
-        counts, groups = _count(
-            self.x, self.y, _ONE_GROUP if self.group is None else self.group, x_lines, y_lines, shape
-        )
-
-        most = max(int(counts.max()), 2)
-        occupied = np.flatnonzero(counts)
-        opacity = self.alpha * (0.5 + 0.5 * np.log(counts.ravel()[occupied]) / np.log(most))
+        lines = np.empty((2, len(self.inks), 2))
+        lines[0, :, 0], lines[0, :, 1] = (self.x_starts - view.x[0]) * x_scale, self.x_widths * x_scale
+        lines[1, :, 0], lines[1, :, 1] = (self.y_shifts - view.y[1]) * y_scale, y_scale
+        group = _ONE_GROUP if self.group is None else self.group
+        occupied, density, groups = _cells(Same(self.x), Same(self.y), Same(group), lines.tobytes(), shape)
         colours = np.array(
             [(ink if isinstance(ink, QColor) else colour(ink)).rgb() & 0xFFFFFF for ink in self.inks]
         )
-        pixels = np.zeros(counts.size, np.uint32)
-        pixels[occupied] = colours[groups.ravel()[occupied]] | (opacity * 255).astype(np.int64) << 24
+        pixels = np.zeros(shape[0] * shape[1], np.uint32)
+        pixels[occupied] = colours[groups] | (self.alpha * 255 * (0.5 + density / 2)).astype(np.int64) << 24
         canvas.painter.drawImage(QRectF(area), packed_image(pixels.reshape(shape)))
 
 
 def prepare_clouds(rows: int) -> None:
     """Load the counting kernel on the calling thread, so that the first paint need not."""
     if rows > MOST_MARKS:
-        _count(np.zeros(1), np.zeros(1), _ONE_GROUP, np.zeros((1, 2)), np.zeros((1, 2)), (1, 1))
+        point = np.zeros(1)
+        _cells(Same(point), Same(point), Same(_ONE_GROUP), bytes(32), (1, 1))
 
 
-def _count(
-    x: Floats, y: Floats, group: Ints, x_lines: Floats, y_lines: Floats, shape: tuple[int, int]
-) -> tuple[Ints, Ints]:
+@lru_cache(maxsize=12)
+def _cells(x: Same, y: Same, group: Same, lines: bytes, shape: tuple[int, int]) -> tuple[Ints, Floats, Ints]:
+    """The occupied cells, how full each is from 0 to 1, and the group of a point in it."""
     from gbgui.core.density import count_points
 
     counts, groups = np.zeros(shape, np.int32), np.zeros(shape, np.uint8)
-    x, y, group = _frozen(x, np.float64), _frozen(y, np.float64), _frozen(group, np.uint8)
-    count_points(x, y, group, x_lines, y_lines, counts, groups)
-    return counts, groups
+    points = _frozen(x.array, np.float64), _frozen(y.array, np.float64), _frozen(group.array, np.uint8)
+    count_points(*points, *np.frombuffer(lines).reshape(2, -1, 2), counts, groups)
+    occupied = np.flatnonzero(counts)
+    return occupied, np.log(counts.ravel()[occupied]) / np.log(max(counts.max(), 2)), groups.ravel()[occupied]
 
 
 def _frozen(array: np.ndarray, dtype: type) -> np.ndarray:

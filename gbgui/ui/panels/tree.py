@@ -1,22 +1,25 @@
 """Phase 2: the tree and its leaf regions."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from gbgui.core.errors import InputError
 from gbgui.core.recipe import LeafOverride
 from gbgui.core.split_search import FeatureCandidates, candidates
 from gbgui.core.stage import Stage
-from gbgui.document.digits import equation, leaf_name
+from gbgui.document.digits import equation, leaf_name, show_number
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
+from gbgui.document.values import parse_number
+from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.figures.splits import SplitFigure
 from gbgui.ui.figures.tree_diagram import TreeDiagram
 from gbgui.ui.figures.tree_knots import tree_knots
 from gbgui.ui.figures.tree_outline import TreeOutline
 from gbgui.ui.frame import Fit, Frame
-from gbgui.ui.leaf_dialog import LeafDialog
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
@@ -132,19 +135,28 @@ class TreePanel(Panel):
                 "This step rule takes only the regions from the tree. To change h, use Line search."
             )
         else:
-            self._editing = LeafOverride(
-                stage.number, stage.tree.signature, node.leaf, float(stage.h[node.leaf])
-            )
-            rule, edited = rule_text(stage.tree, index, frame.prepared.columns), node.leaf in stage.edited
-            dialog = LeafDialog(self.window(), leaf_name(node.leaf), rule, self._editing.h, node.mean, edited)
+            h = float(stage.h[node.leaf])
+            self._editing = LeafOverride(stage.number, stage.tree.signature, node.leaf, h)
+            title = f"{leaf_name(node.leaf)}: {rule_text(stage.tree, index, frame.prepared.columns)}"
+            advice = f"The leaf's mean is {show_number(node.mean)}. Give it another value, and watch γ* move."
+            dialog = EntryDialog(self.window(), title, advice, "h =", f"{h:.10g}", "Change", _leaf_value)
+            if node.leaf in stage.edited:
+                dialog.offer_none("Use the mean")
             dialog.entered.connect(self._set_leaf)
             dialog.open()
 
     def _set_leaf(self, h: float | None) -> None:
-        if leaf := self._editing:
+        leaf = self._editing
+        if leaf and (h is None or f"{h:.10g}" != f"{leaf.h:.10g}"):
             others = [
                 edit
                 for edit in self.state.document.leaf_edits
                 if (edit.stage, edit.leaf) != (leaf.stage, leaf.leaf)
             ]
             self.state.apply(SetLeafEdits((*others, *([] if h is None else [replace(leaf, h=h)]))))
+
+
+def _leaf_value(text: str) -> float:
+    if math.isnan(h := parse_number(text)):
+        raise InputError("Type a number.")
+    return h

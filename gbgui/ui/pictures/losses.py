@@ -9,7 +9,6 @@ from gbgui.core.run import Run
 from gbgui.document.digits import counted, show_number
 from gbgui.ui.figures.loss_by_stage import LossCurves, loss_picture
 from gbgui.ui.figures.picture import Picture
-from gbgui.ui.fitter import is_cross_validated
 from gbgui.ui.frame import Frame
 
 
@@ -34,7 +33,7 @@ def loss_curves(frame: Frame, last_stage: int) -> LossCurves:
         losses = np.array([run.held_out_loss0, *(stage.held_out_loss for stage in stages)], float)
         return LossCurves(training, losses / run.held_out_weight, "held out", _name(run))
     unseen = np.array(frame.fit.validation[: last_stage + 1])
-    return LossCurves(training, unseen, "cross-validated" if is_cross_validated(run) else "", _name(run))
+    return LossCurves(training, unseen, "cross-validated" if frame.fit.validated else "", _name(run))
 
 
 def _name(run: Run) -> str:

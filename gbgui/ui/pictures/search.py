@@ -40,7 +40,11 @@ def search_picture(frame: Frame, selection: Selection) -> Picture:
 
 
 def _tree_picture(frame: Frame, stage: Stage) -> Picture:
-    curve, nu = _curve(loss_along(frame.run, stage.number)), frame.run.recipe.nu
+    run, nu = frame.run, frame.run.recipe.nu
+    if run.loss.is_quadratic and run.recipe.subsample == 1:
+        curve = Curve.parabola(stage.loss_before, stage.A, stage.B)
+    else:
+        curve = _curve(loss_along(run, stage.number))
     fixed, stops = frame.run.recipe.step is StepRule.FIXED, []
     gamma = stage.gamma or 0.0
     if stage.outcome is Outcome.ZERO_DIRECTION:

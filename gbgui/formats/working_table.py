@@ -1,0 +1,72 @@
+"""What a stage did to each row, as a table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+from gbgui.core.errors import InputError
+from gbgui.core.run import Run
+from gbgui.core.stage import StageVectors
+from gbgui.document.limits import MAX_ROWS
+from gbgui.document.table import Column, Kind, Table
+from gbgui.formats.atomic import write_atomically
+from gbgui.formats.progress import Progress
+from gbgui.formats.tables import csv_lines
+
+
+def working_columns(
+    run: Run, m: int, vectors: StageVectors, chosen: slice = slice(None)
+) -> dict[str, Floats]:
+    """Rows and leaves count from 1, as on screen. Stage 0 has only its F after."""
+    problem = run.problem
+    y, leaf, after = problem.y[chosen], vectors.leaf[chosen], vectors.after[chosen]
+    columns = {"stage": np.full(len(y), float(m)), "row": problem.rows[chosen] + 1.0, "y": y}
+    names = "F_before", "r" if run.loss.is_quadratic else "g", "leaf", "h", "gamma", "update"
+    if m:
+        stage = run.stages[m - 1]
+        by_leaf = np.arange(1.0, len(stage.h) + 1), stage.h, stage.leaf_gamma, stage.update
+        values = vectors.before[chosen], vectors.g[chosen], *(each[leaf] for each in by_leaf)
+        columns |= dict(zip(names, values, strict=True))
+    else:
+        columns |= dict.fromkeys(names, np.full(len(y), np.nan))
+    columns["F_after"] = after
+    if run.loss.link != "identity":
+        columns["prediction"] = run.loss.prediction(
+            after + (0 if problem.offset is None else problem.offset[chosen])
+        )
+    if run.held_out is not None:
+        columns["held_out"] = run.held_out[chosen] * 1.0
+    if run.recipe.subsample < 1:
+        drawn = (
+            vectors.drawn[chosen] * 1.0
+            if m and vectors.drawn is not None
+            else np.full(len(y), 1.0 if m else np.nan)
+        )
+        columns["drawn"] = drawn
+    return columns
+
+
+def check_working_table(run: Run, stages: Sequence[int]) -> None:
+    lines = len(stages) * len(run.problem.y)
+    if lines > MAX_ROWS:
+        raise InputError(
+            f"That would be {lines:,} lines, and the limit is {MAX_ROWS:,}. Choose fewer stages."
+        )
+
+
+def write_working_table(run: Run, stages: Sequence[int], path: Path, progress: Progress) -> None:
+    """A line for each row in each stage, at full precision."""
+    check_working_table(run, stages)
+    with write_atomically(path) as file:
+        for done, m in enumerate(stages):
+            named = working_columns(run, m, run.vectors(m)).items()
+            columns = tuple(
+                Column(id, name, Kind.NUMBER, values.view()) for id, (name, values) in enumerate(named)
+            )
+            table = Table(columns, np.arange(len(run.problem.y)))
+            batches = csv_lines(table, lambda share, done=done: progress((done + share) / len(stages)))  # type: ignore[misc]
+            heading = next(batches)
+            file.write(b"" if done else heading.encode())
+            file.writelines(lines.encode() for lines in batches)

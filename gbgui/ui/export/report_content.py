@@ -1,0 +1,215 @@
+"""What a worked-solution report says, whatever it is written as."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+
+import numpy as np
+from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter
+
+from gbgui.core.errors import InputError
+from gbgui.core.stage import Stage
+from gbgui.document.classes import listed
+from gbgui.document.digits import counted, leaf_name, show_number, subscript
+from gbgui.document.position import Phase, Position
+from gbgui.document.rules import rule_text
+from gbgui.document.settings import DECLARATIONS, losses_reading
+from gbgui.document.values import cell_text
+from gbgui.formats.progress import Progress
+from gbgui.formats.report import Grid, Heading
+from gbgui.formats.working_table import working_columns
+from gbgui.lessons.lab import LabCase
+from gbgui.lessons.line_search_steps import line_search_working
+from gbgui.lessons.mistakes import mistakes_working
+from gbgui.lessons.stage import stage_working
+from gbgui.lessons.steps import Fold, Working
+from gbgui.ui.export.images import Drawing
+from gbgui.ui.figures.feature_scale import Scales
+from gbgui.ui.figures.picture import Picture
+from gbgui.ui.figures.tree_drawing import TreeDrawing
+from gbgui.ui.figures.tree_knots import tree_knots
+from gbgui.ui.frame import Fit, Frame, Selection
+from gbgui.ui.lab.pictures import Scene
+from gbgui.ui.pictures.fit import fit_picture, leading_features, usual_way
+from gbgui.ui.pictures.fit_parts import fitted
+from gbgui.ui.pictures.losses import loss_curves, losses_picture
+from gbgui.ui.pictures.residuals import residuals_of, residuals_title
+from gbgui.ui.pictures.search import search_picture
+from gbgui.ui.theme import Ink, colour, font
+
+MOST_STAGES = 200
+_DATA_ROWS, _STAGE_ROWS, _DATA_COLUMNS, _COLUMNS_ACROSS = 50, 20, 40, 8
+_FIGURE = QSize(560, 290)
+
+Block = str | Heading | Grid | Working | Drawing
+
+
+def check_report(stages: Sequence[int]) -> None:
+    if len(stages) > MOST_STAGES:
+        raise InputError(f"A report holds at most {MOST_STAGES} stages, not {len(stages):,}. Choose fewer.")
+
+
+def run_report(
+    fit: Fit, stages: Sequence[int], last: int, digits: int, progress: Progress
+) -> Iterator[Block]:
+    end, scales = Frame.at(fit, Position(last)), Scales()
+    yield from _data(fit)
+    yield from _settings(fit, last)
+    derived = False
+    for done, m in enumerate(stages):
+        progress(done / len(stages))
+        frame = Frame.at(fit, Position(m))
+        yield Heading(f"Stage {m:,}")
+        if frame.stage is None:
+            yield _working(frame, Phase.UPDATE, with_derivations=True)
+            yield _drawing("The loss of a constant", search_picture(frame, Selection()))
+        else:
+            yield from _stage(frame, frame.stage, scales, digits, with_derivations=not derived)
+            derived = True
+    yield Heading("The whole run")
+    yield _drawing("Loss by stage", losses_picture(end, loss_curves(end, last), (), last))
+    yield _fit_drawing(end, scales)
+
+
+def lab_report(case: LabCase) -> Iterator[Block]:
+    scene = Scene(case)
+    columns = {"r": case.r, "h": case.h} | ({"leaf": case.leaves} if case.leaves else {})
+    yield Heading("Data")
+    yield Grid(
+        [
+            ["row", *columns],
+            *(
+                [str(row + 1), *(str(each[row]).replace("-", "−") for each in columns.values())]
+                for row in range(len(case.r))
+            ),
+        ]
+    )
+    yield f"The loss is squared error, and the shrinkage is ν = {case.nu}."
+    yield Heading("The line search")
+    yield line_search_working(case.r, case.h, case.nu, case.leaves)
+    yield _drawing("The vectors", scene.vectors())
+    yield _drawing("The loss along h", scene.curve())
+    yield _drawing("The plane of r and h", scene.geometry())
+    yield Heading("Common mistakes")
+    yield mistakes_working(scene.mistakes)
+
+
+def _data(fit: Fit) -> Iterator[Block]:
+    prepared, rows = fit.prepared, len(fit.document.table)
+    used = [prepared.target, *filter(None, (prepared.exposure, prepared.weight)), *prepared.columns]
+    features = listed([column.name for column in prepared.columns], _DATA_COLUMNS) or "no features"
+    target = prepared.target.name + (f" being {prepared.positive}" if prepared.positive else "")
+    yield Heading("Data")
+    yield f"Predicting {target} from {features}."
+    yield f"The fit uses {fit.run.fitted_rows:,} of {counted(rows, 'row')}."
+    for role, column in (("exposure", prepared.exposure), ("weight", prepared.weight)):
+        if column:
+            yield f"The {role} is {column.name}."
+    for reason, count in prepared.left_out.items():
+        yield f"Not fitted ({reason}): {counted(count, 'row')}."
+    in_use = fit.run.problem.rows
+    shown = in_use[: _DATA_ROWS if len(in_use) <= _DATA_ROWS else _STAGE_ROWS].tolist()
+    if len(shown) < len(in_use):
+        yield f"The first {len(shown)} rows in use are shown."
+    if len(used) > _DATA_COLUMNS:
+        yield f"The first {_DATA_COLUMNS} of {len(used):,} columns are shown."
+    for start in range(0, min(len(used), _DATA_COLUMNS), _COLUMNS_ACROSS):
+        columns = used[start : start + _COLUMNS_ACROSS]
+        cells = ([f"{row + 1:,}", *(cell_text(column, row) for column in columns)] for row in shown)
+        yield Grid([["row", *(column.name for column in columns)], *cells])
+
+
+def _settings(fit: Fit, last: int) -> Iterator[Block]:
+    run, settings = fit.run, fit.document.settings
+    values = (
+        asdict(settings)
+        | asdict(run.loss)
+        | {"stages": last, "exact": run.exact, "positive": fit.prepared.positive or "1"}
+    )
+    rows = [["setting", "value"]]
+    for name, declared in DECLARATIONS.items():
+        value = values[name]
+        if settings.loss in losses_reading(name):
+            named = declared.choices.get(value) if isinstance(value, str | bool) else None
+            text = show_number(value, 12) if isinstance(value, float) else str(value)
+            rows.append([declared.label, declared.unset if value is None else named or text])
+    yield Heading("Settings")
+    yield Grid(rows)
+
+
+def _stage(
+    frame: Frame, stage: Stage, scales: Scales, digits: int, with_derivations: bool
+) -> Iterator[Block]:
+    for phase in Phase:
+        yield Heading(f"{phase.value}. {phase.title}", 3)
+        yield _working(frame, phase, with_derivations)
+        if phase is Phase.TREE:
+            yield _tree_drawing(frame, stage)
+            rules = (
+                rule_text(stage.tree, node, frame.prepared.columns, 12) for node in stage.tree.leaf_nodes
+            )
+            yield Grid([["region", "leaf"], *([rule, leaf_name(leaf)] for leaf, rule in enumerate(rules))])
+        elif phase is Phase.LINE_SEARCH:
+            yield _drawing("Line search", search_picture(frame, Selection()))
+    yield from _rows(frame, digits)
+    yield _drawing(residuals_title(frame), residuals_of(frame, Selection()).picture())
+    yield _fit_drawing(frame, scales)
+
+
+def _working(frame: Frame, phase: Phase, with_derivations: bool) -> Working:
+    """The derivations are the same at every stage, so they are given once."""
+    working = stage_working(frame.prepared, frame.run, Position(frame.position.stage, phase), frame.vectors)
+    return Working(
+        working.title, tuple(step for step in working.steps if with_derivations or not isinstance(step, Fold))
+    )
+
+
+def _rows(frame: Frame, digits: int) -> Iterator[Block]:
+    m = frame.position.stage
+    columns = working_columns(frame.run, m, frame.vectors, slice(_STAGE_ROWS))
+    names = {
+        "F_before": "F" + subscript(m - 1),
+        "F_after": "F" + subscript(m),
+        "gamma": "γ",
+        "update": frame.update_name,
+    }
+    texts = {
+        names.get(name, name.replace("_", " ")): [
+            leaf_name(int(value) - 1) if name == "leaf" else show_number(value, digits) for value in values
+        ]
+        for name, values in columns.items()
+        if name != "stage"
+    }
+    if len(frame.run.problem.y) > _STAGE_ROWS:
+        yield f"The first {_STAGE_ROWS} rows:"
+    yield Grid([list(texts), *zip(*texts.values(), strict=True)])
+
+
+def _drawing(title: str, picture: Picture) -> Drawing:
+    def paint(painter: QPainter) -> None:
+        painter.setFont(font(12, bold=True))
+        painter.setPen(colour(Ink.MUTED))
+        painter.drawText(4, 16, title)
+        picture.paint(painter, QRectF(0, 22, _FIGURE.width(), _FIGURE.height() - 22))
+
+    return Drawing(title, _FIGURE, paint)
+
+
+def _fit_drawing(frame: Frame, scales: Scales) -> Drawing:
+    way, table = usual_way(frame), frame.document.table
+    features = [table.column(id) for id in leading_features(frame)[: way.features] if id is not None]
+    along = [scales.of(column, frame.run.problem.rows) for column in features]
+    return _drawing(
+        "Fit", fit_picture(frame, fitted(frame, Selection(), None), way, along, np.zeros(0, int))[0]
+    )
+
+
+def _tree_drawing(frame: Frame, stage: Stage) -> Drawing:
+    tree = TreeDrawing(tree_knots(stage, frame.prepared.columns, frame.update_name), QSizeF(_FIGURE))
+    bounds = tree.layout.bounds
+
+    def paint(painter: QPainter) -> None:
+        painter.translate(-bounds.topLeft())
+        tree.paint(painter, (), bounds)
+
+    return Drawing("The tree", bounds.size().toSize(), paint)

@@ -1,0 +1,88 @@
+"""The real window, off screen, on simulated tables."""
+
+import os
+import tempfile
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from gbgui.document.document import new_document
+from gbgui.document.table import Column, Kind, Table
+from tests.benchmarks import tables
+
+
+@cache
+def private_folder():
+    folder = tempfile.TemporaryDirectory()
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")
+    os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = folder.name
+    return folder
+
+
+@cache
+def application():
+    from gbgui.core.trees.warm_up import warm_up
+    from gbgui.ui.app import make_application
+
+    private_folder()
+    warm_up()
+    return make_application()
+
+
+def friedman_document(seed, rows, features, **settings):
+    data = tables.friedman(seed, rows, features, settings.get("loss", "squared"))
+    named = {f"x{number}": values for number, values in enumerate(data.X.T)} | {"y": data.y}
+    columns = tuple(Column(id, name, Kind.NUMBER, values) for id, (name, values) in enumerate(named.items()))
+    document = new_document(Table(columns, np.arange(rows)), columns[-1].id)
+    return replace(document, settings=replace(document.settings, **settings))
+
+
+def wait_until(condition):
+    """Returns once the condition holds and the window is painted."""
+    from PySide6.QtCore import QEventLoop
+
+    app = application()
+    while not condition():
+        app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+    app.processEvents()
+    app.processEvents()
+
+
+def wait_for_tasks(state):
+    wait_until(lambda: not state.tasks.running)
+
+
+@contextmanager
+def open_window(document):
+    app = application()
+    from PySide6.QtCore import QEvent
+
+    from gbgui.ui.figures.working import WorkingView
+    from gbgui.ui.state import State
+    from gbgui.ui.window import MainWindow
+
+    state = State(document)
+    window = MainWindow(state)
+    window.resize(1440, 900)
+    window.show()
+    wait_for_tasks(state)
+    wait_until(lambda: window.findChild(WorkingView).sheet is not None)
+    try:
+        yield window
+    finally:
+        window.files.close()
+        state.tasks.close()
+        window.hide()
+        window.deleteLater()
+        state.deleteLater()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def timed(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start

@@ -1,0 +1,149 @@
+"""How quickly the window answers. Each figure is a median, until the whole window is painted."""
+
+import subprocess
+import sys
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from gbgui.document.edits import SetCell, SetSettings
+from gbgui.document.position import Position
+from tests.benchmarks import tables
+from tests.benchmarks.measuring import Result, duration, speed_up
+from tests.benchmarks.screen import friedman_document, open_window, private_folder, timed, wait_until
+
+_TURNS = 20
+
+
+def _take_turns(contenders, turns):
+    times = [{name: timed(contender) for name, contender in contenders.items()} for _ in range(turns)]
+    return {name: median(turn[name] for turn in times) for name in contenders}
+
+
+def _at_most(what, ours, peer, seconds, limit):
+    ratio = ours / seconds
+    beside, result = f"{peer} {duration(seconds)}", f"{ratio:.2f}× as long"
+    return Result(what, duration(ours), beside, result, f"at most {limit:g}×", ratio <= limit)
+
+
+def _next_stage(window):
+    window.stepping.next_stage.trigger()
+    wait_until(lambda: not window.state.updating)
+
+
+def _matplotlib_panels(seed, rows):
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+
+    random, canvas = np.random.default_rng(seed), FigureCanvasAgg(Figure((9.4, 6.1), 100))
+    axes, x, gamma = canvas.figure.subplots(2, 2).ravel(), random.random(rows), np.linspace(0, 2, 61)
+    values = random.normal(size=(3, rows))
+    scatters = [each.scatter(x, values[0], 6) for each in axes[:2]]
+    stems, (curve,) = axes[2].vlines(x, 0, values[0], linewidth=1), axes[3].plot(gamma, (gamma - 1) ** 2)
+
+    def draw():
+        y = values[random.integers(3)]
+        for scatter in scatters:
+            scatter.set_offsets(np.column_stack((x, y)))
+        stems.set_segments(np.stack((np.column_stack((x, 0 * y)), np.column_stack((x, y))), axis=1))
+        curve.set_ydata(random.random() * (gamma - 1) ** 2)
+        canvas.draw()
+
+    return draw
+
+
+def stepping(options):
+    with ExitStack() as stack:
+        small, large, huge = (
+            stack.enter_context(open_window(friedman_document(options.seed, rows, 20, stages=stages)))
+            for rows, stages in ((2000, 100), (100_000, 100), (1_000_000, 1000))
+        )
+        for window, rows, target in ((small, 2000, 3), (large, 100_000, 12)):
+            contenders = {
+                "gbgui": partial(_next_stage, window),
+                "matplotlib": _matplotlib_panels(options.seed, rows),
+            }
+            yield speed_up(f"Next stage, {rows:,} rows", _take_turns(contenders, _TURNS), target)
+        times = _take_turns(
+            {"small": partial(_next_stage, small), "huge": partial(_next_stage, huge)}, _TURNS
+        )
+        yield _at_most("Next stage, 1,000,000 rows", times["huge"], "2,000 rows", times["small"], 2)
+
+        def jump(stage):
+            huge.stepping.go(Position(stage))
+            wait_until(lambda: not huge.state.updating)
+
+        stages = np.random.default_rng(options.seed).integers(1, 1000, 2 * _TURNS).tolist()
+        # Each jump is made on two rounds, so that one hiccup of the machine does not decide the slowest.
+        rounds = [[timed(partial(jump, stage)) for stage in stages] for _ in range(2)]
+        slowest = float(np.min(rounds, axis=0).max())
+        yield _at_most(
+            "The slowest of 40 jumps in 1,000 stages there", slowest, "Next stage", times["huge"], 3
+        )
+
+
+def editing(options):
+    from sklearn.ensemble import GradientBoostingRegressor
+
+    data, random = tables.friedman(options.seed, 200, 10), np.random.default_rng(options.seed)
+    with open_window(friedman_document(options.seed, 200, 10)) as window:
+        state = window.state
+
+        def apply(make_edit):
+            state.apply(make_edit())
+            wait_until(lambda: not state.fitter.growing)
+
+        edits = {
+            "A cell edit": lambda: SetCell(int(random.integers(200)), 0, random.random()),
+            "A move of ν": lambda: SetSettings(
+                replace(state.document.settings, nu=random.uniform(0.05, 0.5))
+            ),
+        }
+        peer = "GradientBoostingRegressor"
+        for what, make_edit in edits.items():
+            fit = partial(GradientBoostingRegressor().fit, data.X, data.y)
+            times = _take_turns({"gbgui": partial(apply, make_edit), peer: fit}, _TURNS)
+            yield _at_most(f"{what}, 200 × 10, 100 stages", times["gbgui"], peer, times[peer], 1)
+
+
+_READY = """
+import os, sys
+from PySide6.QtWidgets import QApplication
+def until_ready(app):
+    window = next(each for each in app.topLevelWidgets() if hasattr(each, "stepping"))
+    while window.state.frame is None:
+        app.processEvents()
+    window.repaint()
+    os._exit(0)
+QApplication.exec = until_ready
+from gbgui.cli import main
+main([])
+"""
+_BARE = """
+import os
+from PySide6.QtWidgets import QApplication
+import pyqtgraph
+app, window = QApplication([]), pyqtgraph.GraphicsLayoutWidget(size=(1440, 900))
+for place in range(4):
+    window.addPlot(*divmod(place, 2)).plot([1, 3, 2])
+window.show()
+app.processEvents()
+window.repaint()
+os._exit(0)
+"""
+
+
+def launch(options):
+    private_folder()
+    run = partial(subprocess.run, check=True, cwd=Path(__file__).parents[2])
+    programs = {"gbgui": _READY, "bare": _BARE}
+    times = _take_turns(
+        {name: partial(run, [sys.executable, "-c", code]) for name, code in programs.items()}, 7
+    )
+    yield _at_most(
+        "Launch until ready to step", times["gbgui"], "four bare pyqtgraph plots", times["bare"], 2.5
+    )

@@ -1,0 +1,164 @@
+"""A seeded user who does anything at any time. GBGUI_ACTIONS and GBGUI_SEED make a longer or another run."""
+
+import os
+import random
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QSlider
+
+from gbgui.core.errors import InputError
+from gbgui.core.run import Run
+from gbgui.document.fitting import prepare
+from gbgui.formats.examples import EXAMPLES
+from gbgui.ui.entry_dialog import EntryDialog
+from gbgui.ui.figures.plot import Plot
+from gbgui.ui.figures.tree_diagram import TreeDiagram
+from gbgui.ui.widgets import Choice
+from gbgui.ui.window import PAGES
+from tests.driving import LEFT, change_settings, choose, drag
+
+ACTIONS, SEED = int(os.environ.get("GBGUI_ACTIONS", 250)), int(os.environ.get("GBGUI_SEED", 1))
+ENTRIES = "0", "1", "-3.5", "12", "1e6", "", "F", "<b>", "2020-02-30", "1,5", "1/3", "3, 1, 2"
+SETTINGS = {
+    "stages": (0, 1, 5, 30),
+    "depth": (1, 3, 8),
+    "min_leaf": (1, 4, 500),
+    "holdout": (0.0, 0.3),
+    "subsample": (1.0, 0.5),
+    "start": ("best", "zero", 3.0),
+    "exact": (None, False),
+}
+
+
+class User:
+    """Stays clear of what opens a file dialog, which would wait for an answer."""
+
+    def __init__(self, window, seed):
+        self.window, self.state, self.random = window, window.state, random.Random(seed)
+
+    def any(self, kind):
+        found = [each for each in self.window.findChildren(kind) if each.isVisible() and each.isEnabled()]
+        return self.random.choice(found) if found else None
+
+    def spot(self, widget):
+        return QPoint(
+            self.random.randrange(1, max(widget.width(), 2)),
+            self.random.randrange(1, max(widget.height(), 2)),
+        )
+
+    def step(self):
+        self.random.choice(self.window.stepping.actions).trigger()
+
+    def undo_or_redo(self):
+        self.random.choice([self.window.menus.undo] * 2 + [self.window.menus.redo]).trigger()
+
+    def pick(self):
+        if (choice := self.any(Choice)) and choice.count():
+            choose(choice, choice.itemText(self.random.randrange(choice.count())))
+
+    def slide(self):
+        if slider := self.any(QSlider):
+            slider.setValue(self.random.randint(slider.minimum(), slider.maximum()))
+
+    def push(self):
+        button = self.any(QAbstractButton)
+        if (
+            button
+            and "…" not in button.text()
+            and "on Stages" not in button.text()
+            and not getattr(button, "menu", list)()
+        ):
+            button.click()
+
+    def point(self):
+        if not (figure := self.any(self.random.choice([Plot, Plot, TreeDiagram]))):
+            return
+        start = self.spot(figure)
+        if isinstance(figure, Plot) and figure.picture and len(figure.picture.handles):
+            start = QPoint(*map(round, figure.view.pixel(*self.random.choice(figure.picture.handles))))
+        if self.random.random() < 0.5:
+            drag(figure, start, self.spot(figure))
+        else:
+            QTest.mouseClick(figure, LEFT, pos=self.spot(figure))
+
+    def type(self):
+        if entry := self.any(QLineEdit):
+            entry.selectAll()
+            QTest.keyClicks(entry, self.random.choice(ENTRIES) + "\r")
+
+    def edit(self):
+        grid = self.window.data_panel.sheet.data
+        if not grid.isVisible():
+            return
+        QTest.mouseClick(grid.viewport(), LEFT, pos=self.spot(grid.viewport()))
+        QGuiApplication.clipboard().setText(self.random.choice([*ENTRIES, "1\t2\n3\t4"]))
+        commands = [each for each in self.window.data_panel.edit_actions if each.objectName()]
+        paste = next(each for each in commands if each.objectName() == "paste")
+        self.random.choice([paste] * len(commands) + commands).trigger()
+
+    def change_leaf(self):
+        self.state.leaf_edit_requested.emit()
+        if dialog := self.any(EntryDialog):
+            QTest.keyClicks(dialog.entry, self.random.choice(ENTRIES) + "\r")
+
+    def set(self):
+        name = self.random.choice(list(SETTINGS))
+        change_settings(self.state, **{name: self.random.choice(SETTINGS[name])})
+
+    def wander(self):
+        self.window.show_page(self.random.choice(["Stages"] * 4 + list(PAGES)))
+        if self.random.random() < 0.1:
+            self.random.choice(self.window.cards()).title_double_clicked.emit()
+        else:
+            self.window.filling.restore()
+
+    def cancel(self):
+        for task in self.state.tasks.running[:1]:
+            self.state.tasks.cancel(task)
+
+    def open_example(self):
+        self.state.load(self.random.choice(EXAMPLES).load())
+
+    def act(self):
+        habits = {self.step: 8, self.point: 6, self.edit: 5, self.pick: 5, self.undo_or_redo: 4, self.push: 4}
+        habits |= {self.slide: 2, self.type: 2, self.set: 2, self.wander: 2, self.change_leaf: 1}
+        habits |= {self.cancel: 0.4, self.open_example: 1}
+        self.random.choices(list(habits), list(habits.values()))[0]()
+        while dialog := self.any(QDialog):
+            dialog.reject()
+        # Half the time the next action comes while the fit is still under way.
+        if self.random.random() < 0.5:
+            QTest.qWait(8)
+        if (popup := QApplication.activePopupWidget()) is not None:
+            QTest.keyClick(popup, Qt.Key.Key_Escape)
+
+
+def assert_equals_a_fresh_fit(window, settle):
+    state = window.state
+    window.stepping.go(state.position)
+    settle(state)
+    try:
+        prepared = prepare(state.document)
+        fresh = Run(prepared.problem, prepared.recipe)
+    except InputError as refusal:
+        assert (state.frame, state.fitter.refusal) == (None, str(refusal))
+        return
+    list(fresh.grow(state.last_stage))
+    state.try_nu(None)
+    assert state.frame.position == state.position
+    assert [stage.loss for stage in state.frame.run.stages[: state.last_stage]] == [
+        stage.loss for stage in fresh.stages
+    ]
+    np.testing.assert_array_equal(state.frame.vectors.after, fresh.vectors(state.position.stage).after)
+
+
+def test_any_sequence_of_actions_ends_as_a_fresh_fit_would(window, settle):
+    user = User(window, SEED)
+    for number in range(1, ACTIONS + 1):
+        user.act()
+        if number % 25 == 0:
+            assert_equals_a_fresh_fit(window, settle)
+    QGuiApplication.clipboard().clear()
