@@ -1,12 +1,12 @@
 """Changes to the lab that are made by pointing, turned into its text."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 
 from gbgui.document.document import Lab
 from gbgui.lessons.lab import LabCase
+from gbgui.lessons.line_search import leaf_order
 from gbgui.lessons.typed import vector_text
 
 
@@ -48,11 +48,6 @@ def with_row_in_next_leaf(case: LabCase, row: int) -> Lab:
         names.append(next(name for name in map(str, count(1)) if name not in names))
     moved = names[(names.index(own) + 1) % len(names)]
     return _written(replace(case, leaves=(*case.leaves[:row], moved, *case.leaves[row + 1 :])))
-
-
-def leaf_order(leaves: Sequence[str]) -> list[str]:
-    """Each name once, with 2 before 10."""
-    return sorted(set(leaves), key=lambda name: (len(name), name))
 
 
 def _written(case: LabCase) -> Lab:

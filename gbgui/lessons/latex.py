@@ -16,7 +16,7 @@ _COMMANDS = {
     "λ": r"\lambda ",
     "ℓ": r"\ell ",
     "Σ": r"{\textstyle\sum}",
-    "∂": r"\partial ",
+    "∂": r"{\partial}",
     "∇": r"\nabla ",
     "½": r"\tfrac{1}{2}",
     "−": "-",

@@ -75,11 +75,15 @@ def half_sum_of_squares(values: Iterator[Value]) -> Value:
     return sum((value * value for value in values), Fraction(0)) / 2
 
 
+def leaf_order(leaves: Sequence[str]) -> list[str]:
+    """Each name once, with 2 before 10."""
+    return sorted(set(leaves), key=lambda name: (len(name), name))
+
+
 def leaf_members(leaves: Sequence[str]) -> dict[str, list[int]]:
-    """The rows of each leaf, with the leaves in order of first appearance."""
-    members: dict[str, list[int]] = {}
+    members: dict[str, list[int]] = {leaf: [] for leaf in leaf_order(leaves)}
     for row, leaf in enumerate(leaves):
-        members.setdefault(leaf, []).append(row)
+        members[leaf].append(row)
     return members
 
 

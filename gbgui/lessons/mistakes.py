@@ -66,9 +66,9 @@ def common_mistakes(
         "γ* is the lowest point of L(γ) whatever ν is. The update applies ν, and would now apply it twice.",
     )
     flipped = Mistake("sign", "Residual reversed", "The residual is y − F. Taking F − y flips the sign of A.")
-    constant = "h is constant" if len(set(h)) == 1 else ""
+    same = "h is constant" if len(set(h)) == 1 else "leaf means have the same sum as r" if leaves else ""
     return (
-        _landed(sums, search, Quotient("Σrᵢ", "Σhᵢ"), sum_r, sum_h, "Σh", constant),
+        _landed(sums, search, Quotient("Σrᵢ", "Σhᵢ"), sum_r, sum_h, "Σh", same),
         _landed(squares, search, Quotient("Σrᵢ", "Σhᵢ²"), sum_r, search.B, "Σh²", "Σr equals Σrᵢhᵢ"),
         _leaf_totals(r, h, leaves, search),
         _landed(

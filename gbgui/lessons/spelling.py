@@ -90,12 +90,14 @@ def _digits_needed(side: Expression, truth: Value | None, digits: int) -> int:
     if not truth or calculate(side, _in_full) is None:
         return digits
     last_place = 10.0 ** (math.floor(math.log10(math.fabs(truth))) - digits + 1)
-    rounded = float(f"{float(truth):.{digits - 1}e}")
+    result = write_number(truth, digits, Form.DECIMAL)
+    if "×" not in result.text:
+        # A whole part is written in full, however few digits were asked for.
+        last_place = min(last_place, 1.0)
     for places in range(digits, _MOST_DIGITS):
         shown = _as_shown(side, places, Form.SHORTEST_EXACT)
-        # A result almost midway between two roundings would otherwise ask for digits without end.
-        slack = 0.5001 if places < digits + 2 else 0.6
-        if shown is not None and math.fabs(shown - rounded) <= slack * last_place:
+        # Just over a half, or a result midway between two roundings would ask for digits without end.
+        if shown is not None and math.fabs(shown - (result.value or 0)) <= 0.501 * last_place:
             return places
     return _MOST_DIGITS
 

@@ -1,6 +1,7 @@
 """The steps that a piece of working is made of."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from gbgui.lessons.expressions import Expression, Value
@@ -12,6 +13,7 @@ class Equation:
 
     sides: tuple[Expression, ...]
     label: str = ""
+    starts_line: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,12 @@ class Working:
 def chain(*sides: "Expression | None", label: str = "") -> Equation:
     """A side of None is left out."""
     return Equation(tuple(side for side in sides if side is not None), label)
+
+
+def on_a_new_line(steps: Sequence[Step]) -> list[Step]:
+    """Keeps a group of equations from running on from the group before."""
+    first, *rest = steps
+    return [replace(first, starts_line=True) if isinstance(first, Equation) else first, *rest]
 
 
 def say(*parts: str | Value | Equation) -> Note:

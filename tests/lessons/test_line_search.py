@@ -100,6 +100,7 @@ def test_a_mistake_that_is_undefined_or_right_says_so():
     assert constant["sums"].remark == "It happens to be right here, because h is constant."
     assert constant["nu-inside"].happens_to_be_right
     assert constant["sum-over-squares"].gamma == Fraction(1, 2)
+    assert "same sum as r" in mistakes((4, 0, 1), (2, 2, 1), leaves=list("aab"))["sums"].remark
     assert mistakes((1, 2), (1, -1))["sums"].remark == "Undefined here, because Σh is 0."
     assert all(m.gamma is None for m in mistakes((1, -1), (0, 0), leaves=["a", "a"]).values())
 

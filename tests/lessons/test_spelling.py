@@ -50,6 +50,10 @@ def test_operands_gain_digits_where_they_cancel():
     assert text == "d ≈ 323.5512346 − 323.5487123 ≈ 0.002522"
 
 
+def test_every_digit_of_a_long_whole_part_can_be_checked():
+    assert equation_text(chain(minus(163034.6, 87185.4), 75849.2)) == "163,034.6 − 87,185.4 ≈ 75,849"
+
+
 def test_a_long_sum_is_elided():
     total = long_sum((place + 1 for place in shown_places(100)), 100)
     assert equation_text(chain("S", total, 5050)) == "S = 1 + 2 + 3 + ⋯ + 100 = 5050"

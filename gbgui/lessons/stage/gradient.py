@@ -6,7 +6,7 @@ from gbgui.lessons.rounding import subtractable
 from gbgui.lessons.stage.losses import telling
 from gbgui.lessons.stage.scene import Scene
 from gbgui.lessons.stage.sums import difference
-from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, say
+from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, on_a_new_line, say
 
 
 def gradient_steps(scene: Scene) -> list[Step]:
@@ -22,7 +22,7 @@ def gradient_steps(scene: Scene) -> list[Step]:
     # In a row that is fitted to within rounding error, no calculator could reproduce g.
     worked = told.gradient_at(y, mean) if subtractable(y, mean) and (y == mean) == (g == 0) else None
     if link := prediction_step(scene, vectors.before, f"{scene.row_name}, {loss.prediction_name}"):
-        steps += [link, chain("g", worked, g)]
+        steps += on_a_new_line([link, chain("g", worked, g)])
     else:
         formula = f"y − {scene.old}" if loss.is_quadratic else None
         steps.append(chain(scene.g, formula, worked, g, label=scene.row_name))

@@ -12,7 +12,7 @@ from gbgui.lessons.stage.outcomes import outcome_notes
 from gbgui.lessons.stage.scene import Scene
 from gbgui.lessons.stage.sums import settled_sum, written_sum
 from gbgui.lessons.stage.tree import edit_notes, leaf_mean, sampling_notes
-from gbgui.lessons.steps import Step, aside, chain, fold, say
+from gbgui.lessons.steps import Step, aside, chain, fold, on_a_new_line, say
 
 
 def leaf_search_steps(scene: Scene) -> list[Step]:
@@ -35,7 +35,7 @@ def leaf_search_steps(scene: Scene) -> list[Step]:
         *first,
         *outcome_notes(scene),
         say(method),
-        *(step for steps in others for step in steps),
+        *(step for steps in others for step in (on_a_new_line(steps) if len(steps) > 1 else steps)),
         *([] if len(leaves) == len(stage.h) else [chain("γⱼ", _every_step(scene), label="All leaves")]),
         *edit_notes(scene),
         *sampling_notes(scene),

@@ -21,7 +21,9 @@ def outcome_notes(scene: Scene) -> list[Note]:
             return [warn("Not downhill: ", slope, f" is not above 0, so h is rejected. {_STAYS}")]
         case Outcome.STALLED:
             best = "every γⱼ is 0" if by_leaf else "γ* is 0"
-            cause = "rows that are fitted exactly sit on a kink, and any step costs them as much as it gains"
+            cause = (
+                "rows that are fitted exactly sit on a kink, and any step costs them all that the others gain"
+            )
             return [warn(f"Stalled: {best}" + (f", because {cause}" if scene.kinked else "") + f". {_STAYS}")]
         case Outcome.DIVERGED:
             remedy = "Lower ν, or choose the line search."
@@ -35,7 +37,9 @@ def raised_loss_notes(scene: Scene) -> list[Note]:
     stage, rule = scene.stage, scene.run.recipe.step
     if stage.loss <= stage.loss_before * (1 + 1e-12):
         return []
-    if scene.sampled:
+    if scene.sampled and rule in (StepRule.NEWTON, StepRule.FIXED):
+        cause = "this rule does not search for the best step, and it saw only the drawn rows"
+    elif scene.sampled:
         cause = "the step was chosen on the drawn rows alone, and L counts all training rows"
     elif rule is StepRule.NEWTON:
         cause = "Newton's parabola misjudged the curve, and the step overshot"

@@ -11,7 +11,7 @@ from gbgui.lessons.stage.outcomes import outcome_notes, raised_loss_notes, why_g
 from gbgui.lessons.stage.scene import Scene
 from gbgui.lessons.stage.sums import difference, summed_loss
 from gbgui.lessons.stage.tree import edit_notes
-from gbgui.lessons.steps import Equation, Step, aside, chain, fold, say
+from gbgui.lessons.steps import Equation, Step, aside, chain, fold, on_a_new_line, say
 
 
 def update_steps(scene: Scene) -> list[Step]:
@@ -20,7 +20,12 @@ def update_steps(scene: Scene) -> list[Step]:
         unmoved = [chain(scene.new, scene.old), chain(f"L({scene.new})", f"L({scene.old})", stage.loss)]
         return [*unmoved, *outcome_notes(scene), *edit_notes(scene)]
     searched = scene.run.recipe.step is StepRule.LINE_SEARCH
-    steps: list[Step] = [*_step_taken(scene), _new_loss(scene), *raised_loss_notes(scene), *_row(scene)]
+    steps: list[Step] = [
+        *_step_taken(scene),
+        _new_loss(scene),
+        *raised_loss_notes(scene),
+        *on_a_new_line(_row(scene)),
+    ]
     steps += [*outcome_notes(scene), *edit_notes(scene), *(why_gamma_is_one(scene) if searched else [])]
     if scene.run.loss.link != "identity":
         loss, before = scene.run.loss, predicted(scene, scene.vectors.before)
@@ -76,7 +81,7 @@ def _row(scene: Scene) -> list[Step]:
     by_leaf = scene.run.recipe.step.by_leaf
     move = times(nu, gamma) if by_leaf else times(nu * gamma, float(stage.h[scene.leaf]))
     label = scene.row_name if loss.link == "identity" else f"{scene.row_name}, {loss.score_name}"
-    moved = chain(scene.new, plus(before, move), after, label=label)
+    moved = chain(scene.new, plus(before, move), without_noise(after, before), label=label)
     if link := prediction_step(scene, vectors.after, loss.prediction_name.capitalize()):
         return [moved, link]
     return [moved, difference(f"y − {scene.new}", y, after, "New residual")]

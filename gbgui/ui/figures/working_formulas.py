@@ -147,7 +147,10 @@ def _typeset(latex: str) -> Box:
     from ziamath import drawable
     from ziamath.zmath import Latex
 
-    root = Latex(latex, size=_LAYOUT_SIZE, inline=True).node
+    # ziamath tucks a subscript so far under γ that the two touch.
+    root = Latex(
+        latex.replace(r"\gamma _{", r"\gamma _{\hspace{0.07em}"), size=_LAYOUT_SIZE, inline=True
+    ).node
     glyphs, rules = [], []
     for node, x, y in _drawables(root, 0.0, 0.0):
         if isinstance(node, drawable.Glyph):

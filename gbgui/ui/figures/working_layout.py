@@ -122,6 +122,8 @@ class _Flow:
         sides = set_formula(spell(equation, self._digits), (self._width - self._margin) / self.em - 1.5)
         widths = [sum(box.width for box in side) * self.em for side in sides]
         label = self._words(f"{equation.label}:  ", Ink.MUTED) if equation.label else None
+        if equation.starts_line:
+            self._break()
         self._start(sum(widths) + (label.width if label else 0), gap=2.2 * self.em, prose=False)
         hanging = self._margin + 1.5 * self.em
         if label:

@@ -6,7 +6,7 @@ from functools import cache
 from html import escape
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QGlyphRun, QPainter, QPainterPath, QPolygonF, QRawFont
+from PySide6.QtGui import QFont, QGlyphRun, QPaintEngine, QPainter, QPainterPath, QPolygonF, QRawFont
 
 from gbgui.lessons.steps import Fold
 from gbgui.ui.figures.working_formulas import math_font
@@ -39,12 +39,7 @@ def paint_lines(painter: QPainter, sheet: Sheet, lines: Iterable[Line] | None = 
                 )
                 painter.fillRect(bar, colour(item.ink))
     for (scale, ink), (numbers, places) in runs.items():
-        run = QGlyphRun()
-        run.setRawFont(_raw_font(scale * em))
-        run.setGlyphIndexes(numbers)
-        run.setPositions(places)
-        painter.setPen(colour(ink))
-        painter.drawGlyphRun(QPointF(), run)
+        _paint_glyphs(painter, _raw_font(scale * em), numbers, places, ink)
     painter.restore()
 
 
@@ -73,6 +68,22 @@ def sheet_svg(sheet: Sheet, description: str) -> str:
         f'font-family="\'{sheet.font.family()}\', sans-serif" font-size="{sheet.font.pixelSize()}">'
         f"<defs>{outlines}</defs>{''.join(body)}</svg>"
     )
+
+
+def _paint_glyphs(
+    painter: QPainter, face: QRawFont, numbers: list[int], places: list[QPointF], ink: Ink
+) -> None:
+    if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+        # Qt's SVG writer drops glyphs that come with no characters.
+        for number, place in zip(numbers, places, strict=True):
+            painter.fillPath(face.pathForGlyph(number).translated(place), colour(ink))
+        return
+    run = QGlyphRun()
+    run.setRawFont(face)
+    run.setGlyphIndexes(numbers)
+    run.setPositions(places)
+    painter.setPen(colour(ink))
+    painter.drawGlyphRun(QPointF(), run)
 
 
 def _paint_words(painter: QPainter, words: Words, x: float, y: float, em: float) -> None:

@@ -53,8 +53,8 @@ def geometry_picture(search: LineSearch, trial: Stop | None) -> Picture:
         marks += _step(along, across, taken, search)
     if length and across:
         marks += _perpendicular(along, across, min(0.055 * size, across / 2.5), search)
-    marks += _arrow((0, 0), (length, 0), 0, 2.6)
     marks += _arrow((0, 0), (along, across), Ink.TEXT, 2.4)
+    marks += _arrow((0, 0), (length, 0), 0, 2.6)
     marks += [
         Dots(0, 0, Ink.TEXT, 6),
         Label(along, across, "r" if along or across else "r = 0", Ink.TEXT, (ABOVE, *ANY_SIDE), bold=True),
@@ -69,7 +69,7 @@ def geometry_picture(search: LineSearch, trial: Stop | None) -> Picture:
             "", span_of(0.0, length, along, along + 0.3 * size, np.array(tried), 0.01 * size, margin=0.07), ()
         ),
         Axis("", (-0.16 * size, across + 0.14 * size), ()),
-        marks,
+        sorted(marks, key=lambda mark: isinstance(mark, Dots)),
         [Key("points with the same loss as γ*h", [Dots(0.5, 0.5, Ink.ACCENT, 12, Shape.HALO, 0.3)])]
         if search.moves and across
         else [],

@@ -51,7 +51,7 @@ class LabPage(View):
             self.mistakes: _card("Common mistakes", self.mistakes),
         }
         self._cards[self.plane].hint.set_text("the plane of r and h, to scale")
-        self._cards[self.mistakes].hint.set_text("choose one to see where it lands")
+        self._cards[self.mistakes].hint.set_text("click one to try it")
         self._arrange()
         self.entries.changed.connect(self._change)
         self.controls.copied.connect(state.notify)
@@ -74,7 +74,7 @@ class LabPage(View):
             case = read_lab(lab)
         except LabError as error:
             self.entries.show_lab(lab, error)
-            self._cards[self.working].hint.set_text("of the last good entries" if self.scene else "")
+            self._cards[self.working].hint.set_text("not updated" if self.scene else "")
             if self.scene is None:
                 for card in self._cards.values():
                     card.show_message("Put the entries right to see this.")

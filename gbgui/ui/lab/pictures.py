@@ -43,7 +43,8 @@ class Scene:
         return float(f"{float(gamma) * (1.5 if gamma > 0 else -0.5):.2g}") if gamma else 1.0
 
     def vectors(self, trial: Stop | None = None) -> Picture:
-        return vectors_picture(self.case, self.search, trial, reach=self.opening_trial)
+        reach = trial.gamma if trial and trial.ink is Ink.ERROR else self.opening_trial
+        return vectors_picture(self.case, self.search, trial, reach)
 
     def curve(self, trial: Stop | None = None) -> Picture:
         search = self.search
@@ -79,7 +80,7 @@ class Scene:
             elif mistake.step is None and mistake.gamma is not None and mistake.loss is not None:
                 at = float(mistake.gamma), base + float(mistake.loss - self.search.loss_before)
                 yield Dots(*at, Ink.ERROR, 8, Shape.RING)
-                yield Label(*at, f"{letter}, off this curve", Ink.ERROR, optional=True, gap=4)
+                yield Label(*at, letter, Ink.ERROR, gap=4)
         for step, here in letters.items():
             loss = base + curve.rise(step)
             yield Dots(step, loss, Ink.ERROR, 8, Shape.RING)
@@ -96,5 +97,5 @@ class Scene:
         slope = float(search.B * Fraction(trial.gamma) - search.A)
         if trial.gamma == float(search.best_step):
             return "The slope here is 0. You have found γ*."
-        way = "too far" if slope > 0 else "the wrong way" if trial.gamma < 0 else "not far enough"
-        return f"{equation('γ', trial.gamma)} goes {way}: {equation('slope', slope)}."
+        way = "overshoots" if slope > 0 else "goes the wrong way" if trial.gamma < 0 else "falls short"
+        return f"{equation('γ', trial.gamma)} {way}: {equation('slope', slope)}."

@@ -30,7 +30,7 @@ class Trial(QObject):
         self.box = QLineEdit()
         self.box.setAccessibleName("Trial γ")
         self.box.setToolTip(tooltip("A step size to try. Type it, or drag the diamond along the curve."))
-        self.box.setFixedWidth(70)
+        self.box.setFixedWidth(88)
         self.box.editingFinished.connect(self._take_typed)
         self._glide = QVariantAnimation(self)
         self._glide.setDuration(320)

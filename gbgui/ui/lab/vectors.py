@@ -6,8 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from gbgui.lessons.lab import LabCase
-from gbgui.lessons.lab_edits import leaf_order
-from gbgui.lessons.line_search import LineSearch
+from gbgui.lessons.line_search import LineSearch, leaf_order
 from gbgui.ui.figures.axes import span_of
 from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.labels import BELOW, Label
@@ -17,7 +16,7 @@ from gbgui.ui.figures.picture import Picture, arrow_key, box_key, dot_key
 from gbgui.ui.figures.residuals import Residuals
 from gbgui.ui.theme import Ink
 
-_FEW = 16
+_FEW = 8
 
 
 class _Spread(Residuals):
@@ -40,7 +39,7 @@ def vectors_picture(case: LabCase, search: LineSearch, trial: Stop | None, reach
     under: list[Mark] = list(_leaf_bands(order, leaves.tolist())) if case.leaves else []
     keys = [arrow_key("h, the leaf mean" if case.leaves else "h", 0)]
     if search.moves:
-        under.append(Segments(x, 0, x, step * h, ink, 10 if few else 3, alpha=0.2))
+        under.append(Segments(x, 0, x, step * h, ink, min(max(70 / len(r), 2), 10), alpha=0.2))
         keys.append(box_key(name, ink, 0.2))
     width, head = (1.8, 7.0) if len(r) <= 60 else (1.0, 0.0)
     over: list[Mark] = [
@@ -52,8 +51,8 @@ def vectors_picture(case: LabCase, search: LineSearch, trial: Stop | None, reach
         over.append(Dots(x, trial.gamma * h, trial.ink, 9, trial.shape))
         legend.append(dot_key("γh", trial.ink, trial.shape))
     tips = [(x - residuals.offset, r), *([] if case.leaves else [(x, h)])]
-    if few:
-        over += [Dots(*tip, Ink.FAINT, 17, Shape.HALO, alpha=0.6) for tip in tips]
+    if len(r) <= 2 * _FEW:
+        over += [Dots(*tip, Ink.FAINT, 17 if few else 12, Shape.HALO, alpha=0.6) for tip in tips]
     return replace(
         picture,
         y=replace(picture.y, span=span_of(picture.y.span, h, reach * h if few else h, margin=0.09)),
@@ -67,5 +66,5 @@ def _leaf_bands(names: list[str], leaves: list[int]) -> Iterator[Mark]:
     for row, leaf in enumerate(leaves):
         yield Box((row - 0.5, row + 0.5), ink=leaf, alpha=0.08)
         text = f"leaf {names[leaf]}" if len(leaves) <= 6 else names[leaf]
-        if len(leaves) <= 2 * _FEW:
+        if len(leaves) <= 4 * _FEW:
             yield Label(row, np.inf, text, leaf, (BELOW,), bold=True, optional=True, gap=2)

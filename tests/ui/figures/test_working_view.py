@@ -15,6 +15,7 @@ from gbgui.lessons.line_search_steps import line_search_working
 from gbgui.lessons.spelling import spell
 from gbgui.lessons.stage.losses import telling
 from gbgui.lessons.steps import Working, chain, say
+from gbgui.ui.export.images import Drawing
 from gbgui.ui.figures.working import WorkingView
 from gbgui.ui.figures.working_formulas import set_formula
 from gbgui.ui.figures.working_layout import Words, lay_out
@@ -104,15 +105,19 @@ def test_the_font_has_every_glyph_of_every_loss(app, loss):
         assert min(found) > 0
 
 
-def test_svg_shows_what_the_painter_does_and_keeps_text_as_text(app):
+@pytest.mark.parametrize("for_the_web", [True, False])
+def test_svg_shows_what_the_painter_does_and_keeps_text_as_text(app, for_the_web):
     sheet = lay_out((chain("γ*", Quotient("Σrᵢhᵢ", 5), 1.6),), 200, font(), 4)
     images = [QImage(200, round(sheet.height + 2), QImage.Format.Format_RGB32) for _ in range(2)]
     for image in images:
         image.fill("white")
     with QPainter(images[0]) as painter:
         paint_lines(painter, sheet)
+    drawing = Drawing("", images[0].size(), lambda painter: paint_lines(painter, sheet))
     with QPainter(images[1]) as painter:
-        QSvgRenderer(QByteArray(sheet_svg(sheet, "").encode())).render(painter)
+        QSvgRenderer(QByteArray(sheet_svg(sheet, "").encode() if for_the_web else drawing.svg())).render(
+            painter
+        )
     painted, rendered = map(dark_pixels, images)
     assert len(painted & rendered) > 0.7 * len(painted | rendered)
     svg = ElementTree.fromstring(sheet_svg(lay_out((say("<15.75&b"),), 200, font(), 4), '"<'))

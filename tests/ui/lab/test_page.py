@@ -104,7 +104,7 @@ def test_the_trial_step_and_nu_are_dragged_on_the_curve_and_in_the_plane(lab, st
     drag(lab.curve, 0, x=0.5)
     assert lab.trial.box.text() == "0.5"
     assert lab.curve.picture.handles[0] == pytest.approx((0.5, 3.625))
-    assert "not far enough" in lab.curve.picture.caption
+    assert "falls short" in lab.curve.picture.caption
     drag(lab.curve, 1, x=1.2)
     assert state.document.lab.nu == pytest.approx(0.75, abs=0.011)
     assert state.document.settings.nu == 0.5
