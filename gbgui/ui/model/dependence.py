@@ -69,5 +69,5 @@ def dependence_picture(dependence: Dependence, unlinked: bool) -> Picture:
         ]
         if scale.gap_place is not None:
             marks.append(Dots(scale.gap_place, y[-1], Ink.AFTER))
-    name = f"{unlinked_name(loss)} at mean F" if unlinked else f"mean {loss.score_name} F"
+    name = unlinked_name(loss) if unlinked else f"mean {loss.score_name}"
     return Picture(scale.axis, Axis(name, (low, high)), marks)

@@ -33,7 +33,8 @@ class Effects(QObject):
         self.influence_card.define("Each feature's share of the squared error that all the splits removed.")
         self.dependence_card.define(
             "The mean of F over the training rows when one feature is set to each value in every row. "
-            "The dashed line is F₀, and the ticks show where the rows lie."
+            "The dashed line is F₀, and the ticks show where the rows lie. "
+            "A probability, rate or mean is that of the mean F, and not a mean of predictions."
         )
         self.influence_card.add_bodies(self.shares)
         self.dependence_card.add_bodies(self.plot)

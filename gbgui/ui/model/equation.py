@@ -9,7 +9,7 @@ from gbgui.lessons.expressions import Call, Expression, Minus, Quotient, long_su
 from gbgui.lessons.steps import Step, Working, aside, chain
 from gbgui.ui.model.trace import Trace
 
-_MOST_TERMS = 3
+_MOST_TERMS = 4
 
 
 def model_working(trace: Trace) -> Working:

@@ -35,6 +35,7 @@ class RowForm(QWidget):
         self.fields: dict[int, QLineEdit] = {}
         self._row = NewRow()
         self._built: object = None
+        self._exposure: Column | None = None
         self._columns: tuple[Column, ...] = ()
         self.start = QSpinBox()
         self.start.setSpecialValueText("none")
@@ -50,7 +51,7 @@ class RowForm(QWidget):
         self._scroll.viewport().setAutoFillBackground(False)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row(label("Start from row", "muted"), self.start, None, self.clear))
+        layout.addLayout(row(label("From row", "muted"), self.start, None, self.clear))
         layout.addWidget(self.search)
         layout.addWidget(self._scroll, 1)
         self.start.valueChanged.connect(self._restart)
@@ -58,7 +59,7 @@ class RowForm(QWidget):
         self.search.textChanged.connect(self._show_fields)
 
     def show_row(self, prepared: Prepared, new_row: NewRow) -> None:
-        self._row = new_row
+        self._row, self._exposure = new_row, prepared.exposure
         self._columns = (*([prepared.exposure] if prepared.exposure else []), *prepared.columns)
         self.start.setMaximum(len(prepared.target.values))
         self.start.setValue(_number(new_row))
@@ -73,7 +74,7 @@ class RowForm(QWidget):
         wanted = "" if self.search.isHidden() else self.search.text().strip().casefold()
         shown = [column for column in self._columns if wanted in column.name.casefold()][:MOST_FIELDS]
         # Rebuilt only when they must be, so that a refit leaves the cursor where it was.
-        built = tuple((column.id, column.name, column.kind, column.levels) for column in shown)
+        built = [(each.id, each.name, each.kind, each.levels, each is self._exposure) for each in shown]
         if built != self._built:
             self._built = built
             self._build(shown)
@@ -91,7 +92,7 @@ class RowForm(QWidget):
         editors = [self._editor(column) for column in columns]
         for place, (column, editor) in enumerate(zip(columns, editors, strict=True)):
             name = Hint(align=Qt.AlignmentFlag.AlignLeft)
-            name.set_text(column.name, Ink.TEXT)
+            name.set_text(column.name + " (exposure)" * (column is self._exposure), Ink.TEXT)
             editor.setAccessibleName(column.name)
             editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             grid.addWidget(name, place, 0)

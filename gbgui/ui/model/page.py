@@ -26,11 +26,14 @@ from gbgui.ui.model.waterfall import waterfall_picture
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.tasks import Task
+from gbgui.ui.theme import scaled
 from gbgui.ui.view import View
 from gbgui.ui.widgets import button, row, split
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TRACE = "trace"
+# Two lines of working over the strip of trees.
+_MODEL_HEIGHT = 214
 
 
 class ModelPage(View):
@@ -39,7 +42,7 @@ class ModelPage(View):
         self.trace: Trace | None = None
         self.stage = 0
         """The one whose tree is on show."""
-        self._row = NewRow()
+        self._row: NewRow | None = None
         self._followed: int | None = None
         self.form, self.result, self.scoring = RowForm(), Result(), Scoring(self, state)
         self.score_button = button(
@@ -69,11 +72,13 @@ class ModelPage(View):
 
     def redraw(self) -> None:
         frame, selected = self.state.frame, self.state.selection.row
+        self._model_card.setMinimumHeight(scaled(_MODEL_HEIGHT))
         if frame is None:
             self._stand_in(self.state.fitter.refusal or "Fitting…")
             return
         if selected is not None and selected != self._followed:
             self._row = NewRow(selected)
+        self._row = self._row or NewRow(frame.row_of(0))
         self._followed, self._row = selected, self._row.within(frame.document.table)
         self.form.show_row(frame.prepared, self._row)
         follow = partial(_follow, frame, self._row, self.trace.row if self.trace else NewRow(None))
@@ -89,7 +94,7 @@ class ModelPage(View):
         self._waterfall_card.define("Each bar is what one stage adds to this row's score. Hollow bars fall.")
         plots = split("plots", _DOWN, [(1, self._waterfall_card), (1, self.effects.dependence_card)])
         below = split("below", _ACROSS, [(40, self.path), (41, plots), (19, self.effects.influence_card)])
-        model = split("model", _DOWN, [(31, self._model_card), (69, below)])
+        model = split("model", _DOWN, [(1, self._model_card), (3, below)])
         self.setLayout(
             row(split("page", _ACROSS, [(20, self._form_card), (80, model)]), margins=(8, 8, 8, 0))
         )
@@ -103,11 +108,11 @@ class ModelPage(View):
             card.show_message(text)
 
     def _start_afresh(self) -> None:
-        self._row, self._followed, self.trace = NewRow(), None, None
+        self._row = self._followed = self.trace = None
         self.effects.forget()
 
     def _change_row(self, new_row: NewRow) -> None:
-        moved, self._row = new_row.start != self._row.start, new_row
+        moved, self._row = self._row is None or new_row.start != self._row.start, new_row
         if moved and not self.state.updating:
             self._followed = new_row.start
             self.state.select(row=new_row.start)

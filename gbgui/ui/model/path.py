@@ -9,11 +9,13 @@ from gbgui.ui.figures.tree_knots import tree_knots, update_name
 from gbgui.ui.model.trace import Trace
 from gbgui.ui.widgets import button, label
 
+_MOST_ANSWERS = 8
+
 
 class PathCard(Card):
     def __init__(self) -> None:
         super().__init__("Path")
-        self.diagram, self.answers = TreeDiagram(), label(role="muted", wrap=True)
+        self.diagram, self.answers = TreeDiagram(), label(wrap=True)
         self.answers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.answers.setContentsMargins(10, 4, 8, 4)
         self.opener = button("Open stage", "link", "Go to this stage on the Stages page")
@@ -40,5 +42,11 @@ class PathCard(Card):
         reached = (
             f"{leaf_name(int(trace.leaves[number - 1]))} adds {equation(update, trace.updates[number - 1])}"
         )
-        self.answers.setText("  →  ".join((*trace.answers(number), reached)))
+        answers = trace.answers(number)
+        if len(answers) > _MOST_ANSWERS:
+            answers = [
+                f"After {len(answers) - _MOST_ANSWERS + 1} other questions:",
+                *answers[1 - _MOST_ANSWERS :],
+            ]
+        self.answers.setText("\n".join((*answers, f"{reached}.")))
         self.show_body(self._body_widget)

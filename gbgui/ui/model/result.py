@@ -36,7 +36,7 @@ class Result(QWidget):
         self.name.set_text(prediction_name(prepared))
         blank = math.isnan(trace.prediction)
         self.value.setText("needs an exposure" if blank else show_number(trace.prediction, digits))
-        self.details.setText(" · ".join(details))
+        self.details.setText("\n".join(details))
         set_role(self.details, "muted")
 
     def show_error(self, text: str) -> None:

@@ -23,7 +23,7 @@ from gbgui.ui.theme import Ink, colour, font, scaled
 from gbgui.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
-_WIDTH, _HEIGHT = 112, 92
+_WIDTH, _HEIGHT = 112, 86
 _Align = Qt.AlignmentFlag
 
 
@@ -83,8 +83,8 @@ class _Stages(QAbstractListModel):
         lines = ["F₀, the score that every row starts from"]
         if stage:
             leaf, update = leaf_name(int(trace.leaves[stage - 1])), show_number(trace.updates[stage - 1])
-            lines = [f"Stage {stage:,}", *trace.answers(stage), f"Leaf {leaf} adds {update}"]
-        return tooltip("\n".join(lines)) if role == Qt.ItemDataRole.ToolTipRole else ". ".join(lines)
+            lines = [f"Stage {stage:,}.", *trace.answers(stage), f"Leaf {leaf} adds {update}."]
+        return tooltip("\n".join(lines)) if role == Qt.ItemDataRole.ToolTipRole else " ".join(lines)
 
 
 class _Tile(QStyledItemDelegate):

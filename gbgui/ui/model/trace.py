@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from gbgui.core.stage import Stage
 from gbgui.core.trees.tree import Split
 from gbgui.document.digits import subscript
 from gbgui.document.fitting import Prepared
+from gbgui.document.rules import split_text
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
 from gbgui.ui.model.new_row import NewRow
@@ -67,9 +69,11 @@ class Trace:
     def answers(self, number: int) -> list[str]:
         """What the row says to each question on its path, read off the path that was computed."""
         nodes, path = self.stage(number).tree.nodes, self.path(number)
-        splits = [split for node in path if (split := nodes[node].split)]
+        columns = self.columns_for(number)
         return [
-            self._answer(split, child == split.left) for split, child in zip(splits, path[1:], strict=True)
+            self._answer(split, columns[split.feature], child == split.left)
+            for node, child in pairwise(path)
+            if (split := nodes[node].split)
         ]
 
     def columns_for(self, number: int) -> list[Column]:
@@ -83,18 +87,19 @@ class Trace:
                 columns[split.feature] = replace(column, values=np.append(column.values, value))
         return columns
 
-    def _answer(self, split: Split, left: bool) -> str:
-        column, value = self.prepared.columns[split.feature], self.values[split.feature]
-        answer = "yes" if left else "no"
-        heavier = f"{answer}, the heavier side"
+    def _answer(self, split: Split, column: Column, left: bool) -> str:
+        value = self.values[split.feature]
         if math.isnan(value):
-            return f"{column.name} is blank: {answer if split.saw_missing else heavier}"
-        if column.kind is Kind.CATEGORY:
-            seen = value in split.left_levels + split.right_levels
-            label = self.row.text(column).strip()
-            return f"{column.name} is {label}" + (f": {answer}" if seen else f", unseen here: {heavier}")
-        place = ", on the threshold" if value == split.threshold else ""
-        return f"{column.name} = {value_text(column, value)}{place}: {answer}"
+            entry, seen = "blank", split.saw_missing
+        elif column.kind is Kind.CATEGORY:
+            entry, seen = self.row.text(column).strip(), value in split.left_levels + split.right_levels
+        else:
+            entry, seen = (
+                value_text(column, value) + (", on the threshold" * (value == split.threshold)),
+                True,
+            )
+        reason = "" if seen else ", which this node never saw, so it takes the heavier side"
+        return f"{split_text(split, column)}?  {'Yes' if left else 'No'}: it is {entry}{reason}."
 
 
 def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow) -> Trace:

@@ -13,7 +13,7 @@ from gbgui.ui.figures.picture import Picture
 from gbgui.ui.model.trace import Trace
 from gbgui.ui.theme import Ink
 
-_MOST_LABELS, _MOST_BARS = 12, 120
+_MOST_LABELS, _MOST_BARS = 5, 120
 
 
 def signed(value: float) -> str:
@@ -28,25 +28,26 @@ def waterfall_picture(trace: Trace, lit: int) -> Picture:
     end = count + 0.75 * room + 0.2
     marks += [Dots(0, scores[0], Ink.TEXT)]
     if count:
+        # Clear of the last bar's own label when there is one, and otherwise of the bars.
+        rising = trace.score >= scores[count - count // 6 - 1]
+        ahead = BELOW if rising == (count <= _MOST_LABELS) else ABOVE
         marks += [
             Segments(count, trace.score, end, trace.score, Ink.FAINT),
             Dots(end, trace.score, Ink.TEXT),
-            Label(end, trace.score, equation(trace.score_symbol, trace.score), bold=True),
-        ]
-    marks.append(Label(0, scores[0], equation("F₀", scores[0]), bold=not count))
-    if count <= _MOST_LABELS:
-        marks += [
             Label(
-                stage,
-                scores[stage],
-                signed(update),
-                Ink.AFTER,
-                (ABOVE if update > 0 else BELOW,),
-                optional=True,
-                gap=2,
-            )
-            for stage, update in enumerate(trace.updates.tolist(), start=1)
+                end,
+                trace.score,
+                equation(trace.score_symbol, trace.score),
+                sides=(ahead, ABOVE, BELOW),
+                bold=True,
+            ),
         ]
+    behind = BELOW if count and scores[min(count, 3)] > scores[0] else ABOVE
+    marks.append(Label(0, scores[0], equation("F₀", scores[0]), sides=(behind,), bold=not count))
+    for stage in range(1, count + 1) if count <= _MOST_LABELS else ():
+        update = trace.updates[stage - 1]
+        side = ABOVE if update > 0 else BELOW
+        marks.append(Label(stage, scores[stage], signed(update), Ink.AFTER, (side,), optional=True, gap=2))
     observed = _observed(trace)
     if not math.isnan(observed):
         marks += [
@@ -55,7 +56,7 @@ def waterfall_picture(trace: Trace, lit: int) -> Picture:
         ]
     return Picture(
         Axis("stage", (-room, end + room), whole=True, last=count),
-        Axis(f"{loss.score_name} F", span_of(scores, observed, margin=0.2)),
+        Axis(f"{loss.score_name} F", span_of(scores, observed, margin=0.25)),
         marks,
     )
 

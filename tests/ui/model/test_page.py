@@ -73,8 +73,8 @@ def test_an_unfinished_stage_is_not_part_of_the_model(page, state, settle):
 def test_a_value_on_the_threshold_goes_left_and_a_blank_follows_the_heavier_side(page, load, enter):
     load(STUMP, x=[1, 2, 4, 5, 7], y=[10, 10, 20, 20, 20])
     for text, prediction, reason in (
-        ("3", "10", "on the threshold: yes"),
-        ("3.001", "20", "3.001: no"),
+        ("3", "10", "Yes: it is 3, on the threshold"),
+        ("3.001", "20", "No: it is 3.001"),
         ("", "20", "heavier"),
     ):
         enter("x", text)
@@ -94,7 +94,9 @@ def test_an_unseen_level_follows_the_heavier_side(page, load, enter):
     enter("band", "R&D")
     assert page.result.value.text() == "9"
     enter("band", "R")
-    assert page.result.value.text() == "5" and "band is R, unseen here" in page.path.answers.text()
+    assert (
+        page.result.value.text() == "5" and "it is R, which this node never saw" in page.path.answers.text()
+    )
 
 
 def test_a_bad_entry_is_named_and_gives_no_number(page, enter):
