@@ -83,12 +83,10 @@ class Options:
     def summary(self) -> str:
         first = self.ranked[0]
         best, before = self.best(first), show_number(first.error_before)
-        change = f"the squared error from {before} to {show_number(best.error)}"
+        change = f"the sum of squares from {before} to {show_number(best.error)}"
         if first.winner is None:
             return f"This leaf was not split. At best, {best.question} would take {change}."
-        told = f"{best.question} takes {change}, the best of {counted(self.count(), 'candidate')}."
+        told = f"The best of {counted(self.count(), 'split')} takes {change}."
         if ties := sum(len(each.ties) for each in self.found):
-            told += (
-                f" It ties with {counted(ties, 'other')}: the first column wins, then the lowest threshold."
-            )
+            told += f" It ties with {counted(ties, 'other')}: first column wins, then lowest threshold."
         return told

@@ -56,7 +56,7 @@ def feature_picture(options: Options, each: FeatureCandidates) -> Picture:
 def _picture(x: Axis, shown: Sequence[FeatureCandidates], marks: list[Mark]) -> Picture:
     before = shown[0].error_before
     low, high = span_of(before, *(each.errors.min() for each in shown), margin=0)
-    y = Axis("error left", (low - 0.3 * (high - low), high + 0.2 * (high - low)))
+    y = Axis("sum of squares", (low - 0.3 * (high - low), high + 0.2 * (high - low)))
     unsplit = Segments(-np.inf, before, np.inf, before, Ink.FAINT, dashed=True)
     legend: list[Key] = []
     if any(each.ties for each in shown):

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.core.split_search import FeatureCandidates
-from gbgui.document.digits import counted, show_number
+from gbgui.document.digits import show_number
 from gbgui.document.table import Column
 from gbgui.lessons.rounding import without_noise
 from gbgui.ui.figures.plot import Plot
@@ -31,7 +31,7 @@ _HEADINGS = {
     "question": "Rows that answer yes go left.",
     "h if yes": "The mean on the left.",
     "h if no": "The mean on the right.",
-    "error left": "The sum of squares about those two means. The tree takes the split that leaves least.",
+    "squares": "The sum of squares about those two means, with no ½. The tree takes the least.",
     "": "",
 }
 
@@ -89,6 +89,9 @@ class SplitFigure(QWidget):
             self.tabs.buttons[_TABLE if options.count(only) <= _FEW else _PLOT].setChecked(True)
         self._stack.setCurrentIndex(self.tabs.index)
         bands, cut = max(self.width() // scaled(72), 2), ""
+        crowded = self.tabs.index == _PLOT and len(options.ranked) > bands
+        self.features.setItemText(0, f"Best {bands} features" if crowded else "All features")
+        self.features.updateGeometry()
         if self.tabs.index == _TABLE:
             self._fill_table(options, only)
             cut = f" The best {_MOST_LISTED} are listed." if options.count(only) > _MOST_LISTED else ""
@@ -96,8 +99,6 @@ class SplitFigure(QWidget):
             self.plot.show_picture(feature_picture(options, only))
         else:
             self.plot.show_picture(features_picture(options, bands))
-            if len(options.ranked) > bands:
-                cut = f" Drawn: the best {bands} of {counted(len(options.ranked), 'feature')}."
         self.summary.setText(options.summary + cut)
 
     def _fill_table(self, options: Options, only: FeatureCandidates | None) -> None:

@@ -56,7 +56,7 @@ def test_many_are_a_plot_whose_lowest_point_is_the_trees_split(show):
     marks = figure.plot.picture.marks
     [winner] = [mark for mark in marks if isinstance(mark, Dots) and mark.ink is Ink.ACCENT]
     [curve] = [mark for mark in marks if isinstance(mark, Line) and len(mark.x)]
-    assert figure.features.currentText() == "x" and question in figure.summary.text()
+    assert figure.features.currentText() == "x" and question in [getattr(mark, "text", "") for mark in marks]
     assert (winner.x, winner.y) == (curve.x[curve.y.argmin()], curve.y.min())
 
 
