@@ -48,7 +48,10 @@ class Attempt:
         lines = [f"{slip.title}. {slip.why}" for slip in marking.slips]
         if lines:
             lines.insert(
-                0, "That is what this mistake gives:" if len(lines) == 1 else "These mistakes give that:"
+                0,
+                "That matches a common mistake."
+                if len(lines) == 1
+                else "That matches these common mistakes.",
             )
         lines += marking.remarks
         if not lines and Mark.WRONG in marking.marks:
