@@ -28,6 +28,9 @@ def app(qapp, tmp_path, monkeypatch):
     gc.disable()
     yield qapp
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    for thread in threading.enumerate():
+        if thread.name == "typesetter":
+            thread.join()
     gc.collect(0)
     gc.enable()
     assert [widget for widget in qapp.topLevelWidgets() if widget.isVisible()] == []

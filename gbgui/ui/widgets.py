@@ -163,7 +163,7 @@ class Choice(QComboBox):
     def __init__(self, name: str, role: str = "", widest: int = 190) -> None:
         super().__init__()
         self._options: list[tuple[str, Any]] = []
-        self._widest, self._padding = widest, 28 if role else 33
+        self._widest, self._padding = widest, 30 if role else 34
         self.setAccessibleName(name)
         self.setProperty("role", role)
         self.setView(QListView(self))
@@ -204,7 +204,7 @@ class Choice(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - self._padding + 3
+            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - self._padding + 2
         )
         painter = QStylePainter(self)
         with painter:

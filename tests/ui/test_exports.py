@@ -17,6 +17,7 @@ from gbgui.document.position import Position
 from gbgui.formats.stage_list import parse_stages
 from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.export.images import card_drawing
+from gbgui.ui.figures.working import WorkingView
 from gbgui.ui.panels.tree import TreePanel
 from gbgui.ui.window import PAGES
 from tests.documents import document_of
@@ -67,7 +68,8 @@ def test_stage_lists():
             parse_stages(text, 10)
 
 
-def test_every_panel_of_every_page_exports_in_every_format(window, state, settle):
+def test_every_panel_of_every_page_exports_in_every_format(window, state, settle, qtbot):
+    qtbot.waitUntil(lambda: window.findChild(WorkingView).sheet is not None, timeout=60_000)
     for title in PAGES:
         window.show_page(title)
         settle(state)

@@ -142,7 +142,7 @@ class Plot(QWidget):
         loose = picture is not None and (
             _width(y) > 1.6 * _width(picture.y.span) or _width(x) > 1.6 * _width(picture.x.span)
         )
-        self.refit_button.setVisible(self._handle is None and (self._zoomed or loose))
+        self.refit_button.setVisible(self._handle is None and (self._zoomed or bool(loose)))
         self._place_button()
         self.update()
 

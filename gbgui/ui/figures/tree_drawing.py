@@ -12,7 +12,7 @@ from gbgui.ui.theme import Ink, Paint, colour, font, look
 
 LEGIBLE = 0.8
 """The smallest scale at which the text can be read."""
-_LONGEST_QUESTION = 170
+_SHORTEST_QUESTION, _LONGEST_QUESTION = 125, 200
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -20,12 +20,15 @@ class TreeDrawing:
     """Downward if that is legible in `room`, and otherwise sideways."""
 
     def __init__(self, knots: list[Knot], room: QSizeF) -> None:
-        self.knots = [replace(knot, heading=_elided(knot.heading, look.scale)) for knot in knots]
         self._room = room / look.scale
+        self.knots = [replace(knot, heading=_elided(knot.heading, _LONGEST_QUESTION)) for knot in knots]
         self.layout = downward(self.knots, [self._card_size(knot) for knot in self.knots], self._room)
-        self._columns = [0.0] * 3
+        self._columns: list[float] = []
         if self.fitting_scale < LEGIBLE * look.scale * 1.08:
-            self._try_sideways()
+            upright, upright_scale = (self.knots, self.layout), self.fitting_scale
+            self._turn_sideways(knots)
+            if self.fitting_scale < upright_scale:
+                self.knots, self.layout = upright
 
     @property
     def fitting_scale(self) -> float:
@@ -55,13 +58,18 @@ class TreeDrawing:
             if box.intersects(visible):
                 self._paint_knot(painter, self.knots[node], box, node in path and node == max(path))
 
-    def _try_sideways(self) -> None:
-        upright, upright_scale = self.layout, self.fitting_scale
-        leaves = [_lines(knot) for knot in self.knots if not knot.children]
+    def _turn_sideways(self, knots: list[Knot]) -> None:
+        """To stay legible it gives up the updates, then the middles of long questions. Tooltips have both."""
+        leaves = [_lines(knot) for knot in knots if not knot.children]
         widths = [max(_width(*line[:3]) for line in column) + 9 for column in zip(*leaves, strict=True)]
-        # The update is the first thing to go. The outline and the tooltips still give it.
-        for columns in (widths, widths[:2]):
+        depths = dict(walk(knots))
+        for columns, least in ((widths, _LONGEST_QUESTION), (widths[:2], _SHORTEST_QUESTION)):
             self._columns, leaf = columns, QSizeF(sum(columns) + 6, 23)
+            room = self._room.width() / LEGIBLE - leaf.width() - 58
+            self.knots = [
+                replace(knot, heading=_elided(knot.heading, round(max(room - INDENT * depths[node], least))))
+                for node, knot in enumerate(knots)
+            ]
             sizes = [
                 QSizeF(_width(knot.heading, 12, True) + 14, 20) if knot.children else leaf
                 for knot in self.knots
@@ -69,8 +77,6 @@ class TreeDrawing:
             self.layout = sideways(self.knots, sizes, self._room.height())
             if self.layout.bounds.width() * LEGIBLE <= self._room.width():
                 break
-        if self.fitting_scale < upright_scale:
-            self.layout = upright
 
     def _card_size(self, knot: Knot) -> QSizeF:
         width = max(_width(*line[:3]) for line in _lines(knot))
@@ -126,6 +132,6 @@ def _width(text: str, size: int, bold: bool) -> float:
 
 
 @lru_cache(maxsize=2048)
-def _elided(text: str, scale: float) -> str:
+def _elided(text: str, width: int) -> str:
     """The middle goes, since the threshold is at the end."""
-    return QFontMetricsF(_face(12, True)).elidedText(text, Qt.TextElideMode.ElideMiddle, _LONGEST_QUESTION)
+    return QFontMetricsF(_face(12, True)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 _LEVEL_GAP, _SIBLING_GAP = 24.0, 10.0
 _WIDE_LEAF = 136.0
-_ROW_PITCH, _INDENT = 27.0, 36.0
+_ROW_PITCH, INDENT = 27.0, 36.0
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def sideways(knots: list[Knot], sizes: list[QSizeF], height: float) -> Layout:
     leaves = [node for node, _ in order if not knots[node].children]
     pitch = min(max((height - 10) / len(leaves), _ROW_PITCH), 1.5 * _ROW_PITCH)
     splits = [(node, depth) for node, depth in order if knots[node].children]
-    leaf_left = max((depth * _INDENT + sizes[node].width() for node, depth in splits), default=0) + 26
+    leaf_left = max((depth * INDENT + sizes[node].width() for node, depth in splits), default=0) + 26
     leaf_width = max(sizes[node].width() for node in leaves)
     boxes, branches, last_leaf = {}, [], {}
     for node, depth in reversed(order):
@@ -102,10 +102,10 @@ def sideways(knots: list[Knot], sizes: list[QSizeF], height: float) -> Layout:
             continue
         last_leaf[node] = last_leaf[knot.children[1]]
         middle = (last_leaf[knot.children[0]] + 0.5) * pitch
-        boxes[node] = QRectF(QPointF(depth * _INDENT, middle - size.height() / 2), size)
+        boxes[node] = QRectF(QPointF(depth * INDENT, middle - size.height() / 2), size)
         for child, answer in zip(knot.children, ("yes", "no"), strict=True):
             end = QPointF(boxes[child].left(), boxes[child].center().y())
-            stem = depth * _INDENT + 10
+            stem = depth * INDENT + 10
             points = QPointF(stem, middle), QPointF(stem, end.y()), end
             branches.append(Branch(child, points, answer, end + QPointF(-14, -7)))
     return Layout(boxes, branches, sideways=True)

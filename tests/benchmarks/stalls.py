@@ -1,0 +1,114 @@
+"""The longest that the GUI thread goes without answering, and its memory over a long Play."""
+
+import gc
+import os
+import time
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from unittest.mock import patch
+
+from gbgui.document.edits import SetSettings
+from gbgui.document.position import Position
+from gbgui.formats.tables import ReadOptions, write_csv
+from tests.benchmarks.measuring import Result, duration
+from tests.benchmarks.screen import application, friedman_document, open_window, private_folder, wait_until
+
+_LIMIT_SECONDS = 0.1
+
+
+def _longest_stall(what, state, start):
+    """The widest gap between the ticks of a 2 ms timer, from `start` until all work is done."""
+    from PySide6.QtCore import Qt, QTimer
+
+    ticks, timer = [time.perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    start()
+    wait_until(lambda: not state.tasks.running)
+    timer.stop()
+    ticks.append(time.perf_counter())
+    stall = max(after - before for before, after in pairwise(ticks))
+    beside = f"of {duration(ticks[-1] - ticks[0])} in all"
+    return Result(
+        f"Longest stall: {what}", duration(stall), beside, "", "under 100 ms", stall < _LIMIT_SECONDS
+    )
+
+
+def stalls(options):
+    application()
+    from PySide6.QtGui import QAction, QGuiApplication
+    from PySide6.QtWidgets import QFileDialog
+
+    from gbgui.document.document import new_document
+    from gbgui.ui.window import PAGES
+
+    folder = Path(private_folder().name)
+    table = friedman_document(options.seed, 1_000_000, 20).table
+    write_csv(table, folder / "large.csv")
+    with open_window(friedman_document(options.seed, 12, 5)) as window:
+        state, grid = window.state, window.data_panel.sheet.data
+
+        def command(name, file=""):
+            with patch.object(QFileDialog, "getSaveFileName", return_value=(str(folder / file), "")):
+                window.findChild(QAction, name).trigger()
+
+        def sort():
+            grid.selectColumn(0)
+            command("sort_up")
+
+        def paste():
+            grid.setCurrentIndex(grid.model().index(0, 1))
+            command("paste")
+
+        def open_file():
+            def configure(document):
+                return new_document(document.table, document.table.columns[-1].id)
+
+            window.files.open_path(folder / "large.csv", ReadOptions(), configure, False)
+
+        QGuiApplication.clipboard().setText("0.25\n0.5\n" * 500_000)
+        jobs = {
+            "loading and fitting 1,000,000 × 20": open_file,
+            "refitting": lambda: state.apply(SetSettings(replace(state.document.settings, nu=0.2))),
+            "running to the end": window.stepping.run_to_end.trigger,
+            "sorting": sort,
+            "selecting all": grid.selectAll,
+            "pasting a column": paste,
+            "saving": lambda: command("save_as", "large.gbgui"),
+            "exporting as CSV": lambda: command("export_table", "exported.csv"),
+            **{f"opening {title}": lambda title=title: window.show_page(title) for title in reversed(PAGES)},
+            "fitting and cross-validating 10,000 × 20": lambda: state.load(friedman_document(1, 10_000, 20)),
+        }
+        for what, start in jobs.items():
+            yield _longest_stall(what, state, start)
+        QGuiApplication.clipboard().clear()
+
+
+def _resident_megabytes():
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def playing(options):
+    """Reads the memory in use from /proc, so only on Linux."""
+    if not Path("/proc/self/statm").exists():
+        return
+    with open_window(friedman_document(options.seed, 2000, 10, stages=250)) as window:
+        used = []
+        for _ in range(11):
+            window.stepping.go(Position(0))
+            for _ in range(1000):
+                window.stepping.step.trigger()
+                wait_until(lambda: True)
+            used.append(_resident_megabytes())
+    growth = used[-1] / used[0] - 1
+    beside = f"{used[0]:.0f} MB after one pass through the run"
+    yield Result(
+        "Memory after 10,000 more steps",
+        f"{used[-1]:.0f} MB",
+        beside,
+        f"{growth:+.1%}",
+        "flat",
+        growth < 0.03,
+    )
