@@ -33,6 +33,14 @@ def _find_classes(column: Column) -> dict[str, float]:
     return {column.levels[code]: float(code) for code in codes}
 
 
+def usual_positive(target: Column) -> str | None:
+    """The class that counts as 1 when none is named, if there is an obvious one."""
+    labels = list(classes_of(target))
+    if target.kind is Kind.CATEGORY:
+        return labels[-1] if 0 < len(labels) <= 2 else None
+    return "1" if set(labels) <= {"0", "1"} else None
+
+
 def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]:
     """1 for the positive class and 0 for the rest, and the label of that class."""
     if target.kind is Kind.NUMBER:
@@ -43,12 +51,12 @@ def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]
             raise InputError(f"No row has {target.name} = {positive}. Choose another positive class.")
     else:
         classes = classes_of(target)
-        if positive is None and len(classes) > 2:
+        positive = usual_positive(target) if positive is None else positive
+        if positive is None:
             raise InputError(
                 f"{target.name} has {counted(len(classes), 'class', 'classes')}: {listed(list(classes))}. "
                 "Choose one as the positive class (--positive) to fit it against the rest."
             )
-        positive = list(classes)[-1] if positive is None else positive
         if positive not in classes:
             raise InputError(
                 f"No row has {target.name} = {positive}. "

@@ -90,7 +90,7 @@ def fill_blank_table(document: Document, table: Table) -> Edit:
 
 
 def clear_cells(rows: Ints, columns: Sequence[Column]) -> Edit:
-    blank = np.array([np.nan])
+    blank = np.full(len(rows), np.nan)
     return SetCells(rows, {column.id: NewCells(blank, column.levels) for column in columns}, "clear cells")
 
 

@@ -28,12 +28,19 @@ class SetCells:
     label: str = "edit cells"
 
     def apply(self, document: Document) -> tuple[Document, Edit]:
-        columns, former = [], {}
+        columns, former, height = [], {}, len(document.table)
+        # Whole columns change hands without a copy.
+        is_whole = len(self.rows) == height and np.array_equal(self.rows, np.arange(height))
         for column in document.table.columns:
             if cells := self.cells.get(column.id):
-                former[column.id] = NewCells(column.values[self.rows], column.levels)
-                values = column.values.copy()
-                values[self.rows] = cells.values
+                former[column.id] = NewCells(
+                    column.values if is_whole else column.values[self.rows], column.levels
+                )
+                if is_whole:
+                    values = cells.values if len(cells.values) == height else np.full(height, cells.values[0])
+                else:
+                    values = column.values.copy()
+                    values[self.rows] = cells.values
                 column = replace(column, values=values, levels=cells.levels)
             columns.append(column)
         return with_columns(document, columns), SetCells(self.rows, former)

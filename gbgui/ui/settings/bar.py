@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QSizePolicy, QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider
 
 from gbgui.document.document import Role
 from gbgui.document.edits import SetSettings
 from gbgui.document.settings import DECLARATIONS, losses_reading
-from gbgui.ui.settings.fields import ChoiceField, NumberField, PositiveField, StepField, WholeField
+from gbgui.ui.settings.fields import ChoiceField, NumberField, PositiveField, StepField, WholeField, caption
 from gbgui.ui.settings.more import MoreDialog
 from gbgui.ui.settings.offers import Offers
 from gbgui.ui.settings.roles import RoleChoice
@@ -48,7 +48,7 @@ class SettingsBar(View):
         self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._slider.valueChanged.connect(self._slide)
         self._slider.sliderReleased.connect(self._end_drag)
-        self._nu_name = _name(self._nu.widget)
+        self._nu_name = caption(self._nu.widget)
         more = button("More…", tip="Features, weights, sampling, textbook presets and the other settings")
         more.setObjectName("more")
         more.clicked.connect(self.show_more)
@@ -57,9 +57,9 @@ class SettingsBar(View):
             widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         Offers(state, self._choose_exposure, self)
 
-        target = _name(self._target), self._target, self._is, self._positive.widget
-        loss = _name(self._loss.widget), self._loss.widget
-        step = _name(self._step.widget), self._step.widget
+        target = caption(self._target), self._target, self._is, self._positive.widget
+        loss = caption(self._loss.widget), self._loss.widget
+        step = caption(self._step.widget), self._step.widget
         size = self._measure, *(field.widget for field in self._sizes.values())
         nu = self._nu_name, self._slider, self._nu.widget
         self.setLayout(row(*target, 5, *loss, 5, *step, *size, 5, *nu, 2, more, spacing=4))
@@ -78,7 +78,10 @@ class SettingsBar(View):
         for field in self._fields:
             field.display()
         measure = "depth" if settings.splits is None else "splits"
-        self._measure.offer([(DECLARATIONS[name].label, name) for name in _SIZES], measure)
+        also = f" (depth ≤ {settings.depth})" if settings.depth and settings.splits else ""
+        self._measure.offer(
+            [(DECLARATIONS[name].label + also * (name == measure), name) for name in _SIZES], measure
+        )
         for name, size in self._sizes.items():
             size.widget.setVisible(name == measure)
             size.widget.setFixedWidth(
@@ -122,9 +125,3 @@ class SettingsBar(View):
 
     def _complain(self, problem: str) -> None:
         self.state.notify(problem, error=True)
-
-
-def _name(widget: QWidget) -> QLabel:
-    name = label(widget.accessibleName(), "muted")
-    name.setToolTip(widget.toolTip())
-    return name

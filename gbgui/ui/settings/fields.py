@@ -5,18 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLabel, QLineEdit, QSpinBox, QWidget
 
 from gbgui.core.errors import InputError
-from gbgui.document.classes import MOST_CLASSES, classes_of
-from gbgui.document.document import Document, with_loss
+from gbgui.document.classes import MOST_CLASSES, classes_of, usual_positive
+from gbgui.document.document import with_loss
 from gbgui.document.edits import SetSettings
 from gbgui.document.numbers import number_text
 from gbgui.document.settings import DECLARATIONS, steps_for
-from gbgui.document.table import Kind
 from gbgui.document.values import parse_number
 from gbgui.ui.state import State
-from gbgui.ui.widgets import Choice, row, tooltip
+from gbgui.ui.widgets import Choice, label, row, tooltip
 
 
 class Field(QObject):
@@ -49,8 +48,8 @@ class Field(QObject):
             self._refuse(error)
             return
         if changed != settings:
-            label = self.declared.label
-            self.state.apply(SetSettings(changed, f"change {label[0].lower()}{label[1:]}"), merge)
+            name = self.declared.label
+            self.state.apply(SetSettings(changed, f"change {name[0].lower()}{name[1:]}"), merge)
 
     def _refuse(self, error: InputError) -> None:
         self.display()
@@ -132,12 +131,13 @@ class StepField(ChoiceField):
 class PositiveField(ChoiceField):
     def options(self) -> list[tuple[str, Any]]:
         document = self.state.document
-        target = document.roles.target
-        labels = [] if target is None else list(classes_of(document.table.column(target)))[:MOST_CLASSES]
-        usual = _usual_positive(document)
-        options: list[tuple[str, Any]] = [(label, label) for label in labels]
+        if document.roles.target is None:
+            return [("Choose…", self.value)]
+        target = document.table.column(document.roles.target)
+        labels, usual = list(classes_of(target))[:MOST_CLASSES], usual_positive(target)
+        options: list[tuple[str, Any]] = [(text, text) for text in labels]
         if self.value is None and usual in labels:
-            return [(label, None if label == usual else label) for label in labels]
+            return [(text, None if text == usual else text) for text in labels]
         return options if self.value in labels else [("Choose…", self.value), *options]
 
 
@@ -173,12 +173,7 @@ def field_for(state: State, name: str) -> Field:
     return WholeField(state, name) if declared.span.whole else NumberField(state, name)
 
 
-def _usual_positive(document: Document) -> str | None:
-    """The class that counts as 1 when none is named."""
-    if document.roles.target is None:
-        return None
-    target = document.table.column(document.roles.target)
-    labels = list(classes_of(target))
-    if target.kind is Kind.CATEGORY:
-        return labels[-1] if 0 < len(labels) <= 2 else None
-    return "1" if set(labels) <= {"0", "1"} else None
+def caption(control: QWidget) -> QLabel:
+    name = label(control.accessibleName(), "muted")
+    name.setToolTip(control.toolTip())
+    return name

@@ -15,7 +15,7 @@ from gbgui.document.document import Role
 from gbgui.document.edits import SetSettings
 from gbgui.document.presets import PRESETS, Preset
 from gbgui.document.settings import DECLARATIONS, losses_reading
-from gbgui.ui.settings.fields import field_for
+from gbgui.ui.settings.fields import caption, field_for
 from gbgui.ui.settings.roles import FeaturePicker, RoleChoice
 from gbgui.ui.state import State
 from gbgui.ui.theme import scaled
@@ -41,7 +41,9 @@ class MoreDialog(QDialog):
             grid.setColumnMinimumWidth(place, scaled(width))
         grid.setColumnStretch(0, 1)
         grid.addLayout(row(self.form.problem, close), 1, 0, 1, 3)
-        self.resize(self.sizeHint().width(), scaled(460))
+        # The rows that do not apply have to be hidden before the dialog is sized.
+        self.form.redraw()
+        self.resize(self.sizeHint().width(), scaled(500))
         self.features.filter.setFocus()
 
 
@@ -62,9 +64,7 @@ class SettingsForm(View):
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._rows.addRow(label("Settings", "title"))
         for widget in (self.weight, self.exposure, *(field.widget for field in self._fields)):
-            name = label(widget.accessibleName(), "muted")
-            name.setToolTip(widget.toolTip())
-            self._rows.addRow(name, widget)
+            self._rows.addRow(caption(widget), widget)
         for field in self._fields:
             field.refused.connect(self.problem.setText)
 

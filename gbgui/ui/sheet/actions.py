@@ -47,7 +47,7 @@ class SheetActions(QObject):
                 part.customContextMenuRequested.connect(self._show_menu)
 
     def update(self) -> None:
-        sheet, document = self._sheet, self._state.document
+        sheet, document = self._sheet, self._sheet.rows.document
         blocks, in_data = sheet.active.blocks(), sheet.active is sheet.data
         places = sheet.active.selected_places()
         met = {
@@ -133,7 +133,8 @@ class SheetActions(QObject):
     def _action(
         self, name: str, text: str, slot: Callable[..., object], need: str, *keys: str | _Key
     ) -> QAction:
-        made = action(self, text, slot, *keys, name=name)
+        made = action(self, text, self._sheet.finish_typing, *keys, name=name)
+        made.triggered.connect(slot)
         made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
         self._sheet.addAction(made)
         self._needs[made] = need

@@ -104,7 +104,8 @@ class Clipboard(QObject):
         return Together(label, edits)
 
     def _rows(self, lines: range) -> Ints:
-        return self._sheet.rows.rows_at(np.arange(lines.start, lines.stop))
+        """In the table's order, which is far quicker to write in than a sorted view's."""
+        return np.sort(self._sheet.rows.rows_at(np.arange(lines.start, lines.stop)))
 
 
 def _columns(block: list[list[str]], progress: Progress) -> Iterator[list[str]]:

@@ -17,7 +17,7 @@ from gbgui.ui.theme import Ink, Paint, look, scaled
 
 KIND_TITLES = {Kind.NUMBER: "Numbers", Kind.CATEGORY: "Categories", Kind.DATE: "Dates"}
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
-_NARROWEST, _WIDEST = 34, 140
+_NARROWEST, _ROOM_TO_TYPE, _WIDEST = 34, 76, 140
 _LONG_DECIMALS = re.compile(r"(\.\d{4})\d{2,}$")
 _CELLS_MEASURED = 2_000
 _ROLE_TIPS = {
@@ -83,7 +83,7 @@ class DataModel(SheetModel):
             if column.kind is Kind.NUMBER:
                 texts = [_LONG_DECIMALS.sub(r"\1…", text) for text in texts]
             needed = max(padded_width(*texts), padded_width(column.name, bold=True)) / look.scale
-            self._widths[column] = min(max(needed, _NARROWEST), _WIDEST)
+            self._widths[column] = min(max(needed, _NARROWEST if any(texts) else _ROOM_TO_TYPE), _WIDEST)
         width = scaled(self._widths[column])
         return (
             width

@@ -10,7 +10,7 @@ from gbgui.ui.sheet.model import NOTE_SIZE, PADDING, TEXT_SIZE, SheetModel, padd
 from gbgui.ui.theme import Ink, colour, font, scaled
 
 HEADER_HEIGHT = 30
-_MARK_WIDTH, _WIDEST_NAME = 12, 110
+_MARK_WIDTH, _WIDEST_NAME, _GAP = 12, 84, 2
 _EXPONENT = re.compile(r"\de[-+]\d+$")
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
@@ -19,10 +19,10 @@ def draw_text(painter: QPainter, box: QRect, text: str, squeeze: bool = False) -
     """Right-aligned. Text that is too long is shortened or, with `squeeze`, narrowed."""
     padding, metrics = scaled(PADDING), painter.fontMetrics()
     room, needed = box.width() - padding, metrics.horizontalAdvance(text)
-    if needed > room > padding and squeeze:
+    if squeeze and needed + _GAP > room > padding:
         painter.save()
-        painter.translate(box.x() + padding, 0)
-        painter.scale((room - padding) / needed, 1)
+        painter.translate(box.x() + _GAP, 0)
+        painter.scale((room - _GAP) / needed, 1)
         painter.drawText(0, box.y(), needed + 1, box.height(), _RIGHT, text)
         painter.restore()
         return
@@ -71,16 +71,17 @@ class RowHeader(_Header):
     def __init__(self, sheet: SheetModel, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Vertical, sheet, parent)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self._width = 0
+        self._width = self._name_width = 0
 
     def measure(self) -> None:
         rows = self.sheet.rows
         settings, labels = rows.document.settings, rows.document.table.row_labels
-        names = [str(len(rows)), "00"]
-        if labels:
-            names += [*labels.levels[:50], *labels.levels[-5:], *map(rows.name_of, range(min(len(rows), 5)))]
+        names = list(labels.levels[:50]) if labels else []
+        if labels and not names and len(rows):
+            names = list(filter(None, map(rows.name_of, (0, len(rows) // 2, len(rows) - 1))))
+        self._name_width = min(padded_width(*names), scaled(_WIDEST_NAME)) if names else 0
         has_marks = settings.holdout > 0 or settings.subsample < 1
-        self._width = min(padded_width(*names), scaled(_WIDEST_NAME)) + has_marks * scaled(_MARK_WIDTH)
+        self._width = padded_width(str(len(rows)), "00") + self._name_width + has_marks * scaled(_MARK_WIDTH)
         self.setFixedWidth(self._width)
 
     def sizeHint(self) -> QSize:
@@ -102,4 +103,7 @@ class RowHeader(_Header):
             box = box.adjusted(scaled(_MARK_WIDTH), 0, 0, 0)
         painter.setFont(font(TEXT_SIZE))
         painter.setPen(colour(Ink.FAINT if line.excluded else Ink.MUTED))
-        draw_text(painter, box, line.name)
+        # Messages and the other panels speak of a row by its number, so that shows beside any name.
+        draw_text(painter, box.adjusted(0, 0, -self._name_width, 0), str(line.row + 1))
+        if line.name:
+            draw_text(painter, box.adjusted(box.width() - self._name_width, 0, 0, 0), line.name)

@@ -1,6 +1,7 @@
 """What a grid shows. Qt's item interface serves editing and screen readers; painting asks more directly."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -8,7 +9,7 @@ from PySide6.QtGui import QFontMetrics
 
 from gbgui.document.table import Column
 from gbgui.ui.sheet.rows import Line, Rows
-from gbgui.ui.theme import Ink, Paint, font, scaled
+from gbgui.ui.theme import Ink, Paint, font, look, scaled
 from gbgui.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -33,9 +34,13 @@ class Heading:
 
 def padded_width(*texts: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
     """Digits are measured as zeros, so that a number stands for every other of its length."""
-    metrics = QFontMetrics(font(size, bold))
-    widths = (metrics.horizontalAdvance(text.translate(_AS_ZEROS)) for text in texts)
+    widths = (_advance(text.translate(_AS_ZEROS), size, bold, look.scale) for text in texts)
     return max(widths, default=0) + 2 * scaled(PADDING)
+
+
+@lru_cache(maxsize=4096)
+def _advance(text: str, size: int, bold: bool, scale: float) -> int:
+    return QFontMetrics(font(size, bold)).horizontalAdvance(text)
 
 
 class SheetModel(QAbstractTableModel):
@@ -90,7 +95,7 @@ class SheetModel(QAbstractTableModel):
             return tooltip(heading.tip) if role == _TIP_ROLE else heading.title
         line = self.rows[section]
         if role != _TIP_ROLE:
-            return line.name
-        name = "" if line.name == str(line.row + 1) else f", {line.name}"
+            return line.name or str(line.row + 1)
+        name = line.name and f", {line.name}"
         standing = f"not fitted: {line.excluded}" if line.excluded else line.mark and line.mark.meaning
         return tooltip(f"Row {line.row + 1:,}{name}" + (f" ({standing})" if standing else ""))

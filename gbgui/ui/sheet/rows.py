@@ -87,8 +87,10 @@ class Rows:
         return row if self._order is None else int(np.argmax(self._order == row))
 
     def name_of(self, row: int) -> str:
+        """Empty unless it says more than the row's number."""
         labels = self.document.table.row_labels
-        return (cell_text(labels, row) if labels else "") or str(row + 1)
+        name = cell_text(labels, row) if labels else ""
+        return "" if name == str(row + 1) else name
 
     def _lines(self, first: int) -> list[Line]:
         rows = self.rows_at(np.arange(first, min(first + _BLOCK, len(self))))

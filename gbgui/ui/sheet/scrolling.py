@@ -19,7 +19,7 @@ class OuterScrollBar(QScrollBar):
         for bar in bars:
             bar.valueChanged.connect(self.setValue)
             self.valueChanged.connect(bar.setValue)
-        self.hide()
+        self._follow(0, 0)
 
     def _follow(self, low: int, high: int) -> None:
         self.setRange(low, high)

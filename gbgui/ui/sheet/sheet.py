@@ -1,8 +1,8 @@
 """Two grids that scroll as one: the data, and the stage's numbers, which stay in view."""
 
 from PySide6.QtCore import QEvent, QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QWidget
+from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
 
 from gbgui.core.arrays import Ints
 from gbgui.document.document import Document
@@ -32,7 +32,7 @@ class Sheet(QWidget):
         self.stage = Grid(self.stage_model, "This stage's numbers for each row", shaded=True)
         self.active = self.data
         self._widths = Widths(self.stage_model)
-        self._data_widths: list[int] = []
+        self._data_widths: dict[int, int] = {}
         self._applied_widths: list[int] = []
         self._dragged_widths: dict[int, int] = {}
         self._shown: Document | None = None
@@ -73,16 +73,22 @@ class Sheet(QWidget):
         self.stage_model.refresh(state.position)
         self._arrange()
         if blocks and before and not self.active.blocks():
-            # Rows or columns came or went, which clears Qt's selection.
-            self.active.select(blocks[0][0][:1], blocks[0][1][:1])
+            self._select_again(blocks[0][0].start, blocks[0][1].start)
         elif state.selection != self._selection:
-            self._follow_selection()
+            self._follow_selection(max(self.active.currentIndex().column(), self.active.columnAt(0), 0))
         if was_lit != state.selection or state.selection.node is not None:
             self.data.viewport().update()
+            self.data.row_header.viewport().update()
+        elif document is not before or document.settings.holdout or document.settings.subsample < 1:
+            self.data.row_header.viewport().update()
+        self.stage.column_header.viewport().update()
         if document is not before:
             self.selected.emit()
-        self.data.row_header.viewport().update()
-        self.stage.column_header.viewport().update()
+
+    def finish_typing(self) -> None:
+        """Keeps a half-typed entry, which a change to the rows or columns would throw away."""
+        if isinstance(focused := QApplication.focusWidget(), QLineEdit) and self.isAncestorOf(focused):
+            self.setFocus()
 
     def sort(self, order: Ints | None, description: str = "") -> None:
         self.rows.sort(order)
@@ -92,16 +98,23 @@ class Sheet(QWidget):
         self.update()
         self.selected.emit()
 
+    def event(self, event: QEvent) -> bool:
+        is_key = event.type() == QEvent.Type.ShortcutOverride
+        if is_key and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
+            self.finish_typing()
+        return super().event(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._shown:
             self._widths.forget()
+            self._data_widths = {}
             self._measure()
 
     def _start_afresh(self) -> None:
-        self._shown, self._dragged_widths = None, {}
+        self._shown, self._data_widths, self._dragged_widths = None, {}, {}
         self.data.reset()
         self.data.horizontalScrollBar().setValue(0)
         self.sort(None)
@@ -124,7 +137,11 @@ class Sheet(QWidget):
         self.data.column_header.viewport().update()
 
     def _measure(self) -> None:
-        self._data_widths = [self.data_model.width(place) for place in range(self.data_model.columnCount())]
+        # A column never narrows under the user's hands.
+        self._data_widths = {
+            column.id: max(self.data_model.width(place), self._data_widths.get(column.id, 0))
+            for place, column in enumerate(self.rows.document.table.columns)
+        }
         self._applied_widths = []
         self.data.row_header.measure()
 
@@ -132,8 +149,9 @@ class Sheet(QWidget):
         if not self.stage_model.columnCount():
             return
         bar = self._down.sizeHint().width() if self._down.maximum() else 0
-        data, stage = self._widths.share(self.width() - bar - self.data.row_header.width(), self._data_widths)
-        across = self._across.sizeHint().height() if stage[0] else 0
+        room = self.width() - bar - self.data.row_header.width()
+        data, stage = self._widths.share(room, list(self._data_widths.values()))
+        across = self._across.sizeHint().height() if sum(data) + sum(stage) > room else 0
         height = line_height(self.height() - across - scaled(HEADER_HEIGHT), len(self.rows))
         for grid in (self.data, self.stage):
             if grid.row_header.defaultSectionSize() != height:
@@ -174,14 +192,20 @@ class Sheet(QWidget):
                 self._state.select(self._selection.row)
         self.selected.emit()
 
-    def _follow_selection(self) -> None:
+    def _select_again(self, line: int, place: int) -> None:
+        """Qt clears its selection when rows or columns come or go."""
+        if self._state.selection.row is None:
+            self.active.select(range(line, line + 1), range(place, place + 1))
+        else:
+            self._follow_selection(place)
+
+    def _follow_selection(self, place: int) -> None:
         self._selection = self._state.selection
         if self._selection.row is None:
             self.active.selectionModel().clear()
-            return
-        line = self.rows.line_of(self._selection.row)
-        place = max(self.active.currentIndex().column(), self.active.columnAt(0), 0)
-        self.active.select(range(line, line + 1), range(place, place + 1))
+        else:
+            line = self.rows.line_of(self._selection.row)
+            self.active.select(range(line, line + 1), range(place, place + 1))
 
     def _let_go(self) -> None:
         """Escape gives the arrow keys back to stepping."""

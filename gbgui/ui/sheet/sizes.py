@@ -3,13 +3,12 @@
 from gbgui.ui.sheet.stage_model import StageModel
 from gbgui.ui.theme import scaled
 
-_DIGITS = (6, 5, 4, 3)
+# By digits shown, the padding that a column may lose. More than four have to leave room to spare.
+_GIVE = {6: -16, 5: -8, 4: 0, 3: 3}
 _TIGHT_LINE, _USUAL_LINE, _ROOMY_LINE = 22, 25, 30
 _LEAST_DATA_WIDTH = 70
 # Beside data that scrolls anyway, the stage's numbers may take this much of the width.
 _SHARE_FOR_MORE_DIGITS, _SHARE_FOR_FOUR_DIGITS = 0.4, 0.76
-# A column can give up this much of its padding when that saves the data from scrolling.
-_GIVE = 3
 
 
 def line_height(room: int, lines: int) -> int:
@@ -31,22 +30,25 @@ class Widths:
     def share(self, room: int, data: list[int]) -> tuple[list[int], list[int]]:
         """The widths of the data's columns and of the stage's, which gives up digits to let all the data fit.
 
-        The stage's copy of y has no width unless the data has to scroll.
+        The stage's copy of y has no width unless the data has to scroll, and there is room for it.
         """
-        for digits in _DIGITS:
+        for digits in _GIVE:
             _, *stage = self._stage_widths(digits)
-            give = _GIVE * (len(data) + len(stage)) if digits == _DIGITS[-1] else 0
+            give = scaled(_GIVE[digits]) * (len(data) + len(stage))
             if (spare := room - sum(data) - sum(stage)) >= -min(give, room // 10):
                 self._stage.digits = digits
                 each, rest = divmod(spare, len(data) + len(stage))
                 stage = [width + each + (place == 0) * rest for place, width in enumerate(stage)]
                 return [width + each for width in data], [0, *stage]
-        for digits in _DIGITS:
+        for digits in _GIVE:
             stage = self._stage_widths(digits)
             if sum(stage) <= room * (_SHARE_FOR_MORE_DIGITS if digits > 4 else _SHARE_FOR_FOUR_DIGITS):
                 break
         self._stage.digits = digits
-        squeeze = min(1, max(room - scaled(_LEAST_DATA_WIDTH), 0) / sum(stage))
+        most = max(room - scaled(_LEAST_DATA_WIDTH), 0)
+        if sum(stage) > most:
+            stage = [0, *stage[1:]]
+        squeeze = min(1, most / sum(stage))
         return data, [int(width * squeeze) for width in stage]
 
     def _stage_widths(self, digits: int) -> list[int]:

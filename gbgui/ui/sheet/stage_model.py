@@ -19,8 +19,10 @@ from gbgui.ui.sheet.rows import Line, Rows
 from gbgui.ui.theme import Ink, Paint
 
 Reader = Callable[[Ints | slice], Floats]
-_SAMPLE = 2_000
-_MOST_DECIMALS = 5
+_SAMPLE, _LOOKED_AT_FOR_DECIMALS = 2_000, 50
+_MOST_DECIMALS, _MOST_FIGURES = 5, 14
+# A number with more whole digits than this beyond those asked for is shorter with an exponent.
+_SPARE_WHOLE_DIGITS = 3
 _LEAF = "leaf"
 
 
@@ -37,23 +39,22 @@ class _Quantity:
     size: float = 1.0
     signed: bool = True
     detail: float = math.inf
-    whole: bool = False
+    exact_decimals: int | None = None
+    """So few that they show the values exactly, as none do for counts."""
 
     def text(self, value: float, digits: int) -> str:
-        whole = _whole_digits(self.typical)
-        decimals = max(digits - max(whole, 1), digits - 1 - whole, 2 - _whole_digits(self.detail), 0)
-        if self.whole and value.is_integer():
-            decimals = 0
-        elif decimals > _MOST_DECIMALS and self.size >= 1e-3:
-            decimals = _MOST_DECIMALS
-        if decimals > _MOST_DECIMALS or abs(value) >= 1e9:
-            text = (
-                f"{half_up(value, digits):.{digits - 2}e}".replace("e-0", "e-")
-                .replace("e+0", "e")
-                .replace("e+", "e")
-            )
+        whole, fine = _whole_digits(self.typical), 2 - _whole_digits(self.detail)
+        decimals = max(digits - max(whole, 1), digits - 1 - whole, fine, 0)
+        if (exact := self.exact_decimals) is not None and _is_noise(value - round(value, exact), self.size):
+            decimals, fine = min(decimals, exact), min(fine, exact)
+        is_tiny = decimals > _MOST_DECIMALS and self.size < 1e-3
+        if is_tiny or whole > digits + _SPARE_WHOLE_DIGITS:
+            decimals = min(max(digits - 1, whole - 1 + fine), _MOST_FIGURES)
+            mantissa, exponent = f"{half_up(value, decimals):z.{decimals}e}".split("e")
+            text = f"{mantissa}e{int(exponent)}" if value else "0"
         else:
-            text = f"{half_up(value, digits):z.{decimals}f}"
+            decimals = max(min(decimals, _MOST_DECIMALS), min(fine, _MOST_FIGURES))
+            text = f"{half_up(value, whole + decimals):z.{decimals}f}"
         return text.replace("-", MINUS)
 
     def width(self, digits: int) -> int:
@@ -159,7 +160,7 @@ def _readers(frame: Frame) -> dict[str, Reader]:
 
 def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: str) -> _Quantity:
     if frame is None or read is None:
-        return _Quantity(replace(heading, ink=Ink.FAINT), None, whole=key == "y")
+        return _Quantity(replace(heading, ink=Ink.FAINT), None, exact_decimals=0 if key == "y" else None)
     y = frame.run.problem.y
     sample = slice(None, None, len(y) // _SAMPLE + 1)
     values = read(sample)
@@ -167,16 +168,23 @@ def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: s
     # Scores such as 1,000,003 and 1,000,005 have to differ on screen.
     detail = float(np.ptp(y[sample])) if is_score and frame.run.loss.link == "identity" else 0.0
     sizes = np.abs(values)
-    whole = key == "y" and bool((values == np.floor(values)).all())
+    size, few = float(sizes.max()), values[:_LOOKED_AT_FOR_DECIMALS].tolist()
+    exact = next(
+        (n for n in range(4) if all(_is_noise(value - round(value, n), size) for value in few)), None
+    )
     return _Quantity(
         heading,
         read,
         float(sizes.mean()),
-        float(sizes.max()),
+        size,
         bool(values.min() < 0),
         detail or math.inf,
-        whole,
+        exact,
     )
+
+
+def _is_noise(difference: float, size: float) -> bool:
+    return abs(difference) <= 1e-14 * size
 
 
 def _whole_digits(size: float) -> int:

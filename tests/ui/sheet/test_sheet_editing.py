@@ -43,6 +43,24 @@ def test_opening_a_cell_and_leaving_it_changes_nothing(small):
     assert small.state.history.undo_label is None
 
 
+@pytest.mark.parametrize("command", ["add_row", "save"])
+def test_a_half_typed_entry_is_kept_when_a_command_comes(small, command):
+    small.click(0, 2)
+    small.type("11", end=Qt.Key.Key_Shift)
+    if command == "save":
+        small.press("Ctrl+S")
+    else:
+        small.choose(command)
+    assert cells(small.state.document)["y"][0] == "11"
+
+
+def test_the_selection_stays_with_its_row_when_others_come_back(small):
+    small.click(0, 1)
+    small.choose("delete_rows")
+    small.state.undo()
+    assert (small.state.selection.row, small.sheet.data.blocks()) == (1, [(range(1, 2), range(1, 2))])
+
+
 def test_a_blank_table_can_be_typed_in_row_by_row(user):
     user.load(blank_document(2))
     user.click(0, 0)

@@ -43,7 +43,17 @@ def test_a_link_shows_the_prediction_beside_the_score(user):
     assert (numbers(shown["μ₁"]), numbers(shown["F₁"])) == ([1, 4], pytest.approx(np.log([0.5, 8]), abs=0.01))
 
 
-@pytest.mark.parametrize("y", [[1e6 + 0.1, 1e6 + 0.5], [1e-9, 5e-9], [1e12, 5e12], [0.001, 0.005]])
+@pytest.mark.parametrize(
+    "y",
+    [
+        [1e6 + 0.1, 1e6 + 0.5],
+        [1e-9, 5e-9],
+        [1e12, 5e12],
+        [0.001, 0.005],
+        [1.7e9, 1.7e9 + 500],
+        [1 + 1e-8, 1 + 5e-8],
+    ],
+)
 def test_scores_are_told_apart_at_any_scale(user, y):
     user.load(document_of({"nu": 1.0}, x=[1, 2], y=y))
     assert numbers(user.shown(user.sheet.stage)["F₁"]) == pytest.approx(y, rel=0, abs=(y[1] - y[0]) / 20)
@@ -59,6 +69,13 @@ def test_the_stage_and_the_target_stay_in_view_beside_many_columns(user):
     stage.doubleClicked.emit(stage.model().index(1, 0))
     user.type("5")
     assert user.shown(stage)["y"] == user.shown(data)["y"] == ["1", "5"]
+
+
+def test_a_small_table_fills_the_sheet_exactly(user):
+    QApplication.processEvents()
+    for grid in (user.sheet.data, user.sheet.stage):
+        assert grid.column_header.length() == grid.viewport().width()
+        assert grid.row_header.length() <= grid.viewport().height()
 
 
 def test_the_two_grids_scroll_together_to_a_selected_row(user):
