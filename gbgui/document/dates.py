@@ -8,6 +8,7 @@ DATE_ORDERS = ("dmy", "mdy", "ymd")
 FIRST_SHORT_YEAR = 1950
 
 _EPOCH = datetime(1970, 1, 1)
+_SERIAL_OF_EPOCH = 25_569
 _DAY = 86_400_000
 _NOT_A_DATE = (math.nan, math.nan, math.nan)
 # English, German, French, Spanish, Italian, Portuguese and Dutch.
@@ -77,6 +78,16 @@ def date_readings(text: str) -> tuple[float, float, float]:
     return _NOT_A_DATE
 
 
+def date_or_serial_readings(text: str) -> tuple[float, float, float]:
+    """In a column that is known to hold dates, 20240131 is one, and so is a spreadsheet's count of days."""
+    if re.fullmatch(r"[12]\d{7}", text):
+        return date_readings(f"{text[:4]}-{text[4:6]}-{text[6:]}")
+    if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):
+        value = round((float(text.replace(",", ".")) - _SERIAL_OF_EPOCH) * _DAY) / _DAY
+        return value, value, value
+    return date_readings(text)
+
+
 def has_short_year(text: str) -> bool:
     return re.search(r"\d{4}", _split_time(text)[0]) is None
 
@@ -106,6 +117,11 @@ def _days(year: str, month: int, day: str, time: float) -> float:
     except ValueError:
         return math.nan
     return ((ordinal - _EPOCH.toordinal()) * _DAY + time) / _DAY
+
+
+def date_in_words(days: float) -> str:
+    day = _EPOCH + timedelta(days=math.floor(days))
+    return f"{day.day} {day:%B %Y}"
 
 
 def date_text(days: float) -> str:

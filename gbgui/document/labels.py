@@ -26,9 +26,11 @@ _ACCOUNTING_DASH = re.compile(r"[$£€¥] *-+|-+ *[$£€¥]")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _TOTAL = r"(?:grand |sub-? ?|sous-)?(?:totals?|totale|totaal|totalt|totaux)"
 TOTAL_LABEL = re.compile(
-    rf"{_TOTAL}(?:\W.*)?|.*\W{_TOTAL}:?|(?:summe|gesamt|insgesamt|gesamtsumme|gesamtergebnis|合計|合计):?",
+    rf"{_TOTAL}(?:\W.*)?|\w.*\W{_TOTAL}:?|(?:summe|gesamt|insgesamt|gesamtsumme|gesamtergebnis|合計|合计):?",
     re.IGNORECASE,
 )
+# What a line drawn under a header is made of.
+RULE = re.compile(r"[-=_:─–— ]*|[-+]{8,}|```\w*|\[-\]|\(-\)")
 _MOST_SORTED = 50_000
 
 
@@ -39,9 +41,18 @@ def tidy(text: str) -> str:
     return text.strip()
 
 
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shortened(text: str, most: int = 40) -> str:
+    text = one_line(text)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def label_key(label: str) -> str:
-    """Equal for labels that differ only by their spaces."""
-    return " ".join(label.split())
+    """Equal for labels that differ only by their spaces, or by forms such as full-width letters."""
+    return one_line(unicodedata.normalize("NFKC", label))
 
 
 def means_missing(text: str) -> bool:
@@ -64,9 +75,12 @@ def is_formula(text: str) -> bool:
 def can_be_mistaken(label: str) -> bool:
     """Whether a reader might take the label for anything else. Such a label may carry an apostrophe."""
     bare = label.lstrip("'")
-    return bool(bare) and (
-        is_formula(bare) or means_missing(bare) or is_value(bare) or TOTAL_LABEL.fullmatch(bare) is not None
-    )
+    return bool(bare) and (is_formula(bare) or means_missing(bare) or is_value(bare) or marks_a_row(bare))
+
+
+def marks_a_row(label: str) -> bool:
+    """Whether its row might be taken for totals or for decoration."""
+    return bool(TOTAL_LABEL.fullmatch(label) or RULE.fullmatch(label))
 
 
 def protected(label: str, always: bool = False) -> str:

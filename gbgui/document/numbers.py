@@ -57,7 +57,7 @@ def number_readings(text: str) -> tuple[float, float]:
     # Those who put a bare $ or £ in front write a decimal point.
     return (
         (point, math.nan)
-        if parts["prefix"] in ("$", "£") and "," in text and point > comma >= 0
+        if parts["prefix"] in ("$", "£") and "," in text and abs(point) > abs(comma)
         else (point, comma)
     )
 

@@ -6,16 +6,16 @@ such convention. The conventions that read the whole column survive, and if they
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from gbgui.core.arrays import Bools, Floats
+from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.core.errors import InputError
 from gbgui.document.cells import Cells
-from gbgui.document.dates import DATE_ORDERS, date_readings, date_text
-from gbgui.document.labels import GAPS, in_order, label_key, means_missing, unprotected
+from gbgui.document.dates import DATE_ORDERS, date_in_words, date_or_serial_readings, date_readings
+from gbgui.document.labels import GAPS, in_order, label_key, means_missing, shortened, unprotected
 from gbgui.document.limits import MAX_MAGNITUDE
 from gbgui.document.numbers import DECIMAL_MARKS, is_code, number_readings, number_text
 from gbgui.document.table import Kind
@@ -28,9 +28,9 @@ _SAMPLE = 500
 class UnreadableCell(InputError):
     """`rows` are the cells that cannot be read; the message is about the first."""
 
-    def __init__(self, message: str, rows: Collection[int]) -> None:
+    def __init__(self, message: str, rows: Ints, readable_otherwise: bool = False) -> None:
         super().__init__(message)
-        self.rows = [int(row) for row in rows]
+        self.rows, self.readable_otherwise = rows, readable_otherwise
 
 
 class AmbiguousCell(InputError):
@@ -85,15 +85,18 @@ class Survey:
         """
         names = CONVENTIONS[self.kind]
         allowed = {given} if given else (self.fitting & set(likely) or self.fitting or self._commonest())
-        by_text = self._agreed([name for name in names if name in allowed], self.readings)
-        if forgiving and not given:
+        by_text = self._agreed([name for name in names if name in allowed])
+        if forgiving:
             by_text = np.where(np.isnan(by_text), np.fmax.reduce(self.readings, axis=1), by_text)
         values = self.cells.spread(by_text)
         unread = np.isnan(by_text) & ~self.missing
         if unread.any() and not forgiving:
             rows = self.cells.rows_with(unread)
-            alike = " written like the others" if self.readable[self.cells.codes[rows[0]]] else ""
-            raise UnreadableCell(f"“{self._shown(rows[0])}” is not a {self.kind.value}{alike}", rows)
+            readable = bool(self.readable[self.cells.code_at(rows[0])])
+            alike = f" written {'as chosen' if given else 'like the others'}" if readable else ""
+            raise UnreadableCell(
+                f"“{self._shown(rows[0])}” is not a {self.kind.value}{alike}", rows, readable
+            )
         return self._bounded(values, forgiving)
 
     def _commonest(self) -> set[str]:
@@ -101,45 +104,38 @@ class Survey:
         read = self.cells.counts @ ~np.isnan(self.readings)
         return {name for name, count in zip(CONVENTIONS[self.kind], read, strict=True) if count == read.max()}
 
-    def _agreed(self, names: list[str], readings: Floats) -> Floats:
-        chosen = readings[:, [CONVENTIONS[self.kind].index(name) for name in names]]
+    def _agreed(self, names: list[str]) -> Floats:
+        chosen = self.readings[:, [CONVENTIONS[self.kind].index(name) for name in names]]
         disputed = np.fmax.reduce(chosen, axis=1) > np.fmin.reduce(chosen, axis=1)
         if disputed.any():
             row = int(self.cells.rows_with(disputed)[0])
-            show = date_text if self.kind is Kind.DATE else number_text
-            meanings = zip(names, chosen[self.cells.codes[row]], strict=True)
+            show = date_in_words if self.kind is Kind.DATE else number_text
+            meanings = zip(names, chosen[self.cells.code_at(row)], strict=True)
             raise AmbiguousCell(self._shown(row), row, {n: show(v) for n, v in meanings if not np.isnan(v)})
         return chosen[:, 0]
 
     def _bounded(self, values: Floats, forgiving: bool) -> Floats:
-        huge = (values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE)
-        if huge.any() and not forgiving:
-            rows = np.flatnonzero(huge)
-            cause = f"so large that sums of its square overflow (the limit is {MAX_MAGNITUDE:g})"
-            raise UnreadableCell(
-                f"“{self._shown(rows[0])}” is {'infinite' if np.isinf(values[rows[0]]) else cause}", rows
-            )
-        values[huge] = np.nan
-        return values
+        rows = np.flatnonzero((values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE))
+        if len(rows) == 0:
+            return values
+        if forgiving:
+            return np.where(np.abs(values) > MAX_MAGNITUDE, np.nan, values)
+        cause = f"so large that sums of its square overflow (the limit is {MAX_MAGNITUDE:g})"
+        raise UnreadableCell(
+            f"“{self._shown(rows[0])}” is {'infinite' if np.isinf(values[rows[0]]) else cause}", rows
+        )
 
     def _shown(self, row: int) -> str:
         return shortened(self.cells.text(row))
 
 
-def shortened(text: str, most: int = 40) -> str:
-    text = label_key(text)
-    return text if len(text) <= most else text[: most - 1] + "…"
-
-
-def survey_as(cells: Cells, kind: Kind, missing_words: Collection[str] = ()) -> Survey:
+def survey_as(cells: Cells, kind: Kind, missing_words: Collection[str] = (), imposed: bool = True) -> Survey:
     if kind is Kind.DATE and cells.number_count:
         cells = cells.as_text()
     elif missing_words and cells.numbers is not None:
         stand_ins = [number_readings(word)[0] for word in missing_words]
-        cells = Cells(
-            cells.texts, cells.codes, np.where(np.isin(cells.numbers, stand_ins), np.nan, cells.numbers)
-        )
-    read = _READERS[kind]
+        cells = replace(cells, numbers=np.where(np.isin(cells.numbers, stand_ins), np.nan, cells.numbers))
+    read = date_or_serial_readings if imposed and kind is Kind.DATE else _READERS[kind]
     readings = np.empty((len(cells.texts), len(CONVENTIONS[kind])))
     for code, text in enumerate(cells.texts):
         readings[code] = np.nan if text in missing_words else read(text)
@@ -159,7 +155,7 @@ def survey(cells: Cells, kind: Kind | None = None, missing_words: Collection[str
     for guess, read in _READERS.items():
         given = guess is Kind.NUMBER and cells.number_count
         if given or not np.isnan([read(text) for text in sample]).all():
-            found = survey_as(cells, guess, missing_words)
+            found = survey_as(cells, guess, missing_words, imposed=False)
             if found.is_convincing:
                 return None if guess is Kind.NUMBER and _are_codes(found) else found
     return survey_as(cells, Kind.NUMBER) if GAPS.issuperset(cells.texts) else None
@@ -191,7 +187,11 @@ def categories(
     index = {label_key(level): position for position, level in enumerate(known)}
     spellings: dict[str, str] = {}
     for key, label in zip(keys, labels, strict=True):
-        if key and key not in index and (key not in spellings or len(label) < len(spellings[key])):
+        if (
+            key
+            and key not in index
+            and (key not in spellings or len(label.encode()) < len(spellings[key].encode()))
+        ):
             spellings[key] = label
     new = in_order(spellings.values())
     for position, level in enumerate(new, len(known)):

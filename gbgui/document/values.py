@@ -7,13 +7,13 @@ from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.document.cells import cells_of
 from gbgui.document.dates import date_text
+from gbgui.document.labels import shortened
 from gbgui.document.numbers import number_text
 from gbgui.document.survey import (
     AmbiguousCell,
     Survey,
     UnreadableCell,
     categories,
-    shortened,
     survey,
     survey_as,
 )

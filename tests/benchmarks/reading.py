@@ -60,7 +60,9 @@ def main(rows):
                 [[timed(r) for r in readers] for _ in range(ROUNDS)], axis=0
             )
             print(
-                f"{title:28}{ours:6.2f} s  pandas {theirs:.2f} s  {ours / theirs:.2f}×  stall {stall * 1e3:.0f} ms"
+                f"{title:28}{ours:6.2f} s  stall {stall * 1e3:.0f} ms",
+                f"pandas {theirs:.2f} s ({ours / theirs:.2f}×)",
+                sep="  ",
             )
         document = new_document(read_table(path).table)
         for title, work in (

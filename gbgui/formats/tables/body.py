@@ -13,7 +13,7 @@ from gbgui.document.cells import CellCollector, Cells
 from gbgui.document.labels import tidy
 from gbgui.document.limits import check_size
 from gbgui.document.table import Kind
-from gbgui.formats.tables.layout import Layout
+from gbgui.formats.tables.layout import Layout, is_rule
 from gbgui.formats.tables.options import ReadOptions
 
 # A worksheet's cell may already be a number.
@@ -35,8 +35,8 @@ class Grid:
     columns: tuple[Cells, ...]
     lines: Ints
 
-    def take(self, rows: Ints | Bools) -> "Grid":
-        return Grid(self.names, tuple(cells.take(rows) for cells in self.columns), self.lines[rows])
+    def take(self, kept: Bools) -> "Grid":
+        return Grid(self.names, tuple(cells.take(kept) for cells in self.columns), self.lines[kept])
 
     def row_texts(self, row: int) -> list[str]:
         return [cells.text(row) for cells in self.columns]
@@ -106,7 +106,7 @@ class Body:
         if line <= self.layout.last_line or line in self._skipped:
             return False
         full = len(cells) == self.layout.width
-        if all(map(_is_blank, cells)) and not (full and self._keep_empty_rows):
+        if (all(map(_is_blank, cells)) or is_rule(cells)) and not (full and self._keep_empty_rows):
             self.empty_lines.append(line)
         elif not full and str(cells[0]).startswith("#") and len(cells) < max(2, self.layout.width / 2):
             self.comment_lines.append(line)

@@ -8,6 +8,7 @@ import numpy as np
 from gbgui.core.arrays import Floats
 from gbgui.document.cells import Cells
 from gbgui.document.digits import counted
+from gbgui.document.labels import shortened
 from gbgui.document.numbers import unit_of
 from gbgui.document.survey import (
     CONVENTIONS,
@@ -15,7 +16,6 @@ from gbgui.document.survey import (
     Survey,
     UnreadableCell,
     categories,
-    shortened,
     survey,
 )
 from gbgui.document.table import Column, Kind
@@ -121,10 +121,10 @@ class _Typist:
         )
 
     def _what_of_strays(self, name: str, found: Survey, error: UnreadableCell) -> Question:
-        place, line = self._place(name, error.rows[0])
+        place, line = self._place(name, int(error.rows[0]))
         others = len(error.rows) - 1
         more = f" So it is with {counted(others, 'more cell')} there." if others else ""
-        mixed = not found.fitting and not self._given[found.kind]
+        mixed = error.readable_otherwise
         label = (
             "Read each in the way that fits it" if mixed else f"Treat {'them' if others else 'it'} as missing"
         )
@@ -143,7 +143,7 @@ class _Typist:
         rows = found.cells.rows_with(marked)
         if len(rows) == 0:
             return
-        first_unit = units[found.cells.codes[rows[0]]]
+        first_unit = units[found.cells.code_at(rows[0])]
         odd = found.cells.rows_with(marked & (units != first_unit))
         if len(odd) == 0 and first_unit == "%":
             odd = np.setdiff1d(np.flatnonzero(np.abs(values) > 1), rows)

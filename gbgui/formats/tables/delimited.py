@@ -4,10 +4,13 @@ import codecs
 import csv
 import io
 import locale
+import os
 import sys
 from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from gbgui.core.errors import InputError
@@ -20,10 +23,21 @@ from gbgui.formats.tables.plain import PlainColumns, read_plain
 
 CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 HEAD_CHARACTERS = 1 << 16
-BLOCK_CHARACTERS = 1 << 22
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
+BLOCK_CHARACTERS = 3_000_000
+_UNICODE = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "utf-32-le",
+    "utf-32-be",
+]
 _NOT_TEXT = "This is not a text table or an .xlsx workbook: it holds binary data. Save the table as CSV."
-_BATCH = 2_000
+_CELLS_A_BATCH = 40_000
+_THREADS = min(os.cpu_count() or 1, 4)
 
 
 def detect_encoding(data: bytes) -> str:
@@ -81,7 +95,7 @@ class DelimitedText:
         self.dialect = find_dialect(start, options.separator)
         self.found = replace(options, encoding=self._encoding, separator=self.dialect.separator)
         self.notes = ["Dropped the sep= line."] * self._declares_separator
-        if not (options.encoding or self._encoding.startswith("utf") or data.isascii()):
+        if not options.encoding and self._encoding not in _UNICODE:
             self.notes.append(
                 f"Read the text as {self._encoding}. If accents look wrong, choose its encoding."
             )
@@ -102,16 +116,25 @@ class DelimitedText:
 
     def _fill(self, body: Body, plain: PlainColumns, progress: Progress) -> None:
         text = _Text(self._data, self._encoding)
-        while block := text.block(BLOCK_CHARACTERS if body.row_count else HEAD_CHARACTERS):
-            first_line = text.lines_taken + 1
-            columns = read_plain(block, self.dialect, plain) if body.row_count else None
-            if columns and body.add_block(first_line, columns):
-                text.lines_taken += len(columns[0].values)
-            else:
-                rows = self._split(block, text)
-                while batch := list(islice(rows, _BATCH)):
-                    body.add_rows(batch)
-                    progress(text.share_done)
+        while not body.row_count and (block := text.block(HEAD_CHARACTERS)):
+            self._add_row_by_row(block, text, body, progress)
+        read = partial(read_plain, dialect=self.dialect, plain=plain)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            while blocks := deque(filter(None, (text.block(BLOCK_CHARACTERS) for _ in range(2 * _THREADS)))):
+                for columns in list(pool.map(read, blocks)):
+                    if columns is None or not body.add_block(text.lines_taken + 1, columns):
+                        break
+                    text.lines_taken += len(columns[0].values)
+                    blocks.popleft()
+                # After an irregular block, the next may start in the middle of a quoted field.
+                if blocks:
+                    self._add_row_by_row("".join(blocks), text, body, progress)
+                progress(text.share_done)
+
+    def _add_row_by_row(self, block: str, text: _Text, body: Body, progress: Progress) -> None:
+        rows = self._split(block, text)
+        while batch := list(islice(rows, _CELLS_A_BATCH // body.layout.width + 1)):
+            body.add_rows(batch)
             progress(text.share_done)
 
     def _split(self, block: str, text: _Text) -> Iterator[Row]:

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from gbgui.document.labels import is_value, means_missing
+from gbgui.document.labels import is_value
 
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 30_000
 _QUOTED = re.compile(r'"[^"]*"')
+_MASK = "¤"
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 
 
@@ -63,13 +64,16 @@ def find_dialect(start: str, separator: str | None) -> Dialect:
 
 def _separator(lines: list[str]) -> str:
     lines = [line for line in lines if not line.startswith("#")] or lines
-    bare = _QUOTED.sub("x", "\n".join(lines)).split("\n")
+    bare = _QUOTED.sub(_MASK, "\n".join(lines)).split("\n")
     seen = {mark: sum(mark in line for line in bare) for mark in ",;\t|"}
     candidates = [mark for mark, count in seen.items() if 3 * count >= max(len(bare), 2 * max(seen.values()))]
     if candidates in ([], [","]) and _is_spaced(bare):
         return " "
     if candidates == [","] and "," not in bare[0] and all(is_value(line) for line in bare if "," in line):
         return ";"  # one column, with decimal commas
+    # Commas fall evenly by chance, as in "Length, m;Width, m" over 1,5;2,5. The other marks do not.
+    marked = [line for line in bare if any(mark in line for mark in candidates)]
+    candidates = [mark for mark in candidates if mark != "," and _is_steady(mark, marked)] or candidates
     if len(candidates) < 2:
         return candidates[0] if candidates else ","
     import clevercsv
@@ -78,21 +82,18 @@ def _separator(lines: list[str]) -> str:
     return found.delimiter if found and found.delimiter else max(candidates, key=seen.__getitem__)
 
 
+def _is_steady(mark: str, lines: list[str]) -> bool:
+    return len({line.count(mark) for line in lines}) == 1
+
+
 def _is_spaced(lines: list[str]) -> bool:
     """Whether spaces part the fields, rather than the words of a label or the digits of 1 234."""
     body = lines[len(lines) // 2 :]
     if any(re.search(r"(?<!\d),|,(?!\d)", line) for line in body) or all(map(is_value, body)):
         return False
-    rows = [line.split() for line in body]
-    spaced = [
-        row for row in rows if len(row) > 1 and any(is_value(f) or means_missing(f) or f == "x" for f in row)
-    ]
-    names = [
-        line
-        for line in lines
-        if "," not in line and len(line.split()) > 1 and not any(map(is_value, line.split()))
-    ]
-    unnamed = (
-        all(is_value(field) and "," not in field for field in lines[0].split()) and len(lines[0].split()) > 1
-    )
-    return 2 * len(spaced) > len(rows) and bool(names or unnamed)
+    rows = [fields for fields in map(str.split, body) if len(fields) > 1]
+    if 2 * sum(any(is_value(field) or field == _MASK for field in row) for row in rows) <= len(body):
+        return False
+    # Some line must name the columns, unless the very first is all numbers.
+    spaced = [line.split() for line in lines if "," not in line and len(line.split()) > 1]
+    return any(not any(map(is_value, row)) for row in spaced) or all(map(is_value, lines[0].split()))

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gbgui.core.errors import InputError
-from gbgui.document.labels import is_value, label_key, means_missing, tidy, unprotected
-from gbgui.document.survey import shortened
+from gbgui.document.labels import RULE, is_value, means_missing, one_line, shortened, tidy, unprotected
 from gbgui.formats.tables.options import NO_HEADER, Answer, Question, ReadOptions, Row
 
 _MOST_TITLE_ROWS = 40
@@ -30,7 +29,7 @@ def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> La
     tidied = (
         Row(line, [tidy(cell) for cell in cells]) for line, cells in head if line not in options.skip_lines
     )
-    rows = [row for row in tidied if any(row.cells)]
+    rows = [row for row in tidied if any(row.cells) and not is_rule(row.cells)]
     if not rows:
         raise InputError(
             "There is no table here: the file is empty. Choose a file with a header and some rows."
@@ -51,6 +50,13 @@ def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> La
     return Layout(_names(header, below, options), header, header.line, titles)
 
 
+def is_rule(cells: Sequence[str | float]) -> bool:
+    """A row that is only decoration, such as dashes under the header. A lone dash is a missing value."""
+    if not all(isinstance(cell, str) and RULE.fullmatch(cell) for cell in cells):
+        return False
+    return len("".join("".join(map(str, cells)).split())) > 1
+
+
 def quoted_row(row: Row) -> str:
     return f"“{shortened(', '.join(cell for cell in row.cells if cell), 60)}”"
 
@@ -61,9 +67,7 @@ def _usual_width(rows: Sequence[Row], preferred: int) -> int:
 
 
 def _names(header: Row, below: list[Row], options: ReadOptions) -> tuple[str, ...]:
-    names = [label_key(unprotected(cell)) for cell in header.cells]
-    if names[0].startswith("# "):  # as numpy writes a header
-        names[0] = names[0] if names[0].lower().startswith("# of ") else names[0][2:]
+    names = [one_line(unprotected(cell)) for cell in header.cells]
     width = _usual_width(below, len(names))
     rows = [row.cells for row in below if len(row.cells) == width]
     if width < len(names):
@@ -99,8 +103,11 @@ class _Shape:
 
     def header(self, line_word: str, skipped: Sequence[int]) -> Row:
         rows = self.wide_rows[:_MOST_TITLE_ROWS]
-        first = next((index for index, row in enumerate(rows) if self._is_worded(row)), None)
-        if first is None or not all(self._is_title(row, rows[first], skipped) for row in rows[:first]):
+        worded = (index for index, row in enumerate(rows) if self._is_worded(row))
+        first = next(
+            (at for at in worded if all(self._is_title(r, rows[at], skipped) for r in rows[:at])), None
+        )
+        if first is None:
             if self._typed or self._recurs(rows[0]):
                 raise _no_header(rows[0], line_word)
             return rows[0]
@@ -140,6 +147,8 @@ class _Shape:
         """Whether a row above `header` is something less than it, or is set apart from it."""
         if row.cells[0].startswith("#") or _filled(row) < _filled(header):
             return True
+        if is_value(row.cells[0]):
+            return False
         above = self._rows[self._rows.index(header) - 1].line
         return any(line not in skipped for line in range(above + 1, header.line)) and self._is_compact(header)
 

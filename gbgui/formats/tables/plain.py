@@ -6,12 +6,14 @@ Whatever might be read differently from row by row makes a block irregular, and 
 import io
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.document.cells import cells_of
-from gbgui.document.labels import GAPS, MISSING_WORDS, means_missing
+from gbgui.document.labels import GAPS, MISSING_WORDS, RULE, means_missing, tidy
+from gbgui.document.limits import MAX_MAGNITUDE
 from gbgui.document.numbers import WHOLE_LIMIT, is_code, is_plain_number
 from gbgui.document.survey import survey_as
 from gbgui.document.table import Kind
@@ -19,7 +21,13 @@ from gbgui.formats.tables.body import BlockColumn, Body
 from gbgui.formats.tables.dialect import Dialect
 from gbgui.formats.tables.options import Row
 
-_MISSING = sorted(GAPS | {case(word) for word in MISSING_WORDS for case in (str.lower, str.upper, str.title)})
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_USUAL_GAPS = ["", "NA"]
+_ALL_GAPS = sorted(
+    GAPS | {case(word) for word in MISSING_WORDS for case in (str.lower, str.upper, str.title)}
+)
 _NO_MARK = "\x1f"
 _NEWLINE, _SPACE, _QUOTE, _ZERO, _NINE = b'\n "09'
 
@@ -80,60 +88,72 @@ def read_plain(block: str, dialect: Dialect, plain: PlainColumns) -> list[BlockC
     ends = _field_ends(characters, ord(dialect.separator), plain.width, quoted=b'"' in data)
     if ends is None:
         return None
+    # pandas takes longer to prepare the full list than to parse with the short one.
+    frame = _parsed(data, dialect, plain, _USUAL_GAPS)
+    frame = _parsed(data, dialect, plain, _ALL_GAPS) if frame is None else frame
+    if frame is None or frame.shape != ends.shape:
+        return None
+    columns, no_number = [], np.ones(len(frame), bool)
+    for position, (_, series) in enumerate(frame.items()):
+        if position not in plain.positions:
+            codes, texts = series.factorize()
+            columns.append(BlockColumn(codes, np.asarray(texts).tolist()))
+            continue
+        values = series.to_numpy()
+        if _may_be_text(values, characters, ends, position):
+            return None
+        no_number &= np.isnan(values)
+        columns.append(BlockColumn(values, None))
+    # A row with no number in it may be empty, or a rule.
+    for row in np.flatnonzero(no_number).tolist():
+        if all(texts is None or RULE.fullmatch(tidy(texts[values[row]])) for values, texts in columns):
+            return None
+    return columns
+
+
+def _parsed(data: bytes, dialect: Dialect, plain: PlainColumns, gaps: list[str]) -> "DataFrame | None":
     import pandas as pd
 
     try:
-        frame = pd.read_csv(
+        return pd.read_csv(
             io.BytesIO(data),
             sep=dialect.separator,
             decimal=plain.mark or _NO_MARK,
             header=None,
             names=list(map(str, range(plain.width))),
+            # As "category", pandas would make 7 of 007.
             dtype={str(at): float if at in plain.positions else object for at in range(plain.width)},
             keep_default_na=False,
-            na_values={str(at): [*_MISSING, *plain.missing] for at in plain.positions},
+            na_values={str(at): [*gaps, *plain.missing] for at in plain.positions},
             skipinitialspace=True,
             low_memory=False,
         )
     except ValueError:
         return None
-    if frame.shape != ends.shape:
-        return None
-    columns = []
-    for position, (_, series) in enumerate(frame.items()):
-        if position not in plain.positions:
-            codes, texts = series.factorize()
-            columns.append(BlockColumn(codes, list(map(str, np.asarray(texts)))))
-            continue
-        values = series.to_numpy()
-        starts = ends[:, position - 1] + 1 if position else np.append(0, ends[:-1, -1] + 1)
-        if _may_be_text(values, characters, starts):
-            return None
-        columns.append(BlockColumn(values, None))
-    return columns
 
 
 def _field_ends(characters: Ints, separator: int, width: int, quoted: bool) -> Ints | None:
     """Where each field of each line ends, if every line is one full row. pandas would pad a short one."""
-    is_line_end = characters == _NEWLINE
-    lines = np.count_nonzero(is_line_end)
-    is_end = (characters == separator) | is_line_end
+    is_end = characters == _NEWLINE
+    lines = np.count_nonzero(is_end)
+    is_end |= characters == separator
     if quoted:
         is_end &= ~np.logical_xor.accumulate(characters == _QUOTE)
     if np.count_nonzero(is_end) != lines * width:
         return None
     ends = np.flatnonzero(is_end).reshape(-1, width)
-    has_empty_row = np.diff(ends[:, -1], prepend=-1).min() <= width
-    return ends if is_line_end[ends[:, -1]].all() and not has_empty_row else None
+    return ends if (characters[ends[:, -1]] == _NEWLINE).all() else None
 
 
-def _may_be_text(values: Floats, characters: Ints, starts: Ints) -> bool:
-    """Whether pandas may have made a number of a code such as 007, or of TRUE."""
-    if (np.abs(values - np.trunc(values, where=np.isfinite(values), out=np.zeros(len(values)))) > 0).any():
-        return False
+def _may_be_text(values: Floats, characters: Ints, ends: Ints, position: int) -> bool:
+    """Whether pandas may have made a number of a code such as 007, or of a word such as TRUE or inf."""
+    size = np.fmax.reduce(np.abs(values))
+    if size > MAX_MAGNITUDE or (values > np.floor(values)).any():
+        return bool(size > MAX_MAGNITUDE)
+    starts = ends[:, position - 1] + 1 if position else np.append(0, ends[:-1, -1] + 1)
     starts = starts[~np.isnan(values)]
     while (padding := (characters[starts] == _SPACE) | (characters[starts] == _QUOTE)).any():
         starts = starts + padding
     first, second = characters[starts], characters[starts + 1]
     suspect = (first > _NINE) | ((first == _ZERO) & (second >= _ZERO) & (second <= _NINE))
-    return bool(suspect.any() or (np.abs(values) >= WHOLE_LIMIT).any())
+    return bool(suspect.any() or size >= WHOLE_LIMIT)

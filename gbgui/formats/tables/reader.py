@@ -2,6 +2,7 @@
 
 import os
 from collections import deque
+from collections.abc import Collection
 from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
@@ -74,8 +75,8 @@ def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> So
 def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
     options, word, notes = source.found, source.line_word, list(source.notes)
     layout = find_layout(source.head, options, word)
-    layout = replace(layout, names=_distinct(layout.names, notes))
     kinds = {column.name: column.kind for column in like.columns} if like is not None else {}
+    layout = replace(layout, names=_distinct(_respelled(layout.names, kinds), notes))
     kinds |= dict(options.types)
     body = Body(layout, options, kinds, keep_empty_rows=like is not None)
     source.fill(body, part_of(progress, 0, 0.8))
@@ -95,6 +96,12 @@ def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
     table = Table(tuple(typed.columns), np.arange(len(grid.lines)), labels)
     found = replace(typed.options, header=layout.header.line if layout.header else NO_HEADER)
     return Reading(table, (*notes, *typed.notes), found, source.sheets)
+
+
+def _respelled(names: tuple[str, ...], known: Collection[str]) -> tuple[str, ...]:
+    """AGE stands for a known column called age."""
+    absent = {name.casefold(): name for name in known if name not in names}
+    return tuple(name if name in known else absent.get(name.casefold(), name) for name in names)
 
 
 def _distinct(names: tuple[str, ...], notes: list[str]) -> tuple[str, ...]:

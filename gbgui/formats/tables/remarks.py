@@ -7,9 +7,9 @@ import numpy as np
 from gbgui.document.cells import Cells
 from gbgui.document.classes import listed
 from gbgui.document.dates import FIRST_SHORT_YEAR, has_short_year
-from gbgui.document.labels import is_value, label_key, unprotected
+from gbgui.document.labels import is_value, label_key, shortened, unprotected
 from gbgui.document.numbers import is_code, is_plain_number
-from gbgui.document.survey import Survey, shortened
+from gbgui.document.survey import Survey
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import cell_text
 
@@ -55,12 +55,12 @@ class Remarks:
             self._add(column, "“NA” is kept as a label, since the other labels are codes like it")
         spellings: dict[str, str] = {}
         for level in levels:
-            if (other := spellings.setdefault(level.casefold(), level)) != level:
+            if (other := spellings.setdefault(level.casefold().rstrip(". "), level)) != level:
                 pair = f"“{shortened(other)}” and “{shortened(level)}”"
-                self._add(column, f"{pair} differ only by case, and are kept as two labels")
+                self._add(column, f"{pair} differ only by case or a full stop, and are kept as two labels")
                 break
         if len({label_key(unprotected(text)) for text in texts}) < len(texts):
-            self._add(column, "labels that differ only by spaces are read as one")
+            self._add(column, "labels that differ only by spaces or Unicode form are read as one")
         words = [text for text in texts if text and not is_value(text)]
         if chosen or not (cells.number_count or any(map(is_value, texts))):
             return
@@ -72,8 +72,8 @@ class Remarks:
             )
 
     def _on_gaps(self, column: Column, cells: Cells) -> None:
-        codes = cells.codes[np.isnan(column.values)]
-        used = np.flatnonzero(np.bincount(codes[codes >= 0])).tolist()
+        values = column.values if cells.text_rows is None else column.values[cells.text_rows]
+        used = np.flatnonzero(np.bincount(cells.codes[np.isnan(values)])).tolist()
         if words := [f"“{shortened(cells.texts[code], 20)}”" for code in used if cells.texts[code]]:
             self._add(column, f"{listed(words, 3)} {'is' if len(words) == 1 else 'are'} read as missing")
 
@@ -82,4 +82,4 @@ class Remarks:
 
 
 def _first_row(cells: Cells, code: int) -> int:
-    return int(np.argmax(cells.codes == code))
+    return int(cells.rows_with(np.arange(len(cells.texts)) == code)[0])

@@ -95,4 +95,4 @@ def without_totals(grid: Grid, rows: list[int], options: ReadOptions, word: str,
             first.line,
         )
     notes.append(f"Dropped the totals on {lines_text(lines, word)}.")
-    return grid.take(np.delete(np.arange(len(grid.lines)), rows))
+    return grid.take(~np.isin(grid.lines, lines))

@@ -70,7 +70,7 @@ def _without_footnotes(grid: Grid, body: Body, word: str, notes: list[str]) -> G
         )
     first = Row(0, grid.row_texts(start))
     notes.append(f"Dropped {counted(count - start, word)} below the table: {quoted_row(first)}.")
-    return grid.take(np.arange(start))
+    return grid.take(np.arange(count) < start)
 
 
 def _is_lone_text(grid: Grid, row: int) -> bool:
@@ -104,7 +104,7 @@ def _ragged_question(lines: list[int], body: Body, rows: int) -> Question:
     if line not in body.overfull:
         answers.append(Answer("Keep the fields in order from the left", ReadOptions(ragged="pad")))
     if fields == width + 1 and len(lines) == rows:
-        answers.insert(0, Answer("The first field is a row name", ReadOptions(row_names=True)))
+        answers[0] = Answer("The first field is a row name", ReadOptions(row_names=True))
     return Question(text, answers, line)
 
 

@@ -32,7 +32,8 @@ class Worksheet:
         from python_calamine import CalamineError, CalamineWorkbook
 
         try:
-            self._sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_name(scan.name)
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            self._sheet = book.get_sheet_by_name(scan.name, load_merged_cells=True)
         except CalamineError as error:
             raise InputError(DAMAGED) from error
         # A label merged down a column belongs to each of its rows.

@@ -9,7 +9,7 @@ import numpy as np
 from gbgui.core.arrays import Floats, Ints
 from gbgui.document.cells import Cells
 from gbgui.document.dates import date_text
-from gbgui.document.labels import TOTAL_LABEL, protected
+from gbgui.document.labels import marks_a_row, protected
 from gbgui.document.numbers import number_text
 from gbgui.document.survey import gaps_among_labels, survey
 from gbgui.document.table import Column, Kind, Table
@@ -70,12 +70,11 @@ def _writer(column: Column, quote: Callable[[str], str]) -> Callable[[Floats], l
 def _safe_labels(column: Column) -> list[str]:
     """With an apostrophe on each label that would be taken for a formula, a gap, a total or a value."""
     codes = column.values[~np.isnan(column.values)].astype(np.int32)
-    cells = Cells(list(column.levels), codes).take(np.arange(len(codes)))
+    cells = Cells(list(column.levels), codes).take(np.ones(len(codes), bool))
     mistaken = bool(column.name) and survey(cells) is not None
     gaps = gaps_among_labels(cells.texts)
     return [
-        protected(label, always=mistaken or label in gaps or TOTAL_LABEL.fullmatch(label) is not None)
-        for label in column.levels
+        protected(label, always=mistaken or label in gaps or marks_a_row(label)) for label in column.levels
     ]
 
 

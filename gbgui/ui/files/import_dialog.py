@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFrame, QPushButton, QScrollArea, QVBoxLa
 from gbgui.core.errors import InputError
 from gbgui.document.digits import counted
 from gbgui.document.document import Document, Role
-from gbgui.document.survey import shortened
+from gbgui.document.labels import shortened
 from gbgui.document.table import Kind
 from gbgui.formats.tables import Question, ReadOptions
 from gbgui.ui.files.importing import Import, Proposal, plan_text
@@ -47,7 +47,7 @@ class ImportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._build()
         self._connect()
-        self.resize(min(scaled(940), parent.width() - 40), min(scaled(590), parent.height() - 40))
+        self.resize(min(scaled(940), parent.width() - 40), min(scaled(600), parent.height() - 150))
         self._show(outcome)
 
     def accept(self) -> None:

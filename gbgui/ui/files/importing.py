@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from gbgui.core.errors import InputError
-from gbgui.core.losses import LOSSES
 from gbgui.document.digits import counted
 from gbgui.document.document import Document, Role, assign_role, new_document, suggested_target
+from gbgui.document.labels import shortened
+from gbgui.document.table import Kind
 from gbgui.formats.tables import Pasted, Question, Reading, ReadOptions, read_table
 from gbgui.ui.tasks import Task
 
@@ -66,10 +67,13 @@ def plan_text(document: Document) -> str:
     if roles.target is None:
         return "No column varies, so there is nothing to predict yet."
     target = document.table.column(roles.target)
-    loss = LOSSES[settings.loss].title
-    text = f"from {counted(len(roles.features), 'feature')}. Loss: {loss}"
+    text = f"from {counted(len(roles.features), 'feature')}"
     if settings.positive is not None:
-        text += f", for {settings.positive} against the rest"
+        text += f": the chance of {shortened(settings.positive)} against the rest"
+    elif target.kind is Kind.CATEGORY:
+        text += ", as a probability"
+    if document.exposure_in_use is not None:
+        text += f", in proportion to {shortened(document.table.column(document.exposure_in_use).name)}"
     if gaps := int(np.isnan(target.values).sum()):
         text += f". {counted(gaps, 'row has', 'rows have')} no value to predict, and will be left out"
     return text + "."

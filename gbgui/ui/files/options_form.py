@@ -73,7 +73,7 @@ class OptionsForm(QWidget):
         for field, names in offers.items():
             given, seen = getattr(chosen, field), getattr(found, field)
             if field == "encoding" and seen:
-                seen = seen.removesuffix("-sig")
+                seen = "utf-8" if seen in ("ascii", "utf-8-sig") else seen
             automatic = (
                 "automatic" if seen is None or given is not None else f"{names.get(seen, seen)} (found)"
             )

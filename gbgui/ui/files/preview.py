@@ -25,10 +25,11 @@ from gbgui.ui.files.preview_model import Index, PreviewModel
 from gbgui.ui.theme import Ink, colour, font, scaled
 
 _PADDING = 9
+_MORE = " ▾"
 
 
 class _Header(QHeaderView):
-    """Two lines a column: its name, and below it the type and role, which open a menu."""
+    """A column's name, and below it its type and role, which open a menu."""
 
     menu_requested = Signal(int)
 
@@ -38,7 +39,7 @@ class _Header(QHeaderView):
         self.setSectionsClickable(True)
 
     def sizeHint(self) -> QSize:
-        return QSize(0, scaled(46))
+        return QSize(0, scaled(62))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
@@ -47,7 +48,7 @@ class _Header(QHeaderView):
         if (
             section >= 0
             and not resizing
-            and (2 * at.y() > self.height() or event.button() is Qt.MouseButton.RightButton)
+            and (at.y() > scaled(24) or event.button() is Qt.MouseButton.RightButton)
         ):
             self.menu_requested.emit(section)
         else:
@@ -60,7 +61,8 @@ class _Header(QHeaderView):
         detail_ink = Ink.ACCENT if heading.role is Role.TARGET else Ink.MUTED
         for text, face, ink, top in (
             (heading.name, font(bold=True), heading.ink, 6),
-            (heading.detail, font(11), detail_ink, 24),
+            (heading.kind + _MORE, font(11), detail_ink, 24),
+            (heading.use + _MORE, font(11), detail_ink, 39),
         ):
             box = QRect(rect.left() + _PADDING, scaled(top), rect.width() - 2 * _PADDING, scaled(18))
             painter.setFont(face)
@@ -82,20 +84,20 @@ class Preview(QTableView):
         self.setHorizontalHeader(self._header)
         self.setModel(self.contents)
         self.setAccessibleName("Preview")
-        self.setAccessibleDescription("Space predicts a column. The Menu key sets its type and role.")
+        self.setAccessibleDescription("Space predicts a column. Menu sets its type and role.")
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setCornerButtonEnabled(False)
         self.setTabKeyNavigation(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(scaled(26))
         card, border = colour(Ink.CARD).name(), colour(Ink.BORDER).name()
         self.setStyleSheet(
-            f"QTableView {{ border: 1px solid {border}; border-radius: 7px; padding: 3px; background: {card}; }}"
+            f"QTableView {{ border: 1px solid {border}; border-radius: 7px; padding: 3px;"
+            f" background: {card}; }}"
             f"QHeaderView, QTableCornerButton::section {{ background: {card}; border: none; }}"
             "QHeaderView::section { border: none; }"
         )
@@ -121,13 +123,12 @@ class Preview(QTableView):
         plain, bold, small = (QFontMetrics(face) for face in (font(), font(bold=True), font(11)))
         self._header.setVisible(bool(model.columns))
         for at, heading in enumerate(model.headings):
-            longest = max((model.text(row, at) for row in rows), key=len, default="")
-            width = min(
-                max(plain.horizontalAdvance(longest), bold.horizontalAdvance(heading.name)), scaled(200)
-            )
-            # Room for any role, so that choosing one does not shift the columns.
-            detail = small.horizontalAdvance(heading.detail.replace("target", "feature")) + scaled(6)
-            self.setColumnWidth(at, max(width, detail) + 2 * _PADDING + 4)
+            widths = [plain.horizontalAdvance(model.text(row, at)) for row in rows]
+            widths += [bold.horizontalAdvance(heading.name)]
+            if heading.role:
+                # Room for any role, so that choosing one does not shift the columns.
+                widths += [small.horizontalAdvance(text + _MORE) for text in (heading.use, *Role)]
+            self.setColumnWidth(at, min(max(widths), scaled(200)) + 2 * _PADDING + 6)
 
     def _choose_target(self, position: int) -> None:
         if self.contents.columns and position >= 0:

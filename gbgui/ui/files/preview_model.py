@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.document.document import Document, Role
-from gbgui.document.survey import shortened
+from gbgui.document.labels import shortened
 from gbgui.document.table import Column, Kind
 from gbgui.document.usable import why_not_a_feature
 from gbgui.document.values import cell_text
@@ -33,9 +33,9 @@ class Heading:
     """`role` is None over raw rows."""
 
     name: str
-    detail: str = ""
+    kind: str = ""
+    use: str = ""
     role: Role | None = None
-    on_the_right: bool = False
 
     @property
     def ink(self) -> Ink:
@@ -45,7 +45,7 @@ class Heading:
 
     @property
     def alignment(self) -> Qt.AlignmentFlag:
-        return (_Align.AlignRight if self.on_the_right else _Align.AlignLeft) | _Align.AlignVCenter
+        return (_Align.AlignRight if self.kind == Kind.NUMBER else _Align.AlignLeft) | _Align.AlignVCenter
 
 
 class PreviewModel(QAbstractTableModel):
@@ -110,11 +110,11 @@ class PreviewModel(QAbstractTableModel):
             return self._row_names[section] if role == _Data.DisplayRole else None
         if section >= len(self.headings) or role not in (_Data.AccessibleTextRole, _Data.ToolTipRole):
             return None
-        text = f"{self.headings[section].name}\n{self.headings[section].detail}"
+        heading = self.headings[section]
+        text = f"{heading.name}\n{heading.kind}, {heading.use}"
         return tooltip(text) if role == _Data.ToolTipRole else text
 
 
 def _heading(column: Column, role: Role) -> Heading:
     reason = why_not_a_feature(column) if role is Role.IGNORED else None
-    detail = f"{column.kind} · {f'ignored: {reason}' if reason else role} ▾"
-    return Heading(column.name, detail, role, column.kind is Kind.NUMBER)
+    return Heading(column.name, column.kind, f"ignored: {reason}" if reason else role, role)

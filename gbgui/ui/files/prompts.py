@@ -54,7 +54,7 @@ def decision_box(parent: QWidget, text: str, detail: str, labels: Mapping[Button
 
 
 def _folder() -> Path:
-    return Path(str(QSettings().value("files/folder", Path.cwd().as_posix())))
+    return Path(str(QSettings().value("files/folder", Path.cwd())))
 
 
 def _remembered(path: Path) -> Path:

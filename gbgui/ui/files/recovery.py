@@ -74,10 +74,12 @@ class Copy:
 
 def claim_abandoned() -> Copy | None:
     """The latest copy that no window is keeping."""
-    stamps = {path: stamp for path in recovery_folder().glob(f"*{SUFFIX}") if (stamp := file_stamp(path))}
-    for path in sorted(stamps, key=lambda path: stamps[path][1], reverse=True):
-        if (copy := Copy.claim(path)) and path.exists():
-            return copy
+    paths = {path.with_suffix(SUFFIX) for path in recovery_folder().glob("[!.]*")}
+    for path in sorted(paths, key=lambda path: (file_stamp(path) or (0, 0))[1], reverse=True):
+        if copy := Copy.claim(path):
+            if path.exists():
+                return copy
+            copy.delete()  # its window ended before the first copy was whole
     return None
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 from gbgui.document.digits import counted
 from gbgui.formats.saved import SUFFIX, is_document, save_document
@@ -44,6 +44,7 @@ class Saving(QObject):
 
     def confirm_discard(self) -> bool:
         """Whether the open document may go: it has no unsaved edits, or the user has dealt with them."""
+        self._finish_typing()
         if not self.modified:
             return True
         answer = prompts.decision_box(
@@ -62,6 +63,7 @@ class Saving(QObject):
         return answer == Button.Discard
 
     def save(self) -> bool:
+        self._finish_typing()
         home = self.origin.home
         if home is None:
             return self.save_as()
@@ -80,6 +82,13 @@ class Saving(QObject):
     def export_table(self) -> bool:
         path = prompts.choose_to_save(self._window, "Export table", self._suggested(".csv"), _CSV)
         return path is not None and self._write_table(path)
+
+    def _finish_typing(self) -> None:
+        """A cell or a box hands over its entry when it loses the focus."""
+        if isinstance(box := self._window.focusWidget(), QLineEdit | QAbstractSpinBox) and box.hasFocus():
+            box.clearFocus()
+            if box.isVisible():
+                box.setFocus()
 
     def _suggested(self, suffix: str) -> Path:
         """Beside the source, and never the imported file itself."""

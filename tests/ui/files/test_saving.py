@@ -1,0 +1,160 @@
+import time
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTableView
+
+from gbgui.document.edits import SetCell, SetLab, SetSettings
+from gbgui.document.position import Phase, Position
+from gbgui.formats.saved import load_document
+from gbgui.ui.files import saving, waiting
+from gbgui.ui.window import MainWindow
+
+
+@pytest.fixture
+def imported(window, state, people, shown, settle):
+    window.files.open_path(people)
+    shown().accept()
+    settle(state)
+
+
+def edit(state, value=70.0):
+    state.apply(SetCell(0, 3, value))
+
+
+def weight(document):
+    return document.table.column(3).values[0]
+
+
+def play_with_settings(state):
+    state.apply(SetSettings(replace(state.document.settings, nu=0.3)))
+    state.apply(SetLab(replace(state.document.lab, r="1, 2, 3")))
+
+
+def test_only_edits_to_the_data_count_as_unsaved_work(window, state):
+    play_with_settings(state)
+    state.go(Position(21))
+    assert not window.isWindowModified()
+    edit(state)
+    assert window.isWindowModified()
+    state.undo()
+    assert not window.isWindowModified()
+
+
+def test_a_saved_document_reopens_to_the_same_numbers(window, state, tmp_path, command, settle):
+    edit(state)
+    play_with_settings(state)
+    state.go(Position(4, Phase.TREE))
+    settle(state)
+    loss, lab = state.frame.stage.loss, state.document.lab
+    command("save", tmp_path / "lecture")
+    assert window.windowTitle().startswith("lecture.gbgui")
+    command("new")
+    command("open", tmp_path / "lecture.gbgui")
+    settle(state)
+    assert (state.frame.stage.loss, state.document.lab, state.position) == (
+        loss,
+        lab,
+        Position(4, Phase.TREE),
+    )
+    state.go(Position(21))
+    assert not window.isWindowModified()
+    state.apply(SetSettings(replace(state.document.settings, nu=0.9)))
+    assert window.isWindowModified()
+    command("save")
+    assert load_document(tmp_path / "lecture.gbgui")[0].settings.nu == 0.9
+
+
+def test_the_imported_file_is_never_the_suggested_place(window, state, people, imported, monkeypatch):
+    suggested, source = [], people.read_bytes()
+    monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *given: suggested.append(given[2]) or (given[2], "")
+    )
+    edit(state)
+    assert window.files.saving.export_table()
+    assert not window.isWindowModified()
+    assert window.files.saving.save()
+    assert suggested == [str(people.with_name("people edited.csv")), str(people.with_suffix(".gbgui"))]
+    assert "Al,54,M,70\n" in people.with_name("people edited.csv").read_text()
+    assert people.read_bytes() == source
+
+
+def test_a_file_reached_by_an_added_suffix_is_not_replaced_unasked(state, people, imported, command, answer):
+    source = people.read_bytes()
+    edit(state)
+    met = answer("Cancel")
+    command("export_table", people.with_suffix(""))
+    assert ("people.csv already exists" in met[0], people.read_bytes()) == (True, source)
+
+
+def test_a_document_changed_elsewhere_is_not_replaced_unasked(state, tmp_path, command, answer):
+    command("save", path := tmp_path / "a.gbgui")
+    path.write_bytes(b"newer work")
+    answer("Cancel", "Replace")
+    command("save")
+    assert path.read_bytes() == b"newer work"
+    command("save")
+    assert weight(load_document(path)[0]) == 55
+
+
+def test_nothing_discards_edits_without_asking(window, state, people, tmp_path, command, shown, answer):
+    edit(state)
+    answer("Cancel", "Cancel", "Save…", "Cancel")
+    command("new")
+    assert not window.files.confirm_discard()
+    command("new", "")
+    command("open", people)
+    (dialog := shown()).accept()
+    assert (dialog.isVisible(), weight(state.document)) == (True, 70)
+    answer("Discard")
+    dialog.accept()
+    edit(state, 71.0)
+    answer("Save…")
+    command("new", tmp_path / "kept.gbgui")
+    assert weight(load_document(tmp_path / "kept.gbgui")[0]) == 71
+    assert len(state.document.table.columns) == 2
+
+
+def test_the_main_window_asks_about_a_cell_that_is_still_being_typed(state, answer, qtbot):
+    window = MainWindow(state)
+    window.show()
+    QTest.qWaitForWindowActive(window)
+    sheet = window.data_panel.findChild(QTableView)
+    sheet.setFocus()
+    sheet.setCurrentIndex(sheet.model().index(0, 3))
+    sheet.edit(sheet.currentIndex())
+    qtbot.keyClicks(QApplication.focusWidget(), "70")
+    answer("Cancel", "Discard")
+    assert not window.close()
+    assert weight(state.document) == 70
+    assert window.close()
+    window.deleteLater()
+
+
+def test_a_failed_save_keeps_the_edits(window, state, tmp_path, command, shown, answer):
+    edit(state)
+    answer("Save…")
+    command("new", tmp_path / "absent" / "a.gbgui")
+    box = shown(QMessageBox)
+    assert "Could not write a.gbgui" in box.text()
+    box.accept()
+    assert (window.isWindowModified(), weight(state.document)) == (True, 70)
+
+
+def test_a_slow_save_can_be_cancelled(window, state, tmp_path, command, monkeypatch):
+    def endless(path, document, position, progress):
+        while True:
+            time.sleep(0.005)
+            progress(0.5)
+
+    monkeypatch.setattr(saving, "save_document", endless)
+    monkeypatch.setattr(waiting, "_PATIENCE_MS", 0)
+    timer = QTimer(window, interval=10)
+    timer.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.reject())
+    timer.start()
+    edit(state)
+    command("save", tmp_path / "a.gbgui")
+    timer.stop()
+    assert window.isWindowModified()
