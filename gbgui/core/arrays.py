@@ -20,3 +20,8 @@ def total(values: Floats, weights: Floats | None = None) -> float:
 
 def weighted(values: Floats, weights: Floats | None) -> Floats:
     return values if weights is None else values * weights
+
+
+def largest(values: Floats) -> float:
+    """The greatest size, without an array of sizes."""
+    return max(float(values.max()), -float(values.min()))

@@ -2,26 +2,29 @@
 
 import math
 from collections.abc import Iterator
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
-from gbgui.core.arrays import EPSILON, Bools, Bytes, Floats, Ints, total, weighted
+from gbgui.core.arrays import EPSILON, Bools, Bytes, Floats, Ints, total
 from gbgui.core.direction import Direction
 from gbgui.core.errors import InputError
 from gbgui.core.line_search import Outcome
+from gbgui.core.losses import Evaluation
 from gbgui.core.problem import Problem
 from gbgui.core.recipe import EXACT_CELLS, LeafOverride, Recipe
 from gbgui.core.stage import Stage
 from gbgui.core.step_rules import Step, choose_step
-from gbgui.core.training import Rows, draw_subsample, first_score, weighing
+from gbgui.core.training import Rows, best_constant, draw_subsample, weighing
 from gbgui.core.trees.binning import BinCache, select
 from gbgui.core.trees.grower import Grower
-from gbgui.core.trees.leaves import leaves_of, sum_by_leaf, updated
+from gbgui.core.trees.leaves import replayed, updated
 from gbgui.core.trees.tree import Tree
 from gbgui.core.trees.warm_up import kernels
 
 _NOISE_ROWS = 512
+_NO_LEAVES: frozenset[int] = frozenset()
 
 
 class Scores(NamedTuple):
@@ -29,6 +32,14 @@ class Scores(NamedTuple):
 
     training: Floats
     others: Floats
+
+
+class Point(NamedTuple):
+    """Where a run stands between stages. The score, F with the offset, is that of the training rows."""
+
+    F: Scores
+    score: Floats
+    evaluation: Evaluation
 
 
 class Booster:
@@ -45,12 +56,17 @@ class Booster:
         )
         self.loss = recipe.loss.settled(self.training.y, self.training.w)
         with np.errstate(all="ignore"):
-            self.f0 = first_score(self.training, self.loss, recipe.start)
+            self._evaluate = self.loss.evaluator(self.training.y, self.training.w)
+            self._evaluate_held_out = self.loss.evaluator(self.others.y, self.others.w)
+            self.best_constant = best_constant(self.training, self.loss)
+            self.f0 = self.best_constant if recipe.start is None else float(recipe.start)
             self.start = Scores(np.full(len(self.training.y), self.f0), np.full(len(self.others.y), self.f0))
-            self.loss0 = self.training.loss(self.loss, self.start.training)
+            self.loss0 = self.at(self.start).evaluation.loss
             self.held_out_loss0 = self.held_out_loss(self.start)
         if not math.isfinite(self.loss0):
             raise InputError(f"The loss overflows at F₀ = {self.f0:g}. Start from the best constant instead.")
+        # A few units in the last place; or, with a small ν, the most that would vanish when added to F.
+        self._precision = EPSILON * min(max(8, 1 / recipe.nu), 1e4)
         self.codes = cache.codes(self.features, problem.rows[self.training.index], self.exact)
         other_rows = problem.rows[self.others.index]
         self._other_columns = [select(feature.values, other_rows) for feature in self.features]
@@ -58,84 +74,84 @@ class Booster:
     def stages(self, stale: list[LeafOverride]) -> Iterator[tuple[Stage, Scores]]:
         """Every stage in turn, until one diverges. Overrides whose tree has changed are added to `stale`."""
         grower = Grower(self.features, self.codes, self.training.w, self.recipe.shape)
-        F, loss, number = self.start, self.loss0, 1
-        while True:
+        with np.errstate(all="ignore"):
+            point = self.at(self.start)
+        for number in count(1):
             with np.errstate(all="ignore"):
-                stage, F = self._stage(grower, number, F, loss, stale)
-            yield stage, F
+                stage, point = self._stage(number, point, grower, stale)
+            yield stage, point.F
             if stage.outcome is Outcome.DIVERGED:
                 return
-            loss, number = stage.loss, number + 1
 
     def _stage(
-        self, grower: Grower, number: int, F: Scores, loss_before: float, stale: list[LeafOverride]
-    ) -> tuple[Stage, Scores]:
-        rows, recipe = self.training, self.recipe
-        drawn = draw_subsample(len(rows.y), recipe, number)
-        score = rows.score(F.training)
+        self, number: int, before: Point, grower: Grower, stale: list[LeafOverride]
+    ) -> tuple[Stage, Point]:
+        recipe = self.recipe
+        drawn = draw_subsample(len(self.training.y), recipe, number)
 
-        g = self.loss.negative_gradient(rows.y, score)
+        # 1. Gradient
+        g = before.evaluation.g
 
-        noise = self.noise(score, g)
-        tree = grower.grow(g, drawn, noise)
-        leaf = leaves_of(tree, self.codes)
-        direction = self.direction(tree, score, g, leaf, drawn, noise)
-        edited = self._override(direction, tree, number, stale)
+        # 2. Tree
+        tree, leaf = grower.grow(g, drawn, self._noise(before.score, g))
+        h, edited = self._overridden(tree, number, stale)
 
-        wh = direction.weight * direction.h
-        A, B = total(direction.mean, wh), total(direction.h, wh)
+        # 3. Line search
+        wh = tree.weights * h
+        A, B = total(tree.means * wh), total(h * wh)
+        direction = self.direction(tree, h, before.score, leaf, drawn, before.evaluation)
         step = choose_step(recipe.step, direction, A, B)
 
+        # 4. Update
         update = recipe.nu * step.move
-        after = self.moved(F, tree, update, leaf)
-        loss = rows.loss(self.loss, after.training)
+        after = self.at(self.moved(before.F, tree, update, leaf))
 
-        if not math.isfinite(loss + total(update)):
+        if not math.isfinite(after.evaluation.loss + total(update)):
             step = Step.none(Outcome.DIVERGED, tree.leaf_count)
-            update, after, loss = step.move, F, loss_before
-        fit = direction.h, step.leaf_gamma, update, step.gamma, A, B, step.outcome
-        losses = loss_before, loss, self.held_out_loss(after)
-        return Stage(number, tree, *fit, *losses, edited, step.capped), after
+            update, after = step.move, before
+        losses = before.evaluation.loss, after.evaluation.loss, self.held_out_loss(after.F)
+        search = step.gamma, A, B, step.outcome
+        return Stage(number, tree, h, step.leaf_gamma, update, *search, *losses, edited, step.capped), after
 
-    def noise(self, score: Floats, g: Floats) -> float:
+    def at(self, F: Scores) -> Point:
+        score = self.training.score(F.training)
+        return Point(F, score, self._evaluate(score))
+
+    def _noise(self, score: Floats, g: Floats) -> float:
         """The rounding error in g: its own, and what it inherits from the score. A spread of rows will do."""
         some = slice(None, None, 1 + len(g) // _NOISE_ROWS)
-        curvature = self.loss.curvature(self.training.y[some], score[some])
-        size = np.abs(score[some]) + (self.loss.link != "identity")
-        return 8 * EPSILON * float((np.abs(g[some]) + curvature * size).max())
+        inherited = np.abs(score[some])
+        if not self.loss.is_quadratic:
+            inherited += self.loss.link != "identity"
+            inherited *= self.loss.curvature(self.training.y[some], score[some])
+        return self._precision * float((np.abs(g[some]) + inherited).max())
 
     def direction(
-        self, tree: Tree, score: Floats, g: Floats, leaf: Bytes, drawn: Ints | None, noise: float
+        self,
+        tree: Tree,
+        h: Floats,
+        score: Floats,
+        leaf: Bytes,
+        drawn: Ints | None,
+        known: Evaluation | None = None,
     ) -> Direction:
-        """h is the mean of g in each leaf, summed afresh: the grower's sums come from subtractions."""
-        y, w, leaves = self.training.y, self.training.w, tree.leaf_count
-        if drawn is not None:
-            y, score, g, leaf, w = (
-                y[drawn],
-                score[drawn],
-                g[drawn],
-                leaf[drawn],
-                None if w is None else w[drawn],
-            )
-        weight = tree.leaf_rows.astype(float) if w is None else sum_by_leaf(leaf, w, leaves)
-        mean = sum_by_leaf(leaf, weighted(g, w), leaves) / weight
-        mean[np.abs(mean) <= noise] = 0
-        return Direction(self.loss, y, score, w, leaf, mean, mean, weight, noise)
+        direction = Direction(self.loss, tree, h, self.training.y, score, self.training.w, leaf, known)
+        return direction if drawn is None else direction.only(drawn)
 
-    def _override(
-        self, direction: Direction, tree: Tree, number: int, stale: list[LeafOverride]
-    ) -> frozenset[int]:
-        edited = set()
+    def _overridden(
+        self, tree: Tree, number: int, stale: list[LeafOverride]
+    ) -> tuple[Floats, frozenset[int]]:
+        """h, and the leaves where it is the user's."""
+        h, edited = tree.means, _NO_LEAVES
         for override in self.recipe.overrides:
             if override.stage != number:
                 continue
             if override.tree == tree.signature and 0 <= override.leaf < tree.leaf_count:
-                direction.h = direction.h.copy()
-                direction.h[override.leaf] = override.h
-                edited.add(override.leaf)
+                h, edited = h.copy(), edited | {override.leaf}
+                h[override.leaf] = override.h
             else:
                 stale.append(override)
-        return frozenset(edited)
+        return h, edited
 
     def other_leaves(self, tree: Tree) -> Ints:
         """These rows had no say in the bins, so they go by their raw values."""
@@ -145,5 +161,13 @@ class Booster:
         others = F.others + update[self.other_leaves(tree)] if len(F.others) else F.others
         return Scores(updated(F.training, leaf, update), others)
 
+    def replayed(self, F: Scores, stages: list[Stage]) -> Scores:
+        others = F.others
+        for stage in stages if len(others) else ():
+            others = others + stage.update[self.other_leaves(stage.tree)]
+        return Scores(
+            replayed(F.training, self.codes, [(stage.tree, stage.update) for stage in stages]), others
+        )
+
     def held_out_loss(self, F: Scores) -> float | None:
-        return self.others.loss(self.loss, F.others) if self.has_held_out else None
+        return self._evaluate_held_out(self.others.score(F.others)).loss if self.has_held_out else None

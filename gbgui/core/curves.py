@@ -7,106 +7,132 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gbgui.core.arrays import Floats, total, weighted
+from gbgui.core.arrays import Bytes, Floats, total, weighted
+from gbgui.core.line_search import Outcome
 from gbgui.core.losses import Line, Loss
 from gbgui.core.run import Run
+from gbgui.core.step_rules import StepRule
 
-_EXACT_TERMS = 2_000_000
-"""Up to this many rows × points, a curve is summed over every row."""
+_EXACT_ROWS = 4096
+"""Up to this many rows, every point of a curve is summed over all of them."""
 
 _BLOCK_TERMS = 16_384
 
 
 @dataclass(frozen=True, eq=False)
 class LossCurve:
-    """L(γ) = `at_zero` + the change in the loss of `line`."""
+    """L(γ), measured from `origin`, where `line` stands and the loss is `at_origin`.
+
+    `leaf` gives each row's leaf if their h differ, and `searched` the minimiser if the run has found it.
+    """
 
     loss: Loss
     line: Line
-    at_zero: float
+    at_origin: float
+    origin: float = 0.0
+    leaf: Bytes | None = None
+    searched: float | None = None
 
     def __call__(self, gammas: ArrayLike) -> Floats:
-        return self.at_zero + self.change(gammas)
+        return np.asarray(self.at_origin + self._moved(np.asarray(gammas, float) - self.origin))
 
     def change(self, gammas: ArrayLike) -> Floats:
-        """L(γ) − L(0), accurate however shallow the dip. Many points on many rows come from a sketch."""
-        points = np.asarray(gammas, float)
-        if points.size <= 4 or points.size * len(self.line.y) <= _EXACT_TERMS:
-            return self._summed(points)
-        return self._sketch._summed(points) + points * (self.slope - self._sketch.slope)
+        """L(γ) − L(0), accurate however shallow the dip."""
+        if self.origin:
+            return self(gammas) - self(0.0)
+        return self._moved(np.asarray(gammas, float))
 
-    def _summed(self, points: Floats) -> Floats:
-        flat, change = points.reshape(-1, 1), np.zeros(points.size)
-        size = max(1, _BLOCK_TERMS // max(1, points.size))
+    def _moved(self, steps: Floats) -> Floats:
+        """A few points are for labels, and exact. Many are for drawing, and may come from a sketch."""
         with np.errstate(all="ignore"):
-            for start in range(0, len(self.line.y), size):
-                rows = self.line.only(slice(start, start + size))
-                change += weighted(self.loss.change(rows.y, rows.score, flat * rows.h), rows.w).sum(axis=1)
-        return change.reshape(points.shape)
+            if steps.size <= 4 or len(self.line.y) <= _EXACT_ROWS:
+                return _summed(self.loss, self.line, steps)
+            sketch, lost_slope = self._sketch
+            return _summed(self.loss, sketch, steps) + steps * lost_slope
 
     @cached_property
-    def _sketch(self) -> "LossCurve":
-        """Merges rows with the same h, the same sign of g, and y − score equal to within 3%."""
+    def _sketch(self) -> tuple[Line, float]:
+        """Rows merged if they share a leaf, the sign of g, and y − score to within 3%; and the slope lost."""
         line = self.line
-        leaf = np.searchsorted(np.unique(line.h), line.h)
-        with np.errstate(all="ignore"):
-            leading_bits = (line.y - line.score).astype(np.float32).view(np.uint32) >> 18
-        kind = 2 * leading_bits + (self.loss.negative_gradient(line.y, line.score) > 0)
+        g = self.loss.negative_gradient(line.y, line.score)
+        leading_bits = (line.y - line.score).astype(np.float32).view(np.uint32) >> 18
+        kind = (2 * leading_bits + (g > 0)).astype(np.intp)
         ranks = np.cumsum(np.bincount(kind) > 0)
-        group = leaf * (ranks[-1] + 1) + ranks[kind]
+        group = ranks.take(kind)
+        if self.leaf is not None:
+            group += self.leaf * (ranks[-1] + 1)
         weight = np.bincount(group, line.w).astype(float)
-        used = weight > 0
-        y, score, h = (
-            np.bincount(group, weighted(values, line.w))[used] / weight[used]
-            for values in (line.y, line.score, line.h)
+        used, member = weight > 0, np.zeros(len(weight), np.intp)
+        member[group] = np.arange(len(group))
+        y, score = (
+            np.bincount(group, weighted(each, line.w))[used] / weight[used] for each in (line.y, line.score)
         )
-        return LossCurve(self.loss, Line(y, score, h, weight[used]), self.at_zero)
+        sketch = Line(y, score, line.h[member[used]], weight[used])
+        return sketch, -total(g, weighted(line.h, line.w)) - self.loss.along(sketch)(0.0)[0]
 
     @cached_property
+    def _derivatives(self) -> tuple[float, float]:
+        with np.errstate(all="ignore"):
+            return self.loss.along(self.line)(-self.origin)
+
+    @property
     def slope(self) -> float:
         """L′(0) = −Σwgh."""
-        line = self.line
-        return 0.0 - total(self.loss.negative_gradient(line.y, line.score), weighted(line.h, line.w))
+        return self._derivatives[0] + 0.0
 
-    @cached_property
+    @property
     def curvature(self) -> float | None:
         """L″(0), if the loss is one for Newton steps."""
-        line = self.line
-        if not self.loss.has_curvature:
-            return None
-        return total(self.loss.curvature(line.y, line.score), weighted(line.h * line.h, line.w))
+        return self._derivatives[1] if self.loss.has_curvature else None
 
     @cached_property
     def best(self) -> float | None:
         """The minimiser, of either sign, or None when there is no direction or no finite minimum."""
+        if self.searched is not None:
+            return self.searched
         with np.errstate(all="ignore"):
             gamma = self.loss.minimise(self.line) if (self.line.h**2).any() else math.nan
-        return gamma + 0.0 if math.isfinite(gamma) else None
+        return self.origin + gamma if math.isfinite(gamma) else None
 
     def kinks(self, low: float, high: float) -> Floats:
         """Where the slope jumps between `low` and `high`, ascending."""
-        kinks = self.loss.kinks(self.line)
+        kinks = self.origin + self.loss.kinks(self.line)
         return np.unique(kinks[(low <= kinks) & (kinks <= high)])
 
 
-def _loss_at_zero(loss: Loss, line: Line) -> float:
-    return total(loss.pointwise(line.y, line.score), line.w)
+def _summed(loss: Loss, line: Line, steps: Floats) -> Floats:
+    flat, change = steps.reshape(-1, 1), np.zeros(steps.size)
+    size = max(1, _BLOCK_TERMS // max(1, steps.size))
+    for start in range(0, len(line.y), size):
+        rows = line.only(slice(start, start + size))
+        change += weighted(loss.change(rows.y, rows.score, flat * rows.h), rows.w).sum(axis=1)
+    return change.reshape(steps.shape)
 
 
 def loss_along(run: Run, m: int, leaf: int | None = None) -> LossCurve:
     """L(F + γh) on the rows drawn for stage m; or, for one leaf, the loss of its rows at F + γ."""
-    direction = run.direction(m)
-    rows = Line(direction.y, direction.score, direction.y, direction.w)
+    stage, direction, rule = run.stages[m - 1], run.direction(m), run.recipe.step
     with np.errstate(all="ignore"):
         if leaf is not None:
-            at_zero = _loss_at_zero(run.loss, rows.only(np.flatnonzero(direction.leaf == leaf)))
-            return LossCurve(run.loss, next(direction.leaf_lines([leaf])), at_zero)
-        all_drawn = len(rows.y) == run.fitted_rows
-        at_zero = run.stages[m - 1].loss_before if all_drawn else _loss_at_zero(run.loss, rows)
-        return LossCurve(run.loss, direction.line(), at_zero)
+            found = rule is StepRule.PER_LEAF and stage.outcome.moves and leaf not in stage.capped
+            searched = float(stage.leaf_gamma[leaf]) if found else None
+            return LossCurve(
+                run.loss, direction.leaf_line(leaf), direction.leaf_losses[leaf], searched=searched
+            )
+        at_zero = stage.loss_before if len(direction.y) == run.fitted_rows else total(direction.leaf_losses)
+        searched = stage.gamma if rule is StepRule.LINE_SEARCH and stage.outcome is Outcome.STEP else None
+        return LossCurve(run.loss, direction.line(), at_zero, leaf=direction.leaf, searched=searched)
 
 
 def loss_of_constant(run: Run) -> LossCurve:
-    """The loss of the training rows when F is the constant γ."""
-    line = run.booster.training.constant_line()
-    return LossCurve(run.loss, line, _loss_at_zero(run.loss, line))
+    """The loss of the training rows when F is the constant γ.
+
+    It is measured from its least point: from 0, the dip of targets far from 0 would be lost to rounding.
+    """
+    best = run.booster.best_constant
+    line = run.booster.training.constant_line(best)
+    least = total(run.loss.pointwise(line.y, line.score), line.w)
+    if terms := run.loss.pooled(line.y, line.score):
+        a, b = (np.array([total(term, line.w)]) for term in terms)
+        line = Line.pooling(a, b, np.ones(1))
+    return LossCurve(run.loss, line, least, origin=best, searched=best)

@@ -1,55 +1,64 @@
 """A tree's direction h, with the rows that it was fitted on."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from gbgui.core.arrays import Bytes, Floats, weighted
-from gbgui.core.losses import Line, Loss
+from gbgui.core.arrays import Bytes, Floats, Ints, weighted
+from gbgui.core.losses import Evaluation, Line, Loss
 from gbgui.core.trees.leaves import sum_by_leaf
+from gbgui.core.trees.tree import Tree
 
 
 @dataclass(eq=False)
 class Direction:
-    """`y`, `score`, `w` and `leaf` have an entry for each row, and the others one for each leaf."""
+    """`h` has an entry for each leaf, and is the tree's means unless the user has changed one.
+
+    The other arrays have an entry for each drawn row. `known` saves working out again what the loop has.
+    """
 
     loss: Loss
+    tree: Tree
+    h: Floats
     y: Floats
     score: Floats
     w: Floats | None
     leaf: Bytes
-    h: Floats
-    mean: Floats
-    """The mean of g, which is h unless the user has changed that."""
-    weight: Floats
-    noise: float
-    """The rounding error in g."""
+    known: Evaluation | None = None
 
-    def sums(self, values: Floats) -> Floats:
-        """The weighted sum of a value for each row, in each leaf."""
+    def only(self, rows: Ints) -> "Direction":
+        w = None if self.w is None else self.w[rows]
+        return Direction(self.loss, self.tree, self.h, self.y[rows], self.score[rows], w, self.leaf[rows])
+
+    def _sums(self, values: Floats) -> Floats:
         return sum_by_leaf(self.leaf, weighted(values, self.w), len(self.h))
 
-    def _pooled(self) -> Line | None:
+    @cached_property
+    def leaf_losses(self) -> Floats:
+        return self._sums(self.loss.pointwise(self.y, self.score))
+
+    def leaf_curvatures(self) -> Floats:
+        curvature = self.known and self.known.curvature
+        return self._sums(self.loss.curvature(self.y, self.score) if curvature is None else curvature)
+
+    @cached_property
+    def pooled(self) -> Line | None:
         """One row for each leaf that stands for all of its rows, if the loss allows that."""
         if self.loss.is_quadratic:
-            return Line(self.mean, np.zeros(len(self.h)), self.h, self.weight)
-        terms = self.loss.pooled(self.y, self.score)
-        if terms is None:
-            return None
-        actual, expected = (self.sums(term) for term in terms)
-        # Only underflow can make a weight 0.
-        expected = np.maximum(expected, 1e-300)
-        return Line(actual / expected, np.zeros(len(self.h)), self.h, expected)
+            return Line(self.tree.means, np.zeros(len(self.h)), self.h, self.tree.weights)
+        terms = (self.known and self.known.pooled) or self.loss.pooled(self.y, self.score)
+        return terms and Line.pooling(self._sums(terms[0]), self._sums(terms[1]), self.h)
 
     def line(self) -> Line:
         """The rows, moving along F + γh."""
-        return self._pooled() or Line(self.y, self.score, self.h.take(self.leaf), self.w)
+        return self.pooled or Line(self.y, self.score, self.h.take(self.leaf), self.w)
 
-    def leaf_lines(self, leaves: list[int]) -> Iterator[Line]:
-        """The rows of each of these leaves, moving along F + γ."""
-        pooled = self._pooled()
-        rows = pooled or Line(self.y, self.score, self.y, self.w)
-        for leaf in leaves:
-            part = rows.only(slice(leaf, leaf + 1) if pooled else np.flatnonzero(self.leaf == leaf))
-            yield Line(part.y, part.score, np.ones(len(part.y)), part.w)
+    @cached_property
+    def _by_leaf(self) -> list[Ints]:
+        return np.split(np.argsort(self.leaf, kind="stable"), np.cumsum(self.tree.leaf_rows[:-1]))
+
+    def leaf_line(self, leaf: int) -> Line:
+        """The rows of one leaf, moving along F + γ."""
+        rows = self.pooled.only(slice(leaf, leaf + 1)) if self.pooled else self.only(self._by_leaf[leaf])
+        return Line(rows.y, rows.score, np.ones(len(rows.y)), rows.w)

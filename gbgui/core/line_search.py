@@ -53,12 +53,12 @@ def solve_kinked(kinks: Floats, jumps: Floats, descent: float) -> float:
 
 
 def solve_smooth(
-    derivatives: Callable[[float], tuple[float, float]], reach: float, precision: float
+    derivatives: Callable[[float], tuple[float, float]], reach: float, precision: float, tolerance: float
 ) -> float:
     """The zero of a rising slope, by Newton's method from γ = 0, kept inside a shrinking bracket.
 
     `derivatives(γ)` gives the slope and the curvature. `reach` bounds the first step, and steps below
-    `precision` are rounding error.
+    `precision` are rounding error. The search ends with a step of less than `tolerance` × γ.
     """
     gamma, low, high, last_step = 0.0, -math.inf, math.inf, math.inf
     while math.isfinite(gamma):
@@ -68,7 +68,7 @@ def solve_smooth(
         low, high = (gamma, high) if slope < 0 else (low, gamma)
         step = abs(slope) / curvature if 0 < curvature < math.inf else math.inf
         # Each step doubles the correct digits, so the error left by this one is negligible.
-        if step <= max(1e-7 * abs(gamma), precision):
+        if step <= max(tolerance * abs(gamma), precision):
             return gamma - math.copysign(step, slope)
         if not step < min(last_step / 2, high - low, reach):
             if math.isinf(high - low):

@@ -1,6 +1,6 @@
 """The first stages of a run, read as one model: F₀ plus a sum of trees."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -47,8 +47,13 @@ def influence(run: Run, stages: int) -> Floats:
     return gains / gains.sum() if gains.any() else gains
 
 
-def partial_dependence(run: Run, feature: int, grid: Floats, stages: int) -> Floats:
-    """The weighted mean of F over the training rows, with one feature set to each value of the grid."""
+def partial_dependence(
+    run: Run, feature: int, grid: Floats, stages: int, progress: Callable[[float], None] | None = None
+) -> Floats:
+    """The weighted mean of F over the training rows, with one feature set to each value of the grid.
+
+    `progress` is told the share done, and may raise to cancel.
+    """
     training, grid = run.booster.training, np.asarray(grid, float)
     rows = run.problem.rows[training.index]
     sums = np.zeros(len(grid))
@@ -57,6 +62,8 @@ def partial_dependence(run: Run, feature: int, grid: Floats, stages: int) -> Flo
         columns = [select(each.values, block) for each in run.problem.features]
         w = None if training.w is None else training.w[start : start + _BLOCK_ROWS]
         for stage in run.stages[:stages]:
+            if progress:
+                progress((start + len(block) * (stage.number - 1) / stages) / len(rows))
             for leaf, reached, points in _reach(stage.tree, columns, feature, grid):
                 weight = np.count_nonzero(reached) if w is None else np.einsum("i,i", w, reached)
                 sums += stage.update[leaf] * weight * points

@@ -4,7 +4,7 @@ import copy
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,8 +24,6 @@ __all__ = ["Run", "StageVectors"]
 
 CHECKPOINT_BYTES = 320 << 20
 _FIRST_SPACING = 8
-
-Vector = TypeVar("Vector", bound=NDArray[Any])
 
 
 class Run:
@@ -50,6 +48,7 @@ class Run:
         self._spacing = _FIRST_SPACING
         self._checkpoints = {0: booster.start}
         self._recent: dict[int, Scores] = {}
+        self._direction: Direction | None = None
 
     @property
     def ended(self) -> bool:
@@ -73,7 +72,7 @@ class Run:
         after = booster.moved(before, stage.tree, update, leaves_of(stage.tree, booster.codes))
         with np.errstate(all="ignore"):
             loss, held_out_loss = (
-                booster.training.loss(self.loss, after.training),
+                booster.at(after).evaluation.loss,
                 booster.held_out_loss(after),
             )
         preview = copy.copy(self)
@@ -104,12 +103,9 @@ class Run:
         """F after stage m. Replay only goes forwards, because undoing a step would round differently."""
         known = self._checkpoints | self._recent
         nearest = max(number for number in known if number <= m)
-        F = known[nearest]
-        for stage in self.stages[nearest:m]:
-            F = self.booster.moved(F, stage.tree, stage.update, leaves_of(stage.tree, self.booster.codes))
-        return F
+        return known[m] if nearest == m else self.booster.replayed(known[nearest], self.stages[nearest:m])
 
-    def _by_index(self, training: Vector, others: NDArray[Any]) -> Vector:
+    def _by_index(self, training: NDArray[Any], others: NDArray[Any]) -> NDArray[Any]:
         if not len(others):
             return training
         merged = np.empty_like(training, shape=len(self.problem.y))
@@ -144,11 +140,12 @@ class Run:
         return StageVectors(F, g, leaf, new_F, drawn)
 
     def direction(self, m: int) -> Direction:
-        """What stage m's step was chosen from."""
-        booster, stage = self.booster, self.stages[m - 1]
-        score = booster.training.score(self._scores(m - 1).training)
-        with np.errstate(all="ignore"):
-            g = self.loss.negative_gradient(booster.training.y, score)
-            leaf = leaves_of(stage.tree, booster.codes)
-            direction = booster.direction(stage.tree, score, g, leaf, self.drawn(m), booster.noise(score, g))
-        return replace(direction, h=stage.h)
+        """What stage m's step was chosen from. The last is kept, for the curves of its leaves to share."""
+        booster, stage, direction = self.booster, self.stages[m - 1], self._direction
+        if direction is None or direction.tree is not stage.tree:
+            score, leaf = (
+                booster.training.score(self._scores(m - 1).training),
+                leaves_of(stage.tree, booster.codes),
+            )
+            self._direction = direction = booster.direction(stage.tree, stage.h, score, leaf, self.drawn(m))
+        return direction

@@ -8,8 +8,7 @@ from gbgui.core.arrays import Bools, Floats, Ints, total, weighted
 from gbgui.core.run import Run
 from gbgui.core.trees.layout import NARROW, Codes
 from gbgui.core.trees.leaves import sum_by_leaf
-from gbgui.core.trees.splitting import to_beat
-from gbgui.core.trees.tree import Split
+from gbgui.core.trees.splitting import midpoint, to_beat
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +67,14 @@ def candidates(run: Run, m: int, node: int) -> tuple[FeatureCandidates, ...]:
         index = inside if drawn is None else drawn[inside]
         rows = _NodeRows(index, mean, weighted(g - mean, w), w, total((g - mean) ** 2, w))
         found = [
-            _list(run.booster.codes, feature, rows, split, run.recipe.shape.min_leaf)
+            _list(
+                run.booster.codes,
+                feature,
+                rows,
+                run.recipe.shape.min_leaf,
+                tree.noise,
+                split.left_levels if split and split.feature == feature else (),
+            )
             for feature in range(len(run.problem.features))
         ]
     if split is None:
@@ -76,7 +82,7 @@ def candidates(run: Run, m: int, node: int) -> tuple[FeatureCandidates, ...]:
     own = found[split.feature]
     same_gaps = own.missing_left == (split.missing_left and split.saw_missing)
     winner = int((same_gaps & (own.left_rows == tree.nodes[split.left].rows)).argmax())
-    rounding = tree.nodes[node].weight * direction.noise**2
+    rounding = tree.nodes[node].weight * tree.noise * tree.noise
     marked = []
     for each in found:
         taken = winner if each is own else None
@@ -92,22 +98,22 @@ def _histogram(codes: Codes, feature: int, rows: _NodeRows) -> Floats:
     column = column if len(rows.index) == len(column) else column[rows.index]
 
     def by_bin(values: Floats) -> Floats:
-        return sum_by_leaf(column, values, bins) if bins <= NARROW else np.bincount(column, values, bins)
+        if bins <= NARROW:
+            return sum_by_leaf(column, values, bins)
+        return np.bincount(column, values, bins).astype(float)
 
     counts = by_bin(np.ones(len(column)))
     return np.array([counts, counts if rows.w is None else by_bin(rows.w), by_bin(rows.deviations)])
 
 
 def _list(
-    codes: Codes, feature: int, rows: _NodeRows, split: Split | None, min_leaf: int
+    codes: Codes, feature: int, rows: _NodeRows, min_leaf: int, noise: float, taken: tuple[int, ...]
 ) -> FeatureCandidates:
     histogram = _histogram(codes, feature, rows)
     bins, is_category, _, first = codes.columns[feature].tolist()
-    occupied = np.flatnonzero(histogram[0, 1:]) + 1
+    occupied: Ints = np.flatnonzero(histogram[0, 1:]) + 1
     if is_category:
-        # Rounding may order equal means either way, so the tree's own choice comes first.
-        goes_right = np.isin(occupied - 1, split.right_levels if split and split.feature == feature else ())
-        occupied = occupied[np.lexsort((histogram[2, occupied] / histogram[1, occupied], goes_right))]
+        occupied = _by_mean(occupied, histogram[2, occupied] / histogram[1, occupied], noise, taken)
         thresholds = np.full(len(occupied), np.nan)
     else:
         thresholds = _thresholds(codes.low[first : first + bins], codes.high[first : first + bins], occupied)
@@ -134,13 +140,16 @@ def _list(
     )
 
 
+def _by_mean(bins: Ints, means: Floats, noise: float, taken: tuple[int, ...]) -> Ints:
+    """Equal means keep the order of their levels. Those that the tree sent left come first regardless."""
+    order = np.argsort(means)
+    rank = np.cumsum(np.diff(means[order], prepend=-np.inf) > noise)
+    bins = bins[order]
+    return bins[np.lexsort((bins, rank, ~np.isin(bins - 1, taken)))]
+
+
 def _thresholds(low: Floats, high: Floats, occupied: Ints) -> Floats:
     """The threshold after each occupied bin, as the grower would set it."""
-
-    def midpoints(below: Floats, above: Floats) -> Floats:
-        middle = below / 2 + above / 2
-        return np.where((below <= middle) & (middle < above), middle, below)
-
-    middle = midpoints(high[occupied[:-1]], low[occupied[1:]])
+    middle = midpoint(high[occupied[:-1]], low[occupied[1:]])
     cut = np.searchsorted(high[1:], middle, "right")
-    return np.append(np.where(low[cut + 1] <= middle, midpoints(high[cut], low[cut + 1]), middle), np.inf)
+    return np.append(np.where(low[cut + 1] <= middle, midpoint(high[cut], low[cut + 1]), middle), np.inf)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from gbgui.core.arrays import Floats
+from gbgui.core.arrays import Floats, largest
 from gbgui.core.direction import Direction
 from gbgui.core.line_search import CAP, Outcome, solve_quadratic
 
@@ -59,31 +59,30 @@ def choose_step(rule: StepRule, direction: Direction, A: float, B: float) -> Ste
         if gamma <= 0:
             return Step.none(Outcome.STALLED, leaves, 0.0)
         if math.isinf(gamma):
-            gamma, outcome = CAP / float(np.abs(direction.h).max()), Outcome.CAPPED
+            gamma, outcome = CAP / largest(direction.h), Outcome.CAPPED
             capped = frozenset(np.flatnonzero(direction.h).tolist())
     return Step(outcome, gamma, np.full(leaves, gamma), gamma * direction.h, capped)
 
 
 def _step_by_leaf(rule: StepRule, direction: Direction) -> Step:
     """These rules take only the regions from the tree, so a changed h has no say."""
-    loss, leaves = direction.loss, len(direction.h)
-    if not (direction.mean**2).any():
+    loss, tree, leaves = direction.loss, direction.tree, len(direction.h)
+    if not (tree.means**2).any():
         return Step.none(Outcome.ZERO_DIRECTION, leaves)
     if loss.is_quadratic:
-        return Step(Outcome.STEP, None, direction.mean, direction.mean)
+        return Step(Outcome.STEP, None, tree.means, tree.means)
     gamma, to_search = np.zeros(leaves), list(range(leaves))
     if rule is StepRule.NEWTON:
-        curvature = direction.sums(loss.curvature(direction.y, direction.score))
-        flat = curvature <= NO_CURVATURE * direction.weight
-        np.divide(direction.mean * direction.weight, curvature, out=gamma, where=~flat)
+        curvature = direction.leaf_curvatures() / tree.weights
+        flat = curvature <= NO_CURVATURE
+        np.divide(tree.means, curvature, out=gamma, where=~flat)
         to_search = np.flatnonzero(flat).tolist()
     capped = set()
-    if to_search:
-        for leaf, line in zip(to_search, direction.leaf_lines(to_search), strict=True):
-            gamma[leaf] = loss.minimise(line)
-            if math.isinf(gamma[leaf]):
-                gamma[leaf] = math.copysign(CAP, gamma[leaf])
-                capped.add(leaf)
+    for leaf in to_search:
+        gamma[leaf] = loss.minimise(direction.leaf_line(leaf))
+        if math.isinf(gamma[leaf]):
+            gamma[leaf] = math.copysign(CAP, gamma[leaf])
+            capped.add(leaf)
     if not gamma.any():
         return Step.none(Outcome.STALLED, leaves)
     return Step(Outcome.CAPPED if capped else Outcome.STEP, None, gamma, gamma, frozenset(capped))

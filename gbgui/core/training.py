@@ -38,12 +38,9 @@ class Rows:
     def score(self, F: Floats) -> Floats:
         return F if self.offset is None else F + self.offset
 
-    def loss(self, loss: Loss, F: Floats) -> float:
-        return total(loss.pointwise(self.y, self.score(F)), self.w)
-
-    def constant_line(self) -> Line:
-        """The rows, with a constant F as the step."""
-        return Line(self.y, self.score(np.zeros(len(self.y))), np.ones(len(self.y)), self.w)
+    def constant_line(self, F: float) -> Line:
+        """The rows at a constant F, all moving together."""
+        return Line(self.y, self.score(np.full(len(self.y), F)), np.ones(len(self.y)), self.w)
 
 
 def check(problem: Problem, recipe: Recipe) -> None:
@@ -98,12 +95,11 @@ def draw_subsample(rows: int, recipe: Recipe, stage: int) -> Ints | None:
     return np.flatnonzero(drawn)
 
 
-def first_score(rows: Rows, loss: Loss, start: float | None) -> float:
-    """F₀."""
-    best = loss.minimise(rows.constant_line()) + 0.0
+def best_constant(rows: Rows, loss: Loss) -> float:
+    best = loss.minimise(rows.constant_line(0.0)) + 0.0
     if not math.isfinite(best):
         raise InputError(
             f"{loss.title} loss has no best constant to start from, because {loss.no_start_text}. "
             "Choose another target or loss, or fit more of the rows."
         )
-    return best if start is None else float(start)
+    return best

@@ -1,6 +1,6 @@
 """The losses. A new one is a class and an entry in LOSSES."""
 
-from gbgui.core.losses.base import Line, Loss
+from gbgui.core.losses.base import Evaluation, Line, Loss
 from gbgui.core.losses.deviance import Gamma, Poisson, Tweedie
 from gbgui.core.losses.logistic import Logistic
 from gbgui.core.losses.regression import AbsoluteError, Huber, Quantile, SquaredError
@@ -8,6 +8,7 @@ from gbgui.core.losses.regression import AbsoluteError, Huber, Quantile, Squared
 __all__ = [
     "LOSSES",
     "AbsoluteError",
+    "Evaluation",
     "Gamma",
     "Huber",
     "Line",

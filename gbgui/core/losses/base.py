@@ -2,12 +2,13 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from gbgui.core.arrays import EPSILON, Bools, Floats, total, weighted
+from gbgui.core.arrays import EPSILON, Bools, Floats, Ints, largest, total, weighted
 from gbgui.core.line_search import solve_smooth
 
 
@@ -20,8 +21,23 @@ class Line:
     h: Floats
     w: Floats | None = None
 
-    def only(self, rows: "Bools | slice | np.typing.NDArray[np.intp]") -> "Line":
+    @classmethod
+    def pooling(cls, a: Floats, b: Floats, h: Floats) -> "Line":
+        """Rows that each stand for a group, from the group's sums of the terms that `Loss.pooled` gives."""
+        weight = np.maximum(b, 1e-300)  # Only underflow can make it 0.
+        return cls(a / weight, np.zeros(len(h)), h, weight)
+
+    def only(self, rows: Bools | Ints | slice) -> "Line":
         return Line(self.y[rows], self.score[rows], self.h[rows], None if self.w is None else self.w[rows])
+
+
+class Evaluation(NamedTuple):
+    """L and g at one score, with any other terms that came cheaply along the way."""
+
+    loss: float
+    g: Floats
+    curvature: Floats | None = None
+    pooled: tuple[Floats, Floats] | None = None
 
 
 @dataclass(frozen=True)
@@ -63,7 +79,6 @@ class Loss(ABC):
         """ℓ(y, score + step) − ℓ(y, score), accurate however small the step."""
 
     def derivatives(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
-        """g and the curvature, for a loss that can share work between them."""
         return self.negative_gradient(y, score), self.curvature(y, score)
 
     def prediction(self, score: Floats) -> Floats:
@@ -90,23 +105,36 @@ class Loss(ABC):
 
     def minimise(self, line: Line) -> float:
         """The γ of least loss, of either sign, or ±inf when there is none. Some h must not be 0."""
-        for sign in (1, -1):
-            if self.falls_for_ever(line.y, sign * line.h):
-                return sign * math.inf
+        # A few rows nearly always settle this.
+        if any(
+            all(self.falls_for_ever(line.y[rows], sign * line.h[rows]) for rows in (slice(64), slice(None)))
+            for sign in (1, -1)
+        ):
+            return math.inf if self.falls_for_ever(line.y, line.h) else -math.inf
         # Scaled, so that h² cannot underflow when the classes are all but separated.
-        size = float(np.abs(line.h).max())
-        h = line.h / size
-        wh = weighted(h, line.w)
-        whh = wh * h
+        size, unit = largest(line.h), self.score_unit()
+        derivatives = self.along(Line(line.y, line.score, line.h / size, line.w))
+        precision = 4 * EPSILON * (unit + largest(line.score))
+        # On many rows, one more pass would only chase the rounding in their sums.
+        return solve_smooth(derivatives, 4 * unit, precision, 1e-6 if len(line.y) > 10_000 else 1e-10) / size
 
-        def derivatives(gamma: float) -> tuple[float, float]:
-            g, curvature = self.derivatives(line.y, line.score + gamma * h if gamma else line.score)
-            return -total(g, wh), total(curvature, whh)
-
-        unit = self.score_unit(line)
-        precision = 4 * EPSILON * (unit + float(np.abs(line.score).max()))
-        return solve_smooth(derivatives, 4 * unit, precision) / size
-
-    def score_unit(self, line: Line) -> float:
+    def score_unit(self) -> float:
         """A distance in score over which the loss changes appreciably."""
         return 1.0
+
+    # The two inner loops of a fit. A loss may override them to share work between its formulas.
+
+    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
+        """A function of the score, for fixed rows."""
+        return lambda score: Evaluation(total(self.pointwise(y, score), w), self.negative_gradient(y, score))
+
+    def along(self, line: Line) -> Callable[[float], tuple[float, float]]:
+        """A function from γ to L′(γ) and L″(γ)."""
+        wh = weighted(line.h, line.w)
+        whh = wh * line.h
+
+        def derivatives(gamma: float) -> tuple[float, float]:
+            g, curvature = self.derivatives(line.y, line.score + gamma * line.h)
+            return -total(g, wh), total(curvature, whh)
+
+        return derivatives

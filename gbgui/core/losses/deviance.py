@@ -1,22 +1,28 @@
 """Half the unit deviance of a Tweedie distribution, with a log link: μ = e^score."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from gbgui.core.arrays import Bools, Floats, total
-from gbgui.core.losses.base import Line, Loss
-
-
-def _exp(x: Floats) -> Floats:
-    """eˣ, held finite so that a target of 0 times it is still 0."""
-    return np.exp(np.minimum(x, 700.0))
+from gbgui.core.arrays import Bools, Floats, total, weighted
+from gbgui.core.losses.base import Evaluation, Line, Loss
 
 
 def _growth(rate: float, step: Floats) -> Floats:
     """The integral of e^(rate × t) from 0 to `step`."""
-    return np.expm1(np.minimum(rate * step, 700.0)) / rate if rate else step
+    return np.expm1(rate * step) / rate if rate else step
+
+
+def _log_or_zero(y: Floats) -> Floats:
+    return np.log(np.where(y == 0, 1.0, y))
+
+
+def _times(amount: Floats, factor: Floats) -> Floats:
+    """A target of 0 adds nothing, even when its factor has overflowed."""
+    product = amount * factor
+    return np.where(amount == 0, 0.0, product) if np.isnan(product).any() else product
 
 
 @dataclass(frozen=True)
@@ -34,22 +40,20 @@ class _Deviance(Loss):
         raise NotImplementedError
 
     def pooled(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
-        return y * _exp((1 - self.p) * score), _exp((2 - self.p) * score)
+        with np.errstate(over="ignore", invalid="ignore"):
+            return _times(y, np.exp((1 - self.p) * score)), np.exp((2 - self.p) * score)
 
     def negative_gradient(self, y: Floats, score: Floats) -> Floats:
         actual, expected = self.pooled(y, score)
         return actual - expected
 
     def curvature(self, y: Floats, score: Floats) -> Floats:
-        return self.derivatives(y, score)[1]
-
-    def derivatives(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
         actual, expected = self.pooled(y, score)
-        return actual - expected, (self.p - 1) * actual + (2 - self.p) * expected
+        return (self.p - 1) * actual + (2 - self.p) * expected
 
     def change(self, y: Floats, score: Floats, step: Floats) -> Floats:
         actual, expected = self.pooled(y, score)
-        return expected * _growth(2 - self.p, step) - actual * _growth(1 - self.p, step)
+        return expected * _growth(2 - self.p, step) - _times(actual, _growth(1 - self.p, step))
 
     def prediction(self, score: Floats) -> Floats:
         with np.errstate(over="ignore"):
@@ -86,10 +90,21 @@ class Poisson(_Deviance):
         return 1.0
 
     def pooled(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
-        return y, _exp(score)
+        return y, self.prediction(score)
 
     def pointwise(self, y: Floats, score: Floats) -> Floats:
-        return np.maximum(y * (np.log(y + (y == 0)) - score) + (_exp(score) - y), 0)
+        return np.maximum(y * (_log_or_zero(y) - score) + (self.prediction(score) - y), 0)
+
+    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
+        log_y, wy = _log_or_zero(y), weighted(y, w)
+
+        def evaluate(score: Floats) -> Evaluation:
+            mu, spare = np.exp(score), log_y - score
+            loss = total(spare, wy)
+            g = np.subtract(y, mu, out=spare)
+            return Evaluation(max(loss - total(g, w), 0.0), g, mu, (y, mu))
+
+        return evaluate
 
 
 @dataclass(frozen=True)
@@ -136,8 +151,8 @@ class Tweedie(_Deviance):
 
     def pointwise(self, y: Floats, score: Floats) -> Floats:
         # Measured from the perfect score log y, the three large terms do not have to cancel.
-        perfect = np.log(y + (y == 0))
-        at_zero = _exp((2 - self.p) * score) / (2 - self.p)
-        miss = score - perfect
+        perfect = _log_or_zero(y)
+        at_zero = np.exp((2 - self.p) * score) / (2 - self.p)
+        miss = (score - perfect) * (y > 0)
         shape = np.maximum(_growth(2 - self.p, miss) - _growth(1 - self.p, miss), 0)
         return np.where(y == 0, at_zero, np.exp((2 - self.p) * perfect) * shape)

@@ -1,11 +1,12 @@
 """The loss for two classes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from gbgui.core.arrays import Bools, Floats
-from gbgui.core.losses.base import Loss
+from gbgui.core.arrays import Bools, Floats, total, weighted
+from gbgui.core.losses.base import Evaluation, Line, Loss
 
 _LARGEST_EXPONENT = 700.0
 
@@ -46,13 +47,8 @@ class Logistic(Loss):
         return sign / (1 + _odds(sign * score))
 
     def curvature(self, y: Floats, score: Floats) -> Floats:
-        return self.derivatives(y, score)[1]
-
-    def derivatives(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
-        sign = 2 * y - 1
-        odds = _odds(sign * score)
-        g = sign / (1 + odds)
-        return g, odds * g * g
+        odds = np.exp(-np.abs(score))
+        return np.asarray(odds / (1 + odds) ** 2)
 
     def change(self, y: Floats, score: Floats, step: Floats) -> Floats:
         wrong = np.abs(self.negative_gradient(y, score))
@@ -67,3 +63,34 @@ class Logistic(Loss):
 
     def falls_for_ever(self, y: Floats, h: Floats) -> bool:
         return not ((y - 0.5) * h < 0).any()
+
+    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
+        sign, carefully = 2 * y - 1, super().evaluator(y, w)
+        opposite = -sign
+
+        def evaluate(score: Floats) -> Evaluation:
+            odds_against = opposite * score
+            if not odds_against.max() < _LARGEST_EXPONENT:
+                return carefully(score)
+            np.exp(odds_against, out=odds_against)
+            spare = np.log1p(odds_against)
+            loss = total(spare, w)
+            wrong = np.divide(odds_against, np.add(odds_against, 1, out=spare), out=odds_against)
+            curvature = np.divide(wrong, spare, out=spare)
+            return Evaluation(loss, np.multiply(wrong, sign, out=wrong), curvature)
+
+        return evaluate
+
+    def along(self, line: Line) -> Callable[[float], tuple[float, float]]:
+        sign = 2 * line.y - 1
+        margin, rate = sign * line.score, np.multiply(sign, line.h, out=sign)
+        root_w = None if line.w is None else np.sqrt(line.w)
+        pull, spare = weighted(rate, root_w), np.empty(len(rate))
+
+        def derivatives(gamma: float) -> tuple[float, float]:
+            odds = np.exp(np.add(np.multiply(rate, gamma, out=spare), margin, out=spare), out=spare)
+            wgh = np.divide(pull, np.add(odds, 1, out=spare), out=spare)
+            # p(1 − p) = |g| − g²
+            return -total(wgh, root_w), total(wgh, pull) - total(wgh, wgh)
+
+        return derivatives

@@ -1,5 +1,6 @@
 """Losses of the residual r = y − F."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from gbgui.core.arrays import EPSILON, Floats, total, weighted
 from gbgui.core.line_search import BALANCED, solve_kinked
-from gbgui.core.losses.base import Line, Loss
+from gbgui.core.losses.base import Evaluation, Line, Loss
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,13 @@ class SquaredError(Loss):
 
     def pooled(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
         return self.derivatives(y, score)
+
+    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
+        def evaluate(score: Floats) -> Evaluation:
+            r = y - score
+            return Evaluation(0.5 * total(r, weighted(r, w)), r)
+
+        return evaluate
 
     def minimise(self, line: Line) -> float:
         wh = weighted(line.h, line.w)
@@ -172,14 +180,14 @@ class Huber(Loss):
         return np.clip(y - score, -self._delta, self._delta)
 
     def curvature(self, y: Floats, score: Floats) -> Floats:
-        return 1.0 * (np.abs(y - score) <= self._delta)
+        return (np.abs(y - score) <= self._delta).astype(float)
 
     def change(self, y: Floats, score: Floats, step: Floats) -> Floats:
         r = y - score
         before, after = self.negative_gradient(y, score), self.negative_gradient(r, step)
         return (after - before) * (r - 0.5 * (after + before)) - after * step
 
-    def score_unit(self, line: Line) -> float:
+    def score_unit(self) -> float:
         return self._delta
 
     def minimise(self, line: Line) -> float:

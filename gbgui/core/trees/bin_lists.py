@@ -3,9 +3,13 @@
 Only the child with fewer rows is summed. Its sibling is the parent less that child, and takes over the
 parent's list. Work and memory therefore follow the smaller of a node's rows and a feature's bins, which
 lets one algorithm serve both exact and binned splits.
+
+A histogram holds (sum, count) pairs. With weights a second plane holds (weight, count) pairs, so a bin's
+weight is in the last plane either way: in lane 0 if there are two planes, and in lane 1 if there is one.
 """
 
-from gbgui.core.arrays import Floats
+import numpy as np
+
 from gbgui.core.trees.jit import helper
 from gbgui.core.trees.layout import ENTRIES, Codes, Workspace
 
@@ -23,15 +27,16 @@ def merge_shards(work: Workspace, job: int) -> None:
 
 @helper
 def list_root(codes: Codes, work: Workspace) -> None:
-    top = 0
+    top, lane = np.uint64(0), work.dense.shape[2] & 1
     for feature in range(len(codes.columns)):
-        sums, weights, lane = _planes(codes, work, 0, feature)
+        start = 2 * codes.columns[feature]["first_bin"]
+        sums, weights = work.dense[0, 0, 0, start:], work.dense[0, 0, -1, start:]
         work.lists[0, feature, 0] = top
         for code in range(codes.columns[feature]["bins"]):
             entry = work.entries[top]
             entry["bin"], entry["sum"], entry["rows"] = code, sums[2 * code], sums[2 * code + 1]
             entry["weight"] = weights[2 * code + lane]
-            top += entry["rows"] > 0
+            top += np.uint64(sums[2 * code + 1] > 0)
             sums[2 * code] = sums[2 * code + 1] = weights[2 * code + lane] = 0.0
         work.lists[0, feature, 1] = top
     work.counters[ENTRIES] = top
@@ -41,10 +46,11 @@ def list_root(codes: Codes, work: Workspace) -> None:
 def list_children(codes: Codes, work: Workspace, job: int, light: int, heavy: int) -> None:
     """One walk along the parent's list writes both children's, and leaves the histogram clear."""
     entries, lists, parent = work.entries, work.lists, work.nodes[light]["parent"]
-    top = work.counters[ENTRIES]
+    top, lane = np.uint64(work.counters[ENTRIES]), work.dense.shape[2] & 1
     for feature in range(len(codes.columns)):
-        sums, weights, lane = _planes(codes, work, job, feature)
-        kept = lists[parent, feature, 0]
+        start = 2 * codes.columns[feature]["first_bin"]
+        sums, weights = work.dense[0, job, 0, start:], work.dense[0, job, -1, start:]
+        kept = np.uint64(lists[parent, feature, 0])
         lists[light, feature, 0], lists[heavy, feature, 0] = top, kept
         for old in entries[kept : lists[parent, feature, 1]]:
             code = old["bin"]
@@ -54,17 +60,10 @@ def list_children(codes: Codes, work: Workspace, job: int, light: int, heavy: in
             # Both entries are always written, and an empty one is then overwritten.
             new = entries[top]
             new["sum"], new["weight"], new["bin"], new["rows"] = total, weight, code, rows
-            top += rows > 0
+            top += np.uint64(rows > 0)
             total, weight, rows = old["sum"] - total, old["weight"] - weight, old["rows"] - rows
             new = entries[kept]
             new["sum"], new["weight"], new["bin"], new["rows"] = total, weight, code, rows
-            kept += rows > 0
+            kept += np.uint64(rows > 0)
         lists[light, feature, 1], lists[heavy, feature, 1] = top, kept
     work.counters[ENTRIES] = top
-
-
-@helper
-def _planes(codes: Codes, work: Workspace, job: int, feature: int) -> tuple[Floats, Floats, int]:
-    """A feature's (sum, count) pairs, and the pairs and lane of its weights: the counts, if there are none."""
-    start, last = 2 * codes.columns[feature]["first_bin"], work.dense.shape[2] - 1
-    return work.dense[0, job, 0, start:], work.dense[0, job, last, start:], 1 - last

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
+from gbgui.core.errors import InputError
 from gbgui.core.problem import Feature
 from gbgui.core.trees.layout import COLUMN, NARROW, Codes
 from gbgui.core.trees.threads import share
 from gbgui.core.trees.warm_up import kernels
 
 _BINS = NARROW - 1
-_WORTH_THREADS = 50_000
+_WORTH_THREADS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,14 +43,10 @@ class BinCache:
             keys = [_key(feature) for feature in features]
             if self._codes is None or not same_rows or keys != [_key(old.feature) for old in self._binned]:
 
-                def bin_some(first: int, stop: int) -> None:
-                    for key, feature in zip(keys[first:stop], features[first:stop], strict=True):
-                        known[key] = known.get(key) or _bin(feature, rows, exact)
+                def bin_one(i: int) -> None:
+                    known[keys[i]] = known.get(keys[i]) or _bin(features[i], rows, exact)
 
-                if len(rows) < _WORTH_THREADS:
-                    bin_some(0, len(features))
-                else:
-                    share(len(features), bin_some)
+                share(len(features), bin_one, worthwhile=len(rows) >= _WORTH_THREADS)
                 self._codes, self._binned = _assemble([known[key] for key in keys], len(rows))
                 self._rows, self._exact = rows, exact
             return self._codes
@@ -73,6 +70,8 @@ def _bin(feature: Feature, rows: Ints, exact: bool) -> _Binned:
         return _Binned(feature, np.fmax(values + 1, 0).astype(kind), bounds, bounds)
     ordered = np.sort(values)
     ordered = ordered[: np.searchsorted(ordered, np.nan)]
+    if np.isinf(ordered[:1]).any() or np.isinf(ordered[-1:]).any():
+        raise InputError(f"{feature.name} holds an infinite value. Replace it with a number, or clear it.")
     ends = _bin_ends(ordered, exact)
     high = np.concatenate([[np.nan], ordered[ends - 1]])
     low = np.concatenate([[np.nan], ordered[:1], ordered[ends[:-1]]])
@@ -91,11 +90,11 @@ def _bin_ends(ordered: Floats, exact: bool) -> Ints:
     if not exact and len(ordered) > _BINS:
         quantiles = ordered[np.arange(1, _BINS + 1) * len(ordered) // _BINS - 1]
         if (quantiles[1:] > quantiles[:-1]).all():
-            return np.searchsorted(ordered, quantiles, "right")
-    ends = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], len(ordered) > 0)) + 1
+            return np.asarray(np.searchsorted(ordered, quantiles, "right"))
+    ends: Ints = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], len(ordered) > 0)) + 1
     if exact or len(ends) <= _BINS:
         return ends
-    # Common values would swallow many quantiles. Count each as two bins at most, which also gives it its own.
+    # Common values would swallow many quantiles. Each counts as two bins at most, and gets its own.
     counts = np.diff(ends, prepend=0).astype(float)
     size = len(ordered) / _BINS
     while True:
@@ -103,8 +102,8 @@ def _bin_ends(ordered: Floats, exact: bool) -> Ints:
         size, before = mass.sum() / _BINS, size
         if size > 0.99 * before:
             break
-    bins = ((np.cumsum(mass) - mass / 2) / size).astype(int)
-    return ends[np.append(bins[1:] != bins[:-1], True)]
+    bins: Ints = ((np.cumsum(mass) - mass / 2) / size).astype(int)
+    return np.extract(np.append(bins[1:] != bins[:-1], True), ends)
 
 
 def _assemble(binned: list[_Binned], rows: int) -> tuple[Codes, list[_Binned]]:

@@ -56,7 +56,7 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
     return {
         "grow": (codes, work, limits, sample, whole, whole, whole),
         "encode": (in_floats, in_floats, octets),
-        "assign_leaves": (codes, nodes, in_octets, octets, whole, whole),
+        "assign_leaves": (codes, nodes, octets, octets, whole),
         "sum_leaves": (in_octets, in_floats, types.float64[:, ::1]),
         "add_update": (in_floats, in_octets, in_floats, floats),
     }

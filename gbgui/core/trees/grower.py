@@ -1,17 +1,20 @@
 """Grows one tree after another on the same codes, reusing the memory."""
 
+from bisect import bisect
+
 import numpy as np
 
-from gbgui.core.arrays import Floats, Ints, weighted
+from gbgui.core.arrays import Bytes, Floats, Ints, weighted
 from gbgui.core.problem import Feature
 from gbgui.core.recipe import MAX_LEAVES, TreeShape
-from gbgui.core.trees.layout import NODES, SIDES, Codes, Limits, Sample, new_workspace
+from gbgui.core.trees.layout import NODE, NODES, PHASE, SIDES, STARTING, Codes, Limits, Sample, new_workspace
 from gbgui.core.trees.threads import share, thread_count
 from gbgui.core.trees.tree import Tree
 from gbgui.core.trees.warm_up import kernels
 
-_SHARD_ROWS = 24_000
-_MOST_SHARDS = 8
+_SHARD_ROWS = (32_768, 200_000, 500_000)
+"""The number of shards doubles at each of these sizes."""
+
 _BATCH_BYTES = 4 << 20
 
 
@@ -23,38 +26,46 @@ class Grower:
         self._w = None if w is None else np.array(w)
         rows, bins = codes.narrow.shape[1], max(1, len(codes.low))
         self._cells = rows * max(1, len(features))
-        # A shard must be worth a thread, and cheap to merge: its rows × features well above the bins.
-        worthwhile = min(_MOST_SHARDS, rows // _SHARD_ROWS, self._cells // (32 * bins))
-        shards = 1 << max(0, worthwhile.bit_length() - 1)
-        self._edges = np.arange(shards + 1) * rows // shards
-        # When only depth limits the tree, the order of splits is of no account, and threads need meet less often.
+        # Each shard has its own histograms, which would cost more to merge than to fill if bins were many.
+        shards = 1 << bisect(_SHARD_ROWS, rows) if self._cells > 64 * bins else 1
+        # If only depth limits a tree, the order of splits is of no account: threads can meet once a level.
         any_order = shards > 1 and shape.depth is not None and shape.max_leaves == 1 << shape.depth
         batch = max(1, min(shape.max_leaves // 4, _BATCH_BYTES // (16 * bins))) if any_order else 1
-        depth = MAX_LEAVES if shape.depth is None else shape.depth
-        self._limits = Limits(depth, shape.max_leaves, shape.min_leaf, batch, 0.0)
-        self._work = new_workspace(codes, self._limits, shards, w is not None)
-        self._span_root(self._edges)
+        self._limits = (
+            MAX_LEAVES if shape.depth is None else shape.depth,
+            shape.max_leaves,
+            shape.min_leaf,
+            batch,
+        )
+        self._work = new_workspace(codes, Limits(*self._limits, 0.0), shards, w is not None)
+        self._span_root(self._work.edges)
 
     def _span_root(self, edges: Ints) -> None:
         self._work.spans[:, 0, 0], self._work.spans[:, 0, 1] = edges[:-1], edges[1:]
 
-    def grow(self, g: Floats, drawn: Ints | None, noise: float) -> Tree:
-        """A least-squares tree for g on the drawn rows, which ascend. Differences up to `noise` are ignored."""
-        work, shards = self._work, len(self._edges) - 1
+    def grow(self, g: Floats, drawn: Ints | None, noise: float) -> tuple[Tree, Bytes]:
+        """A least-squares tree for g on the drawn rows, and the leaf of every row, good until the next call.
+
+        `drawn` ascends. Differences in g up to `noise` are ignored.
+        """
+        work, shards = self._work, len(self._work.spans)
         if drawn is not None:
-            work.rows[: len(drawn)] = drawn
-            self._span_root(np.searchsorted(drawn, self._edges))
+            work.rows[0, : len(drawn)] = drawn
+            self._span_root(np.searchsorted(drawn, work.edges))
         rows = len(g if drawn is None else drawn)
         sample = Sample(g, weighted(g, self._w), g if self._w is None else self._w, rows, drawn is None)
-        given = self._codes, work, Limits(*self._limits[:-1], noise), sample
+        given = self._codes, work, Limits(*self._limits, noise), sample
         grow = kernels(self._cells).grow
-        work.counters[NODES] = 0
+        work.counters[PHASE] = STARTING
         if shards == 1 or thread_count() == 1:
-            grow(*given, 0, shards, MAX_LEAVES)
+            grow(*given, 0, shards, 2 * MAX_LEAVES)
         else:
-            waiting = grow(*given, 0, 0, 0)
-            while waiting:
-                share(shards, lambda first, stop: grow(*given, first, stop, 0))
-                waiting = grow(*given, 0, 0, 1)
+            unfinished = grow(*given, 0, 0, 0)
+            while unfinished:
+                share(shards, lambda shard: grow(*given, shard, shard + 1, 0))
+                unfinished = grow(*given, 0, 0, 1)
         records, sides = work.nodes[: work.counters[NODES]], work.sides[: work.counters[SIDES]]
-        return Tree(self._features, records.copy(), sides.copy())
+        leaves = work.leaves[:, : (len(records) + 1) // 2].copy()
+        # Copied as bytes, because numpy copies records one field at a time.
+        records = np.frombuffer(bytearray(records.view(np.uint8)), NODE)
+        return Tree(self._features, records, sides.copy(), leaves[0], leaves[1], noise), work.leaf

@@ -1,36 +1,62 @@
 """The kernel that grows a tree, best split first."""
 
 from gbgui.core.trees.bin_lists import list_children, list_root, merge_shards
-from gbgui.core.trees.histograms import fill_shard
+from gbgui.core.trees.histograms import fill_shard, row_list
 from gbgui.core.trees.jit import helper
-from gbgui.core.trees.layout import JOBS, NODES, SIDES, Codes, Limits, Records, Sample, Workspace
+from gbgui.core.trees.layout import (
+    DONE,
+    JOBS,
+    NODES,
+    PHASE,
+    SETTLING,
+    SIDES,
+    SPLITTING,
+    STARTING,
+    Codes,
+    Limits,
+    Sample,
+    Workspace,
+)
+from gbgui.core.trees.settling import number_leaves, settle_means, settle_shard
 from gbgui.core.trees.splitting import find_split, make_split, start_node, to_beat
 
 
 def grow(
     codes: Codes, work: Workspace, limits: Limits, sample: Sample, first: int, stop: int, rounds: int
-) -> int:
-    """Fill shards `first` to `stop`, then split nodes, up to `rounds` times. Gives the number of waiting jobs.
+) -> bool:
+    """Pass over shards `first` to `stop` and act on their sums, up to `rounds` times. True if unfinished.
 
-    One call with every shard grows a whole tree. Threads instead fill their own shards with no rounds, and
-    then one of them does a round with no shards. A single entry point keeps the first compile short.
+    One call with every shard grows a whole tree. Threads instead pass over their own shards with no
+    rounds, and then one of them does a round with no shards. One entry point keeps the compile short.
     """
-    if work.counters[NODES] == 0:
+    counters = work.counters
+    if counters[PHASE] == STARTING:
         start_node(work.nodes[0], -1, 0, 0.0, 0.0, sample.rows)
-        work.counters[NODES], work.counters[SIDES], work.counters[JOBS], work.jobs[0] = 1, 0, 1, 0
-    while work.counters[JOBS]:
+        counters[PHASE], counters[NODES], counters[SIDES], counters[JOBS], work.jobs[0] = (
+            SPLITTING,
+            1,
+            0,
+            1,
+            0,
+        )
+    for _ in range(max(rounds, 1)):
         for shard in range(first, stop):
-            fill_shard(codes, work, sample, shard)
+            if counters[PHASE] == SPLITTING:
+                fill_shard(codes, work, sample, shard)
+            else:
+                settle_shard(codes, work, sample, shard)
         if rounds == 0:
             break
+        if counters[PHASE] == SETTLING:
+            settle_means(work, limits.noise)
+            counters[PHASE] = DONE
+            return False
         _examine_new_nodes(codes, work, limits, sample)
         _split_best_leaves(codes, work, limits)
-        rounds -= 1
-        if rounds == 0:
-            break
-    if work.counters[JOBS] == 0:
-        _number_leaves(work.nodes[: work.counters[NODES]])
-    return int(work.counters[JOBS])
+        if counters[JOBS] == 0:
+            number_leaves(work.nodes[: counters[NODES]])
+            counters[PHASE] = SETTLING
+    return True
 
 
 @helper
@@ -57,9 +83,9 @@ def _examine_new_nodes(codes: Codes, work: Workspace, limits: Limits, sample: Sa
 @helper
 def _varies(work: Workspace, sample: Sample, limits: Limits, index: int) -> bool:
     """Whether g differs between the node's rows. This seldom has to read more than two of them."""
-    least, greatest = 1e308, -1e308
+    least, greatest, rows = 1e308, -1e308, work.rows[row_list(work.nodes[index]["depth"])]
     for shard in range(len(work.spans)):
-        for row in work.rows[work.spans[shard, index, 0] : work.spans[shard, index, 1]]:
+        for row in rows[work.spans[shard, index, 0] : work.spans[shard, index, 1]]:
             least, greatest = min(least, sample.g[row]), max(greatest, sample.g[row])
             if greatest - least > limits.noise:
                 return True
@@ -71,7 +97,7 @@ def _split_best_leaves(codes: Codes, work: Workspace, limits: Limits) -> None:
     """Split until a batch of children is waiting to be examined, or the tree is whole."""
     nodes, counters = work.nodes, work.counters
     most = 2 * limits.leaves - 1
-    rounding = nodes[0]["weight"] * limits.noise**2
+    rounding = nodes[0]["weight"] * limits.noise * limits.noise
     while counters[JOBS] < limits.batch and counters[NODES] < most:
         best, bar = -1, -0.5
         for index in range(counters[NODES]):
@@ -80,21 +106,9 @@ def _split_best_leaves(codes: Codes, work: Workspace, limits: Limits) -> None:
         if best < 0:
             break
         left = counters[NODES]
-        make_split(codes, work, best, left)
+        make_split(codes, work, best, left, limits.noise)
         counters[NODES] += 2
         larger = max(nodes[left]["rows"], nodes[left + 1]["rows"])
         if nodes[left]["depth"] < limits.depth and counters[NODES] < most and larger >= 2 * limits.min_leaf:
             work.jobs[counters[JOBS]] = left + 1 if nodes[left]["rows"] == larger else left
             counters[JOBS] += 1
-
-
-@helper
-def _number_leaves(nodes: Records) -> None:
-    for node in nodes[::-1]:
-        node["first_leaf"], node["leaves"] = 0, 1
-        if node["left"]:
-            node["leaves"] = nodes[node["left"]]["leaves"] + nodes[node["left"] + 1]["leaves"]
-    for node in nodes:
-        if node["left"]:
-            left, right = nodes[node["left"]], nodes[node["left"] + 1]
-            left["first_leaf"], right["first_leaf"] = node["first_leaf"], node["first_leaf"] + left["leaves"]

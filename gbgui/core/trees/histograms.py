@@ -2,14 +2,22 @@
 
 from typing import Any
 
+import numpy as np
+
 from gbgui.core.arrays import Bytes, Floats
 from gbgui.core.trees.jit import add_pair, helper, prefetch
 from gbgui.core.trees.layout import JOBS, NARROW, RIGHT, Codes, Indices, Record, Sample, Workspace
 
-_SPARSE = 5
+_SPARSE = 8
 """A node with less than one row in this many reads its codes by row."""
 
 _LOOK_AHEAD = 12
+
+
+@helper
+def row_list(depth: int) -> int:
+    """Which of Workspace.rows holds the nodes of this depth. Children never overwrite their parent."""
+    return 2 - depth % 2 if depth else 0
 
 
 @helper
@@ -20,15 +28,16 @@ def fill_shard(codes: Codes, work: Workspace, sample: Sample, shard: int) -> Non
         node = work.jobs[job]
         if node > 0:
             _partition(codes, work, shard, work.nodes[node]["parent"])
-        elif sample.everything:
-            for row in range(spans[0, 0], spans[0, 1]):
-                work.rows[row] = row
-        rows = work.rows[spans[node, 0] : spans[node, 1]]
-        sparse = work.nodes[node]["rows"] * _SPARSE < len(work.rows)
+        rows = work.rows[row_list(work.nodes[node]["depth"]), spans[node, 0] : spans[node, 1]]
+        sparse = work.nodes[node]["rows"] * _SPARSE < len(work.leaf)
         for plane in range(work.dense.shape[2]):
             values = sample.w if plane else sample.wg
             histogram = work.dense[shard, job, plane]
-            if sparse:
+            if node == 0 and sample.everything:
+                _sum_by_column(
+                    codes.narrow, range(np.uint64(spans[0, 0]), np.uint64(spans[0, 1])), values, histogram
+                )
+            elif sparse:
                 _sum_by_row(codes.by_row, rows, values, histogram)
             else:
                 _sum_by_column(codes.narrow, rows, values, histogram)
@@ -40,22 +49,25 @@ def fill_shard(codes: Codes, work: Workspace, sample: Sample, shard: int) -> Non
 
 
 @helper
-def _sum_by_column(narrow: Bytes, rows: Indices, values: Floats, histogram: Floats) -> None:
-    """Four columns a pass share the reading of each value, and their bins fit in the fastest cache."""
-    whole = len(narrow) - len(narrow) % 4
-    for slot in range(0, whole, 4):
-        a, b, c, d = narrow[slot], narrow[slot + 1], narrow[slot + 2], narrow[slot + 3]
-        place = slot * NARROW
+def _sum_by_column(narrow: Bytes, rows: Indices | range, values: Floats, histogram: Floats) -> None:
+    """Up to five columns a pass share the reading of each value, and their bins fit in the fastest cache."""
+    passes = (len(narrow) + 4) // 5
+    for each in range(passes):
+        slot, last = each * len(narrow) // passes, (each + 1) * len(narrow) // passes - 1
+        a, b, c = narrow[slot], narrow[min(slot + 1, last)], narrow[min(slot + 2, last)]
+        d, e = narrow[min(slot + 3, last)], narrow[last]
+        place, others = slot * NARROW, last - slot
         for row in rows:
             value = values[row]
             add_pair(histogram, place, a[row], value)
-            add_pair(histogram, place + NARROW, b[row], value)
-            add_pair(histogram, place + 2 * NARROW, c[row], value)
-            add_pair(histogram, place + 3 * NARROW, d[row], value)
-    for slot in range(whole, len(narrow)):
-        a = narrow[slot]
-        for row in rows:
-            add_pair(histogram, slot * NARROW, a[row], values[row])
+            if others >= 1:
+                add_pair(histogram, place + NARROW, b[row], value)
+            if others >= 2:
+                add_pair(histogram, place + 2 * NARROW, c[row], value)
+            if others >= 3:
+                add_pair(histogram, place + 3 * NARROW, d[row], value)
+            if others >= 4:
+                add_pair(histogram, place + 4 * NARROW, e[row], value)
 
 
 @helper
@@ -76,29 +88,32 @@ def _partition(codes: Codes, work: Workspace, shard: int, parent: int) -> None:
     column = codes.columns[node["feature"]]
     spans = work.spans[shard]
     start, stop = spans[parent, 0], spans[parent, 1]
-    rows, spare = work.rows[start:stop], work.spare[start:stop]
+    rows = work.rows[row_list(node["depth"]), start:stop]
+    shared = work.rows[row_list(node["depth"] + 1), start:stop]
     if column["bins"] > NARROW:
-        middle = start + _share_out(codes.wide[column["slot"]], node, work.sides, rows, spare)
+        middle = start + _share_out(codes.wide[column["slot"]], node, work.sides, rows, shared)
     else:
-        middle = start + _share_out(codes.narrow[column["slot"]], node, work.sides, rows, spare)
+        middle = start + _share_out(codes.narrow[column["slot"]], node, work.sides, rows, shared)
     left = node["left"]
     spans[left, 0], spans[left, 1] = start, middle
     spans[left + 1, 0], spans[left + 1, 1] = middle, stop
 
 
 @helper
-def _share_out(column: Any, node: Record, all_sides: Bytes, rows: Indices, spare: Indices) -> int:
-    """Move the rows that go left to the front, in order, and count them. No branch depends on a row."""
+def _share_out(column: Any, node: Record, all_sides: Bytes, rows: Indices, shared: Indices) -> int:
+    """Copy the rows that go left to the front and the rest to the back, and count the first.
+
+    No branch depends on a row. The counters are unsigned, or each use would be tested for a negative index.
+    """
     is_category, cut, missing_right = node["sides"] >= 0, node["cut"], node["missing_left"] == 0
     sides = all_sides[max(node["sides"], 0) :]
-    lefts = rights = 0
+    front, back = np.uint64(0), np.uint64(max(len(rows) - 1, 0))
     for row in rows:
         code = column[row]
-        right = (sides[code] & RIGHT) != 0 if is_category else (code > cut) | ((code == 0) & missing_right)
-        rows[lefts] = spare[rights] = row
-        lefts += 1 - int(right)
-        rights += int(right)
-    behind = rows[lefts:]
-    for i in range(rights):
-        behind[i] = spare[i]
-    return lefts
+        right = np.uint64(
+            sides[code] & RIGHT if is_category else (code > cut) | ((code == 0) & missing_right)
+        )
+        shared[front] = shared[back] = row
+        front += np.uint64(1) - right
+        back -= right
+    return len(rows[:front])

@@ -14,6 +14,9 @@ Indices = NDArray[np.uint32]
 NARROW = 256
 """A feature with at most this many bins, counting bin 0 for missing values, is coded in bytes."""
 
+LANES = 4
+"""Sums by leaf are kept this many times over, or each addition would wait for the one before."""
+
 TIE = 1e-11
 """Gains this close, relative to their size, are equal."""
 
@@ -33,6 +36,7 @@ NODE = np.dtype(
     [
         ("sum", "f8"),
         ("weight", "f8"),
+        ("mean", "f8"),
         ("gain", "f8"),  # of its best split, or −1 when it has none
         ("threshold", "f8"),
         ("rows", "i4"),
@@ -85,6 +89,14 @@ class Sample(NamedTuple):
     everything: bool  # if not, Workspace.rows lists them
 
 
+class Sorting(NamedTuple):
+    """Room to sort a category's entries by their means."""
+
+    entries: Records
+    means: Floats
+    order: Indices
+
+
 class Workspace(NamedTuple):
     """Rows are cut into shards that threads can work on apart. Each node has a span of `rows` in each."""
 
@@ -92,19 +104,23 @@ class Workspace(NamedTuple):
     sides: Bytes
     counters: NDArray[np.int64]
     jobs: NDArray[np.int64]  # the nodes whose histograms are wanted next
-    rows: Indices
-    spare: Indices
+    rows: Indices  # the root's, then those of nodes at odd depths and at even ones
+    edges: NDArray[np.int64]  # of the shards, among all training rows
     spans: NDArray[np.int64]  # shard × node × (start, stop)
     dense: Floats  # shard × job × plane × (bin, lane)
     entries: Records
     lists: NDArray[np.int64]  # node × feature × (start, stop) in `entries`
-    ordered: Records  # a category's entries, sorted by mean
-    means: Floats
-    order: Indices
+    sorting: Sorting
+    leaf: Bytes  # of every training row
+    leaf_sums: Floats  # shard × (wg, w) × lane × leaf
+    leaves: Floats  # (mean, weight) × leaf
 
 
 # Places in Workspace.counters.
-NODES, JOBS, ENTRIES, SIDES = range(4)
+PHASE, NODES, JOBS, ENTRIES, SIDES = range(5)
+
+# Values of the PHASE counter.
+STARTING, SPLITTING, SETTLING, DONE = range(4)
 
 
 def empty_codes() -> Codes:
@@ -121,15 +137,16 @@ def new_workspace(codes: Codes, limits: Limits, shards: int, weighted: bool) -> 
     return Workspace(
         nodes=np.zeros(nodes, NODE),
         sides=np.zeros(levels * (limits.leaves - 1), np.uint8),
-        counters=np.zeros(4, np.int64),
+        counters=np.zeros(5, np.int64),
         jobs=np.zeros(limits.batch, np.int64),
-        rows=np.empty(rows, np.uint32),
-        spare=np.empty(rows, np.uint32),
+        rows=np.tile(np.arange(rows, dtype=np.uint32), (3, 1)),
+        edges=np.arange(shards + 1, dtype=np.int64) * rows // shards,
         spans=np.zeros((shards, nodes, 2), np.int64),
         dense=np.zeros((shards, limits.batch, 1 + weighted, 2 * len(codes.low))),
         entries=np.zeros(entries, ENTRY),
         lists=np.zeros((nodes, len(bins), 2), np.int64),
-        ordered=np.zeros(levels, ENTRY),
-        means=np.zeros(levels),
-        order=np.zeros((2, levels), np.uint32),
+        sorting=Sorting(np.zeros(levels, ENTRY), np.zeros(levels), np.zeros((2, levels), np.uint32)),
+        leaf=np.zeros(rows, np.uint8),
+        leaf_sums=np.zeros((shards, 1 + weighted, LANES, limits.leaves + 8)),  # apart, for threads' sake
+        leaves=np.zeros((2, limits.leaves)),
     )

@@ -3,23 +3,42 @@
 import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats
-from gbgui.core.trees.layout import Codes
-from gbgui.core.trees.replaying import LANES
+from gbgui.core.trees.layout import LANES, Codes
+from gbgui.core.trees.threads import share
 from gbgui.core.trees.tree import Tree
 from gbgui.core.trees.warm_up import kernels
+
+_BLOCK_ROWS = 65_536
 
 
 def leaves_of(tree: Tree, codes: Codes) -> Bytes:
     """The leaf of each training row."""
     leaf = np.empty(codes.narrow.shape[1], np.uint8)
-    kernels(len(leaf)).assign_leaves(codes, tree.records, tree.sides, leaf, 0, len(leaf))
+    kernels(len(leaf)).assign_leaves(codes, tree.records, tree.sides, leaf, 0)
     return leaf
+
+
+def replayed(F: Floats, codes: Codes, steps: list[tuple[Tree, Floats]]) -> Floats:
+    """F after each tree's update in turn. A block of rows goes through them all while it is in the cache."""
+    after, compiled = np.empty(len(F)), kernels(len(F))
+
+    def replay(number: int) -> None:
+        start = number * _BLOCK_ROWS
+        source, block = F[start : start + _BLOCK_ROWS], after[start : start + _BLOCK_ROWS]
+        leaf = np.empty(len(block), np.uint8)
+        for tree, update in steps:
+            compiled.assign_leaves(codes, tree.records, tree.sides, leaf, start)
+            compiled.add_update(source, leaf, update, block)
+            source = block
+
+    share(-(-len(F) // _BLOCK_ROWS), replay)
+    return after
 
 
 def sum_by_leaf(leaf: Bytes, values: Floats, leaves: int) -> Floats:
     sums = np.zeros((LANES, leaves))
     kernels(len(leaf)).sum_leaves(leaf, values, sums)
-    return np.add.reduce(sums)
+    return np.asarray(sums.sum(axis=0))
 
 
 def updated(F: Floats, leaf: Bytes, update: Floats) -> Floats:

@@ -6,9 +6,7 @@ import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats
 from gbgui.core.trees.jit import helper
-from gbgui.core.trees.layout import NARROW, RIGHT, Codes, Record, Records
-
-LANES = 4
+from gbgui.core.trees.layout import LANES, NARROW, RIGHT, Codes, Record, Records
 
 
 def encode(values: Floats, highs: Floats, codes: Bytes) -> None:
@@ -20,18 +18,20 @@ def encode(values: Floats, highs: Floats, codes: Bytes) -> None:
         codes[i] = below + np.uint64(value == value)
 
 
-def assign_leaves(codes: Codes, nodes: Records, sides: Bytes, leaf: Bytes, start: int, stop: int) -> None:
-    """A row waits at the first leaf under its node until a split moves it to the right."""
-    part = leaf[start:stop]
-    for i in range(len(part)):
-        part[i] = 0
+@helper
+def assign_leaves(codes: Codes, nodes: Records, sides: Bytes, leaf: Bytes, start: int) -> None:
+    """For the rows from `start` on. Each waits at the first leaf under its node until it is moved right."""
+    for i in range(len(leaf)):
+        leaf[i] = 0
     for node in nodes:
         if node["left"]:
             column, to = codes.columns[node["feature"]], nodes[node["left"] + 1]["first_leaf"]
             if column["bins"] > NARROW:
-                _move_right(codes.wide[column["slot"]][start:stop], node, sides, part, to)
+                _move_right(codes.wide[column["slot"], start:], node, sides, leaf, to)
+            elif column["is_category"] and column["bins"] <= 32:
+                _move_levels_right(codes.narrow[column["slot"], start:], node, sides, leaf, to)
             else:
-                _move_right(codes.narrow[column["slot"]][start:stop], node, sides, part, to)
+                _move_right(codes.narrow[column["slot"], start:], node, sides, leaf, to)
 
 
 @helper
@@ -49,8 +49,22 @@ def _move_right(column: Any, node: Record, all_sides: Bytes, leaf: Bytes, to: in
             leaf[i] = there if (leaf[i] == here) & right else leaf[i]
 
 
+@helper
+def _move_levels_right(column: Bytes, node: Record, all_sides: Bytes, leaf: Bytes, to: int) -> None:
+    """A few levels' sides fit in the bits of one word, which can also be read for many rows at a time."""
+    here, there, word = np.uint8(node["first_leaf"]), np.uint8(to), 0
+    sides = all_sides[node["sides"] :][:32]
+    for code in range(len(sides)):
+        word |= int(sides[code] & RIGHT) << code
+    bits = np.uint32(word)
+    for i in range(len(leaf)):
+        right = np.uint32(np.uint32(1) << np.uint32(column[i] & 31)) & bits != 0
+        leaf[i] = there if (leaf[i] == here) & right else leaf[i]
+
+
+@helper
 def sum_leaves(leaf: Bytes, values: Floats, sums: Floats) -> None:
-    """Add to `sums`, which is lane × leaf. With one lane, each addition would wait for the one before."""
+    """Add to `sums`, which is lane × leaf."""
     whole = len(leaf) - len(leaf) % LANES
     for i in range(whole // LANES):
         for lane in range(LANES):

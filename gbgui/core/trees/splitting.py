@@ -1,13 +1,30 @@
 """Kernels that find a node's best split from its lists of occupied bins, and make it."""
 
 import math
+from typing import Any
 
+import numpy as np
+
+from gbgui.core.arrays import Bytes, Floats
 from gbgui.core.trees.jit import helper
-from gbgui.core.trees.layout import RIGHT, SEEN, SIDES, TIE, Codes, Limits, Record, Records, Workspace
+from gbgui.core.trees.layout import (
+    RIGHT,
+    SEEN,
+    SIDES,
+    TIE,
+    Codes,
+    Limits,
+    Record,
+    Records,
+    Sorting,
+    Workspace,
+)
+
+_POWERS = np.array([float(10**power) for power in range(23)])
 
 
 @helper
-def to_beat(gain: float, rounding: float) -> float:
+def to_beat(gain: Any, rounding: float) -> Any:
     """A later candidate must gain more than this, so that ties go to the earlier one."""
     return gain * (1 + TIE) + rounding
 
@@ -16,10 +33,13 @@ def to_beat(gain: float, rounding: float) -> float:
 def find_split(codes: Codes, work: Workspace, limits: Limits, index: int) -> None:
     """Note the node's best feature, its gain, and how many of the occupied bins go left."""
     node = work.nodes[index]
-    rounding = node["weight"] * limits.noise**2
+    rounding = node["weight"] * limits.noise * limits.noise
     bar = -1.0
     for feature in range(len(codes.columns)):
-        missing, present = _in_order(codes, work, index, feature)
+        entries = work.entries[work.lists[index, feature, 0] : work.lists[index, feature, 1]]
+        missing, present = _in_order(
+            entries, codes.columns[feature]["is_category"], work.sorting, limits.noise
+        )
         gain, count = _scan(missing[:0], present, node, limits.min_leaf, bar, rounding)
         missing_left = False
         if len(missing):
@@ -63,20 +83,19 @@ def _scan(
 
 
 @helper
-def _in_order(codes: Codes, work: Workspace, index: int, feature: int) -> tuple[Records, Records]:
+def _in_order(entries: Records, is_category: bool, sorting: Sorting, noise: float) -> tuple[Records, Records]:
     """The entry for missing values, if any, and the others: numbers by value, and levels by mean."""
-    entries = work.entries[work.lists[index, feature, 0] : work.lists[index, feature, 1]]
     gaps = 1 if entries[0]["bin"] == 0 else 0
-    if not codes.columns[feature]["is_category"]:
+    if not is_category:
         return entries[:gaps], entries[gaps:]
-    _sort_by_mean(entries[gaps:], work)
-    return entries[:gaps], work.ordered[: len(entries) - gaps]
+    _sort_by_mean(entries[gaps:], sorting, noise)
+    return entries[:gaps], sorting.entries[: len(entries) - gaps]
 
 
 @helper
-def _sort_by_mean(entries: Records, work: Workspace) -> None:
+def _sort_by_mean(entries: Records, sorting: Sorting, noise: float) -> None:
     """A merge sort, so equal means keep the order of their levels. numba's own takes seconds to compile."""
-    size, means, order, merged = len(entries), work.means, work.order[0], work.order[1]
+    size, means, order, merged = len(entries), sorting.means, sorting.order[0], sorting.order[1]
     for i in range(size):
         means[i], order[i] = entries[i]["sum"] / entries[i]["weight"], i
     width = 1
@@ -85,20 +104,21 @@ def _sort_by_mean(entries: Records, work: Workspace) -> None:
             middle, stop = min(start + width, size), min(start + 2 * width, size)
             a, b = start, middle
             for i in range(start, stop):
-                if b == stop or (a < middle and means[order[a]] <= means[order[b]]):
+                if b == stop or (a < middle and means[order[a]] <= means[order[b]] + noise):
                     merged[i], a = order[a], a + 1
                 else:
                     merged[i], b = order[b], b + 1
         order, merged, width = merged, order, 2 * width
     for i in range(size):
-        work.ordered[i] = entries[order[i]]
+        sorting.entries[i] = entries[order[i]]
 
 
 @helper
-def make_split(codes: Codes, work: Workspace, index: int, first_child: int) -> None:
+def make_split(codes: Codes, work: Workspace, index: int, first_child: int, noise: float) -> None:
     """Give a node the split that `find_split` noted, and two children."""
     node, left, right = work.nodes[index], work.nodes[first_child], work.nodes[first_child + 1]
-    missing, present = _in_order(codes, work, index, node["feature"])
+    column, span = codes.columns[node["feature"]], work.lists[index, node["feature"]]
+    missing, present = _in_order(work.entries[span[0] : span[1]], column["is_category"], work.sorting, noise)
     count = node["cut"]
     total, weight, rows = 0.0, 0.0, 0
     for part in (missing[: node["missing_left"]], present[:count]):
@@ -111,13 +131,15 @@ def make_split(codes: Codes, work: Workspace, index: int, first_child: int) -> N
     node["left"], node["unseen_left"] = first_child, to_beat(weight, 0.0) >= right["weight"]
     if not node["saw_missing"]:
         node["missing_left"] = node["unseen_left"]
-    column = codes.columns[node["feature"]]
     if column["is_category"]:
-        _set_sides(work, node, column["bins"], present)
+        node["sides"] = work.counters[SIDES]
+        work.counters[SIDES] += column["bins"]
+        _set_sides(work.sides[node["sides"] : work.counters[SIDES]], node, present)
     elif count == len(present):
         node["threshold"], node["cut"] = math.inf, column["bins"] - 1
     else:
-        _set_threshold(codes, node, present[count - 1]["bin"], present[count]["bin"])
+        low, high = codes.low[column["first_bin"] :], codes.high[column["first_bin"] :]
+        _set_threshold(low, high, node, present[count - 1]["bin"], present[count]["bin"])
 
 
 @helper
@@ -133,11 +155,8 @@ def start_node(node: Record, parent: int, depth: int, total: float, weight: floa
 
 
 @helper
-def _set_sides(work: Workspace, node: Record, bins: int, present: Records) -> None:
-    node["sides"] = work.counters[SIDES]
-    work.counters[SIDES] += bins
-    sides = work.sides[node["sides"] :]
-    for code in range(bins):
+def _set_sides(sides: Bytes, node: Record, present: Records) -> None:
+    for code in range(len(sides)):
         sides[code] = 0 if node["unseen_left"] else RIGHT
     sides[0] = 0 if node["missing_left"] else RIGHT
     for i in range(len(present)):
@@ -145,20 +164,28 @@ def _set_sides(work: Workspace, node: Record, bins: int, present: Records) -> No
 
 
 @helper
-def _set_threshold(codes: Codes, node: Record, below: int, above: int) -> None:
+def _set_threshold(low: Floats, high: Floats, node: Record, below: int, above: int) -> None:
     """Half way between two occupied bins. Rows that were not drawn may lie in the bins between them."""
-    first = codes.columns[node["feature"]]["first_bin"]
-    low, high = codes.low[first:], codes.high[first:]
-    threshold, cut = _midpoint(high[below], low[above]), int(below)
+    threshold, cut = midpoint(high[below], low[above]), int(below)
     while high[cut + 1] <= threshold:
         cut += 1
     if low[cut + 1] <= threshold:
         # It would divide a bin, and rows must go the same way by code as by value.
-        threshold = _midpoint(high[cut], low[cut + 1])
+        threshold = midpoint(high[cut], low[cut + 1])
     node["threshold"], node["cut"] = threshold, cut
 
 
 @helper
-def _midpoint(low: float, high: float) -> float:
-    middle = low / 2 + high / 2
-    return middle if low <= middle < high else low
+def midpoint(low: Any, high: Any) -> Any:
+    """Half way between two numbers, or two arrays; but the lower, where that would round up to the higher.
+
+    Short decimals are averaged as decimals. In binary, 0.1 and 0.7 give 0.39999999999999997, which
+    would send a new row with 0.4 to the right.
+    """
+    size = np.maximum(np.maximum(np.abs(low), np.abs(high)), 2e-9)
+    scale = _POWERS[np.int64(np.maximum(13 - np.floor(np.log10(size)), 0))]
+    low_digits, high_digits = np.rint(low * scale), np.rint(high * scale)
+    short = (low_digits / scale == low) & (high_digits / scale == high)
+    middle = short * ((low_digits / 2 + high_digits / 2) / scale) + ~short * (low / 2 + high / 2)
+    between = (low <= middle) & (middle < high)
+    return between * middle + ~between * low

@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 _MOST = 8
+_PROCESSORS = os.cpu_count() or 1
 
 
 def thread_count() -> int:
     """GBGUI_THREADS, or else one for each processor."""
     chosen = os.environ.get("GBGUI_THREADS", "")
-    return max(1, min(_MOST, int(chosen) if chosen.isdecimal() else os.cpu_count() or 1))
+    return max(1, min(_MOST, int(chosen) if chosen.isdecimal() else _PROCESSORS))
 
 
 @cache
@@ -19,11 +20,25 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(_MOST - 1, "gbgui-kernel")
 
 
-def share(count: int, work: Callable[[int, int], object]) -> None:
-    """Call `work(first, stop)` on stretches that cover range(count), one on this thread, and wait for all."""
-    threads = min(count, thread_count()) if count > 1 else 1
-    edges = [count * thread // threads for thread in range(threads + 1)]
-    others = [_pool().submit(work, edges[thread], edges[thread + 1]) for thread in range(1, threads)]
-    work(0, edges[1])
-    for other in others:
-        other.result()
+def share(count: int, work: Callable[[int], object], worthwhile: bool = True) -> None:
+    """Call `work` on each number below `count`, and wait for all.
+
+    Threads take the next number as they come free, so this one never waits for another to start.
+    """
+    waiting = iter(range(count))
+
+    def take_turns() -> None:
+        for number in waiting:
+            work(number)
+
+    helpers = (
+        [_pool().submit(take_turns) for _ in range(min(count, thread_count()) - 1)]
+        if worthwhile and count > 1
+        else []
+    )
+    try:
+        take_turns()
+    finally:
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()

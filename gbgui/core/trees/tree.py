@@ -63,6 +63,11 @@ class Tree:
     features: tuple[Feature, ...]
     records: Records
     sides: Bytes
+    means: Floats
+    """Of g, in each leaf."""
+    weights: Floats
+    noise: float
+    """The rounding error in g. A mean no larger than this is 0."""
 
     @property
     def leaf_count(self) -> int:
@@ -92,7 +97,7 @@ class Tree:
             int(record["parent"]) if index else None,
             int(record["rows"]),
             record["weight"],
-            record["sum"] / record["weight"] if record["weight"] else 0.0,
+            record["mean"],
             None if split else int(record["first_leaf"]),
             split,
         )

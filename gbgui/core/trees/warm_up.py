@@ -16,11 +16,21 @@ from gbgui.core.trees import growing, replaying
 TINY = 200
 """Up to this many cells, fitting uncompiled is quicker than waiting for numba."""
 
-_SOURCES = ("bin_lists", "compiled", "growing", "histograms", "jit", "layout", "replaying", "splitting")
+_SOURCES = (
+    "bin_lists",
+    "compiled",
+    "growing",
+    "histograms",
+    "jit",
+    "layout",
+    "replaying",
+    "settling",
+    "splitting",
+)
 
 
 class Kernels(NamedTuple):
-    grow: Callable[..., int] = growing.grow
+    grow: Callable[..., bool] = growing.grow
     encode: Callable[..., None] = replaying.encode
     assign_leaves: Callable[..., None] = replaying.assign_leaves
     sum_leaves: Callable[..., None] = replaying.sum_leaves

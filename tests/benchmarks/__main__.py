@@ -1,0 +1,49 @@
+"""Times gbgui beside its peers and prints Markdown tables: python -m tests.benchmarks [NAME ...]."""
+
+import argparse
+import importlib
+import os
+import platform
+from pathlib import Path
+
+from tests.benchmarks.measuring import Options
+
+# A benchmark is a function from Options to Results, named here with its module.
+BENCHMARKS = {
+    "exact": "fitting",
+    "binned": "fitting",
+    "losses": "fitting",
+    "real": "fitting",
+    "deviance": "accuracy",
+    "revisit": "scaling",
+    "memory": "scaling",
+    "growth": "scaling",
+    "stepping": "window",
+    "editing": "window",
+    "launch": "window",
+    "stalls": "stalls",
+    "playing": "stalls",
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)} (all)")
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="where diamonds.csv and dataCar.csv are")
+    parser.add_argument("--seed", type=int, default=0, help="for the simulated tables")
+    parser.add_argument(
+        "--repeats", type=int, default=3, help="turns for each contender; the quickest counts"
+    )
+    args = parser.parse_args()
+    if unknown := [name for name in args.names if name not in BENCHMARKS]:
+        parser.error(f"no benchmark is called {', '.join(unknown)}")
+    print(f"{platform.platform()}, {os.cpu_count()} processors, Python {platform.python_version()}\n")
+    print("| What | gbgui | Beside | Result | Target | Met |\n|---|---|---|---|---|---|", flush=True)
+    for name in args.names or BENCHMARKS:
+        benchmark = getattr(importlib.import_module(f"tests.benchmarks.{BENCHMARKS[name]}"), name)
+        for result in benchmark(Options(args.data, args.seed, args.repeats)):
+            print(result.markdown(), flush=True)
+
+
+if __name__ == "__main__":
+    main()

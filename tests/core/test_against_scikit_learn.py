@@ -1,0 +1,78 @@
+"""Compared on training rows, since scikit-learn breaks ties between equivalent splits at random."""
+
+import numpy as np
+import pytest
+from pytest import approx
+from sklearn import ensemble, inspection, metrics
+
+from gbgui.core.losses import Gamma, Logistic, Poisson, Quantile, Tweedie
+from gbgui.core.model import influence, partial_dependence, predict_scores
+from gbgui.core.step_rules import StepRule
+from tests.core.problems import fit, friedman, problem_of
+
+
+def regressor(X, y, weights=None, **settings):
+    return ensemble.GradientBoostingRegressor(n_estimators=25, random_state=0, **settings).fit(X, y, weights)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize(
+    ("rows", "depth", "splits", "min_leaf"),
+    [(30, 2, None, 1), (600, 3, None, 1), (600, 6, None, 5), (600, None, 9, 1)],
+)
+def test_squared_error(rows, depth, splits, min_leaf, weighted):
+    X, y = friedman(rows, rows)
+    w = np.random.default_rng(1).uniform(0.1, 4, rows) if weighted else None
+    run = fit(problem_of(X.T, y, w), 25, depth, splits, min_leaf)
+    peer = regressor(
+        X, y, w, max_depth=depth, max_leaf_nodes=splits and splits + 1, min_samples_leaf=min_leaf
+    )
+    for m, predicted in enumerate(peer.staged_predict(X), 1):
+        assert np.abs(run.vectors(m).after - predicted).max() < 1e-9
+    assert 2 * run.stages[-1].loss / run.fitted_weight == approx(peer.train_score_[-1], rel=1e-9)
+
+
+def test_binned_splits_are_exact_on_features_with_few_values():
+    X, y = friedman(2, 3000)
+    X = np.floor(X * 200)
+    run = fit(problem_of(X.T, y), 25, exact=False)
+    assert np.abs(run.vectors(25).after - regressor(X, y).predict(X)).max() < 1e-9
+
+
+def test_newton_logistic():
+    X, y = friedman(3, 500)
+    y = y > np.median(y)
+    run = fit(problem_of(X.T, y), 30, min_leaf=20, loss=Logistic(), step=StepRule.NEWTON)
+    peer = ensemble.GradientBoostingClassifier(n_estimators=30, min_samples_leaf=20, random_state=0).fit(X, y)
+    assert np.abs(run.vectors(30).after - peer.decision_function(X)).max() < 1e-6
+    assert np.abs(run.loss.prediction(run.vectors(30).after) - peer.predict_proba(X)[:, 1]).max() < 1e-6
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_influence_and_partial_dependence(weighted):
+    X, y = friedman(4, 800, 6)
+    w = np.random.default_rng(1).uniform(0.1, 4, 800) if weighted else None
+    run, peer = fit(problem_of(X.T, y, w), 40, min_leaf=20), regressor(X, y, w, min_samples_leaf=20)
+    assert influence(run, 25) == approx(peer.feature_importances_, abs=1e-9)
+    for feature in (0, 3, 5):
+        expected = inspection.partial_dependence(
+            peer, X, [feature], sample_weight=w, method="brute", grid_resolution=9
+        )
+        assert partial_dependence(run, feature, expected.grid_values[0], 25) == approx(
+            expected.average[0], abs=1e-9
+        )
+    new = friedman(5, 300, 6)[0]
+    assert predict_scores(run, list(new.T), 25) == approx(peer.predict(new), abs=1e-9)
+
+
+def test_the_losses_are_the_published_ones():
+    random = np.random.default_rng(0)
+    score, amounts = random.normal(size=50), random.gamma(2, size=50)
+    counts, classes = np.floor(amounts), 1.0 * (amounts > 2)
+    for loss, y in [(Poisson(), counts), (Gamma(), amounts), (Tweedie(1.3), counts)]:
+        deviance = metrics.mean_tweedie_deviance(y, np.exp(score), power=loss.p)
+        assert loss.pointwise(y, score).mean() == approx(deviance / 2, rel=1e-12)
+    pinball = metrics.mean_pinball_loss(amounts, score, alpha=0.8)
+    assert Quantile(0.8).pointwise(amounts, score).mean() == approx(pinball, rel=1e-12)
+    log_loss = metrics.log_loss(classes, Logistic().prediction(score))
+    assert Logistic().pointwise(classes, score).mean() == approx(log_loss, rel=1e-12)
