@@ -1,5 +1,6 @@
 """One line search under squared error: its sums, exact when r and h are fractions."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -35,6 +36,8 @@ class LineSearch:
     loss_before: Value
     least_loss: Value
     loss_after: Value
+    overlap: Value
+    """Σ(r − γ*h)h, which is 0 when γ* is right."""
 
     @property
     def moves(self) -> bool:
@@ -67,8 +70,11 @@ def search_line(r: Sequence[Value], h: Sequence[Value], nu: Value = Fraction(1))
     before, least, after = (
         half_sum_of_squares(entry.after(step) for entry in entries) for step in (0, best, nu * best)
     )
+    overlap = without_noise(sum(entry.after(best) * entry.h for entry in entries), math.sqrt(before * B))
     shown = tuple(entries[place] for place in shown_places(len(entries)))
-    return LineSearch(shown, len(entries), nu, A, B, A / B if B else None, outcome, before, least, after)
+    return LineSearch(
+        shown, len(entries), nu, A, B, A / B if B else None, outcome, before, least, after, overlap
+    )
 
 
 def half_sum_of_squares(values: Iterator[Value]) -> Value:

@@ -85,7 +85,7 @@ def check_steps(search: LineSearch, summed: bool = True) -> list[Step]:
         difference = minus(search.loss_before, search.least_loss)
         steps += [chain("L(0) − L(γ*)", difference, fall, label="Gain"), chain(*formula, label="Check")]
     perpendicular = long_sum(products, search.count)
-    return [*steps, chain(f"{total}(rᵢ − γ*hᵢ)hᵢ", perpendicular, 0, label="Right angle")]
+    return [*steps, chain(f"{total}(rᵢ − γ*hᵢ)hᵢ", perpendicular, search.overlap, label="Right angle")]
 
 
 def gain_share(nu: Value) -> Equation:

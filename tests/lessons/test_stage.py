@@ -64,6 +64,7 @@ def table_of(y, x=None, weight=None, exposure=None, stages=1, **settings):
         (1, Phase.LINE_SEARCH, "γ* = A/B = 704.2/704.2 = 1"),
         (1, Phase.LINE_SEARCH, "L(γ*) = ½((−4.5)² + 0² + 4.5²) = 20.25"),
         (1, Phase.LINE_SEARCH, "L(0) − L(γ*) ≈ 372.3 − 20.25 ≈ 352.1"),
+        (1, Phase.LINE_SEARCH, "(−4.5)×10.83 + 0×(−21.67) + 4.5×10.83 = 0\n"),
         (1, Phase.UPDATE, "Row 2: F₁ ≈ 76.67 + 0.1×(−21.67) ≈ 74.5"),
         (1, Phase.UPDATE, "y − F₁ = 55 − 74.5 = −19.5"),
         (1, Phase.UPDATE, "ν(2 − ν) = 0.1×(2 − 0.1) = 0.19"),
@@ -147,7 +148,7 @@ def test_a_changed_leaf_moves_gamma_off_one(calculator_check):
         (lambda: example("Six viewers", step="per-leaf"), Outcome.CAPPED, "Capped: R₁ holds one class"),
         (lambda: table_of([0, 0, 0, 5], x=[1, 2, 2, 2], loss="absolute"), Outcome.STALLED, "Stalled"),
         (
-            lambda: table_of([0, 9000], loss="poisson", step="fixed", nu=1.0, stages=5),
+            lambda: example("Three weights").with_leaves(-1e200),
             Outcome.DIVERGED,
             "Diverged",
         ),

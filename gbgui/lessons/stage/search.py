@@ -13,9 +13,9 @@ from gbgui.lessons.rounding import without_noise
 from gbgui.lessons.stage.leaf_search import leaf_search_steps
 from gbgui.lessons.stage.outcomes import outcome_notes, why_gamma_is_one
 from gbgui.lessons.stage.scene import Scene
-from gbgui.lessons.stage.sums import difference, slope_check
+from gbgui.lessons.stage.sums import difference, settled_sum, slope_check
 from gbgui.lessons.stage.tree import edit_notes, sampling_notes
-from gbgui.lessons.steps import Step, chain, fold, say
+from gbgui.lessons.steps import Step, chain, fold, on_a_new_line, say
 
 
 def search_steps(scene: Scene) -> list[Step]:
@@ -33,7 +33,7 @@ def _on_a_parabola(scene: Scene) -> list[Step]:
     search = _line_search(scene)
     notes = [*edit_notes(scene), *why_gamma_is_one(scene), *sampling_notes(scene)]
     checks = check_steps(search, summed=scene.small) if search.moves else []
-    return [*best_step(search), *sum_steps(search), *notes, *checks, *derivations(search)]
+    return [*best_step(search), *on_a_new_line(sum_steps(search)), *notes, *checks, *derivations(search)]
 
 
 def _line_search(scene: Scene) -> LineSearch:
@@ -42,7 +42,27 @@ def _line_search(scene: Scene) -> LineSearch:
     gamma = stage.A / stage.B if stage.B else None
     best = gamma if gamma is not None and stage.outcome.moves else 0.0
     before, least, after = _parabola_losses(scene, 0.0, best, nu * best)
-    return LineSearch(shown, scene.count(), nu, stage.A, stage.B, gamma, stage.outcome, before, least, after)
+    return LineSearch(
+        shown,
+        scene.count(),
+        nu,
+        stage.A,
+        stage.B,
+        gamma,
+        stage.outcome,
+        before,
+        least,
+        after,
+        _overlap(scene, best),
+    )
+
+
+def _overlap(scene: Scene, gamma: float) -> float:
+    if not scene.small:
+        return settled_sum(np.array([scene.stage.A, -gamma * scene.stage.B]), None)
+    line = scene.line()
+    wh = weighted(line.h, line.w)
+    return settled_sum(np.append((line.y - line.score) * wh, -gamma * line.h * wh), None)
 
 
 def _parabola_losses(scene: Scene, *steps: float) -> list[float]:

@@ -4,7 +4,7 @@ import re
 from typing import cast
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QHelpEvent, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QFont, QHelpEvent, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolButton, QToolTip, QWidget
 
 from gbgui.lessons.render import as_text
@@ -14,7 +14,7 @@ from gbgui.ui.figures.working_formulas import finish_loading, is_loaded, start_l
 from gbgui.ui.figures.working_layout import Formula, Sheet, Words, lay_out
 from gbgui.ui.figures.working_paint import paint_lines
 from gbgui.ui.symbols import SYMBOLS, defined
-from gbgui.ui.theme import Ink, colour, font, scaled
+from gbgui.ui.theme import Ink, colour, font
 from gbgui.ui.widgets import tooltip
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 11, 14, 3, 6
@@ -89,7 +89,7 @@ class WorkingView(QAbstractScrollArea):
             self._waiting.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if self.sheet is None or self.sheet.width != self._room:
+        if self.sheet is None or self.sheet.width != self._room or self.sheet.font != self._font:
             self._lay_out()
         else:
             self._fit_scroll_bar()
@@ -133,6 +133,12 @@ class WorkingView(QAbstractScrollArea):
         """The same with a scroll bar as without, so that its coming and going never moves the text."""
         return max(self.width() - _LEFT - _RIGHT, 120)
 
+    @property
+    def _font(self) -> QFont:
+        """Larger when the working fills a window, to be read from the back of a room."""
+        fills = self.width() > 1100 and self.height() > 450
+        return font(self._text_size * (1.5 if fills else 1))
+
     def _await_typesetter(self) -> None:
         """It loads in the background once the window is up, and so delays neither the launch nor a key."""
         start_loading()
@@ -143,9 +149,9 @@ class WorkingView(QAbstractScrollArea):
     def _lay_out(self) -> None:
         self.sheet, self._offers = None, []
         if self.working and is_loaded():
-            face = font(self._text_size)
+            face = self._font
             self.sheet = lay_out(self.working.steps, self._room, face, self.digits, self._unfolded)
-            reach = scaled(self._text_size)
+            reach = face.pixelSize()
             self._offers = [
                 (
                     QRect(round(x) - 3, round(line.baseline) - reach - 1, round(item.width) + 7, reach + 7),

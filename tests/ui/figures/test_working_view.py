@@ -84,6 +84,12 @@ def test_a_derivation_unfolds_from_the_keyboard_and_stays_open(view):
     assert view.sheet.height == folded
 
 
+def test_the_type_grows_when_the_working_fills_a_window(view):
+    usual = view.sheet.em
+    view.resize(1260, 600)
+    assert view.sheet.em > 1.4 * usual
+
+
 def test_a_symbol_is_defined_under_the_pointer(view):
     view.show_working(Working("", (chain("νγ*", 1),)))
     assert [line.split()[0] for line in view.meaning_at(QPointF(16, 12)).splitlines()] == ["ν", "γ*"]
