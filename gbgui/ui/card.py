@@ -23,6 +23,7 @@ class _Title(QLabel):
 
     def __init__(self, text: str) -> None:
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
+        self.short = ""
         self.setProperty("role", "title")
 
     def minimumSizeHint(self) -> QSize:
@@ -30,7 +31,8 @@ class _Title(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width() + 1)
+            text = self.text() if self.width() >= self.sizeHint().width() else self.short or self.text()
+            text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() + 1)
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, text)
 
 
@@ -48,7 +50,10 @@ class Card(QWidget):
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setContentsMargins(24, 0, 24, 12)
-        self._header = row(self.title, self.hint, spacing=4)
+        self._controls = QWidget()
+        self._control_row = row(spacing=4)
+        self._controls.setLayout(self._control_row)
+        self._header = row(self.title, self.hint, self._controls, spacing=4)
         self._body = QStackedLayout()
         self._body.addWidget(self.message)
         layout = QVBoxLayout(self)
@@ -69,7 +74,10 @@ class Card(QWidget):
 
     def add_controls(self, *controls: QWidget) -> None:
         for control in controls:
-            self._header.addWidget(control)
+            self._control_row.addWidget(control)
+
+    def show_controls(self, shown: bool) -> None:
+        self._controls.setVisible(shown)
 
     def add_bodies(self, *bodies: QWidget) -> None:
         """The first is shown."""

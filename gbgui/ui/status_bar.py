@@ -1,5 +1,7 @@
 """The bottom line: what was fitted, passing notices, and the progress of background work."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QProgressBar
 
@@ -22,7 +24,7 @@ class StatusBar(View):
         super().__init__(state, state.frame_changed, state.run_changed, state.tasks.changed)
         self._advice, self._run_shown = "", True
         self._notice: Notice | None = None
-        self._patient = True
+        self._patient, self._fresh = True, False
         self.summary, self.activity = label(role="muted"), Hint()
         self.message = Hint(align=Qt.AlignmentFlag.AlignLeft)
         self.offer, self.cancel = button("", "link"), button("Cancel", "link")
@@ -88,9 +90,17 @@ class StatusBar(View):
         return next((task for task in self.state.tasks.running if task.label), None)
 
     def _show_notice(self, notice: Notice) -> None:
-        self._notice = notice
+        earlier, self._notice, self._fresh = self._notice if self._fresh else None, notice, True
+        QTimer.singleShot(0, self, self._age)
+        if earlier and earlier.text != notice.text:
+            # Two from one action, such as opening a file, are both shown. One with an offer comes first.
+            first, second = (earlier, notice) if earlier.offer else (notice, earlier)
+            self._notice = notice = replace(first, text=f"{first.text}  {second.text}")
         self._notice_timer.start(_NOTICE_MS * (3 if notice.offer else 1))
         self.refresh()
+
+    def _age(self) -> None:
+        self._fresh = False
 
     def _forget_notice(self) -> None:
         self._notice = None

@@ -109,6 +109,8 @@ class MainWindow(QWidget):
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        # Leaving a half-typed cell enters it.
+        self.stack.setFocus()
         if not self.files.confirm_discard():
             event.ignore()
             return

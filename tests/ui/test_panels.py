@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
 
 from gbgui.document.edits import SetCell
 from gbgui.document.position import Position
@@ -246,3 +247,15 @@ def test_a_pinned_run_stays_through_a_change_of_nu_but_not_of_loss(window, state
     change_settings(state, loss="absolute")
     settle(state)
     assert panel.pinned == []
+
+
+def test_a_drag_of_the_nu_slider_ends_on_its_last_value_as_one_edit(window, state, settle):
+    slider = window.findChild(QSlider, "nu_slider")
+    slider.setSliderDown(True)
+    for notch in range(40, 20, -1):
+        slider.setValue(notch)
+    slider.setSliderDown(False)
+    settle(state)
+    assert state.frame.run.recipe.nu == 0.21
+    state.undo()
+    assert (state.document.settings.nu, state.history.undo_label) == (0.5, None)

@@ -33,8 +33,11 @@ class Label:
     gap: float = 7.0
 
     def paint(self, canvas: Canvas) -> None:
-        lines = self.text.split("\n")
-        fonts = [font(12, self.bold and not number) for number in range(len(lines))]
+        fonts = [font(12, self.bold and not number) for number in range(self.text.count("\n") + 1)]
+        lines = [
+            QFontMetricsF(face).elidedText(line, Qt.TextElideMode.ElideMiddle, canvas.view.area.width() - 4)
+            for face, line in zip(fonts, self.text.split("\n"), strict=True)
+        ]
         widths = [
             QFontMetricsF(face).horizontalAdvance(line) for face, line in zip(fonts, lines, strict=True)
         ]

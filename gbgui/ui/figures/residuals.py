@@ -127,7 +127,10 @@ class Residuals:
         groups = self.standing.groups() if self.standing else [(lit, Ink.TEXT)]
         layers = [(self.before, ~lit, Ink.BORDER), *((self.before, rows & lit, ink) for rows, ink in groups)]
         if self.after is not None:
-            layers.append((self.after, lit, Ink.AFTER))
+            # In a crowd, the after would hide which rows had no say.
+            layers.append(
+                (self.after, lit if roomy or not self.standing else lit & self.standing.fitted, Ink.AFTER)
+            )
         if roomy:
             yield from self._direction()
         for values, rows, ink in layers:

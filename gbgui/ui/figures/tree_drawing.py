@@ -7,7 +7,7 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
-from gbgui.ui.figures.tree_layout import Knot, downward, sideways
+from gbgui.ui.figures.tree_layout import INDENT, Knot, downward, sideways, walk
 from gbgui.ui.theme import Ink, Paint, colour, font, look
 
 LEGIBLE = 0.8

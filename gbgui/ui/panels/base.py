@@ -25,6 +25,7 @@ class Panel(View):
     def redraw(self) -> None:
         frame = self.state.frame
         self.card.set_lit(bool(frame and frame.position.stage and frame.position.phase is self._phase))
+        self.card.show_controls(frame is not None)
         if frame:
             self.draw(frame)
         else:

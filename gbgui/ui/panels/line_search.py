@@ -49,9 +49,7 @@ class LineSearchPanel(Panel):
         picture = search_picture(frame, self.state.selection)
         self._whole_step = picture.handles[0][0] / frame.run.recipe.nu if picture.handles else 0.0
         trying = self.state.trial_nu is not None
-        self.card.hint.set_text(
-            "drag the orange point to try another ν" if picture.handles and not trying else ""
-        )
+        self.card.hint.set_text("drag the orange point to try a ν" if picture.handles and not trying else "")
         self.plot.show_picture(picture)
         self.card.show_body(self.plot)
 

@@ -42,6 +42,7 @@ class TreePanel(Panel):
         self.tabs = Tabs(["Diagram", "Outline", "Why this split"])
         self.tabs.switched.connect(self.refresh)
         state.leaf_edit_requested.connect(self._edit_lit_leaf)
+        self.card.title.short = "Tree"
         self.card.define(defined("h", "Rⱼ", "γ*", "ν"))
         self.card.add_controls(self.tabs)
         self.card.add_bodies(self.diagram, self.outline, self.splits)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSlider
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from gbgui.document.document import Role
 from gbgui.document.edits import SetSettings
@@ -18,7 +18,7 @@ from gbgui.ui.theme import scaled
 from gbgui.ui.view import View
 from gbgui.ui.widgets import Choice, button, label, row, tooltip
 
-_NU_NOTCHES = 100
+_NU_NOTCHES, _MOST_LAG_MS = 100, 120
 _SIZES = ("depth", "splits")
 
 
@@ -48,7 +48,14 @@ class SettingsBar(View):
         self._slider.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._slider.valueChanged.connect(self._slide)
         self._slider.sliderReleased.connect(self._end_drag)
-        self._nu_name = caption(self._nu.widget)
+        self._lag = QTimer(self, singleShot=True, interval=_MOST_LAG_MS)
+        self._lag.timeout.connect(self._catch_up)
+        state.frame_changed.connect(self._catch_up_soon)
+        self._nu_name = label("ν", "muted")
+        self._captions = [
+            *map(caption, (self._target, self._loss.widget, self._step.widget)),
+            label("Shrinkage", "muted"),
+        ]
         more = button("More…", tip="Features, weights, sampling, textbook presets and the other settings")
         more.setObjectName("more")
         more.clicked.connect(self.show_more)
@@ -57,11 +64,11 @@ class SettingsBar(View):
             widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         Offers(state, self._choose_exposure, self)
 
-        target = caption(self._target), self._target, self._is, self._positive.widget
-        loss = caption(self._loss.widget), self._loss.widget
-        step = caption(self._step.widget), self._step.widget
+        target = self._captions[0], self._target, self._is, self._positive.widget
+        loss = self._captions[1], self._loss.widget
+        step = self._captions[2], self._step.widget
         size = self._measure, *(field.widget for field in self._sizes.values())
-        nu = self._nu_name, self._slider, self._nu.widget
+        nu = self._captions[3], self._nu_name, self._slider, self._nu.widget
         self.setLayout(row(*target, 5, *loss, 5, *step, *size, 5, *nu, 2, more, spacing=4))
 
     def redraw(self) -> None:
@@ -70,7 +77,6 @@ class SettingsBar(View):
         has_classes = settings.loss in losses_reading("positive")
         self._is.setVisible(has_classes)
         self._positive.widget.setVisible(has_classes)
-        self._nu_name.setText("ν" if has_classes else self._nu.declared.label)
         if has_classes:
             self._positive.display()
         for choice in (self._target, self._positive.widget):
@@ -92,6 +98,18 @@ class SettingsBar(View):
         self._slider.setMaximumWidth(scaled(110))
         self._nu.widget.setFixedWidth(scaled(48))
 
+    @property
+    def bare_width(self) -> int:
+        """The width that it wants without its captions."""
+        return self.sizeHint().width() - sum(_room(each) for each in self._captions if not each.isHidden())
+
+    def fit_captions(self, room: int) -> int:
+        """Shows as many captions as there is room for, and returns the room left."""
+        for each in self._captions:
+            room -= _room(each)
+            each.setVisible(room >= 0)
+        return room
+
     def show_more(self) -> MoreDialog:
         self.dialog = self.dialog or MoreDialog(self.state, self)
         self.dialog.show()
@@ -103,10 +121,23 @@ class SettingsBar(View):
         return max(1, round(self.state.document.settings.nu * _NU_NOTCHES))
 
     def _slide(self, notch: int) -> None:
-        if notch != self._notch:
-            self._nu.enter(notch / _NU_NOTCHES, merge=self._drag)
+        """A drag lets a quick refit finish, or each move would cancel the last and nothing be shown."""
+        if not (self._slider.isSliderDown() and self.state.updating):
+            self._catch_up()
+        elif not self._lag.isActive():
+            self._lag.start()
+
+    def _catch_up(self) -> None:
+        self._lag.stop()
+        if self._slider.value() != self._notch:
+            self._nu.enter(self._slider.value() / _NU_NOTCHES, merge=self._drag)
+
+    def _catch_up_soon(self) -> None:
+        if self._lag.isActive():
+            QTimer.singleShot(0, self, self._catch_up)
 
     def _end_drag(self) -> None:
+        self._catch_up()
         self._drag = object()
 
     def _measure_by(self, measure: str) -> None:
@@ -125,3 +156,7 @@ class SettingsBar(View):
 
     def _complain(self, problem: str) -> None:
         self.state.notify(problem, error=True)
+
+
+def _room(caption: QWidget) -> int:
+    return caption.sizeHint().width() + 4
