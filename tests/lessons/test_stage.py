@@ -122,7 +122,7 @@ def test_every_working_passes_a_calculator_and_shows_the_engines_numbers(loss, c
         ):
             assert f" {show_number(value, digits)}\n" in texts[phase] or abs(value) < 1e-12
             assert as_latex(told.working(2, phase)).isascii()
-        assert f" {show_number(told.run.f0, digits)}\n" in told(0, digits=digits)
+        assert f" {show_number(round(told.run.f0, 14), digits)}\n" in told(0, digits=digits)
         if stage.outcome.moves:
             assert f" {show_number(vectors.after[index], digits)}\n" in texts[Phase.UPDATE]
             assert step == "fixed" or show_number(stage.leaf_gamma[0], digits) in texts[Phase.LINE_SEARCH]

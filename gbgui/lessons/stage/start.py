@@ -7,6 +7,7 @@ import numpy as np
 from gbgui.core.curves import loss_of_constant
 from gbgui.document.digits import counted
 from gbgui.lessons.expressions import Quotient
+from gbgui.lessons.rounding import without_noise
 from gbgui.lessons.stage.losses import telling
 from gbgui.lessons.stage.scene import Scene
 from gbgui.lessons.stage.sums import summed_loss
@@ -21,7 +22,7 @@ def start_steps(scene: Scene) -> list[Step]:
     if run.recipe.start is None:
         line, offset = scene.line(), run.problem.offset
         at_zero = replace(line, score=np.zeros(len(line.y)) if offset is None else offset[scene.members()])
-        found, *detail = told.best_shift("F₀", at_zero, run.f0, start=True)
+        found, *detail = told.best_shift("F₀", at_zero, _f0(scene), start=True)
         steps = [slope, found, *_prediction(scene), say(told.method(start=True) + _exposure(scene)), *detail]
     else:
         best = loss_of_constant(run).best
@@ -40,6 +41,12 @@ def start_steps(scene: Scene) -> list[Step]:
     return [*steps, why]
 
 
+def _f0(scene: Scene) -> float:
+    """A search for the log of 1 can stop a rounding error away from 0."""
+    run = scene.run
+    return run.f0 if run.loss.link == "identity" else float(without_noise(run.f0, 1.0))
+
+
 def _exposure(scene: Scene) -> str:
     if scene.run.loss.link != "log":
         return ""
@@ -48,7 +55,7 @@ def _exposure(scene: Scene) -> str:
 
 
 def _prediction(scene: Scene) -> list[Equation]:
-    loss, f0 = scene.run.loss, scene.run.f0
+    loss, f0 = scene.run.loss, _f0(scene)
     name = loss.prediction_name.capitalize() + (" per unit of exposure" if scene.prepared.exposure else "")
     predicted = telling(loss).prediction(f0, None, float(loss.prediction(np.array([f0]))[0]), name)
     return [predicted] if predicted else []
