@@ -14,6 +14,7 @@ from gbgui.ui.card import Card
 from gbgui.ui.export.actions import ExportActions
 from gbgui.ui.files.actions import FileActions
 from gbgui.ui.filling import Filling
+from gbgui.ui.guard import guard_overrides
 from gbgui.ui.layouts import Layouts
 from gbgui.ui.menus import Menus, commands
 from gbgui.ui.panels.data import DataPanel
@@ -36,6 +37,7 @@ PAGES = {
 
 class MainWindow(QWidget):
     def __init__(self, state: State) -> None:
+        guard_overrides()
         super().__init__()
         self.state = state
         self.pages: dict[str, QWidget] = {}
@@ -84,7 +86,9 @@ class MainWindow(QWidget):
     def show_page(self, title: str) -> None:
         source, shows_run = PAGES[title]
         if title not in self.pages:
-            self.pages[title] = page = resolve_name(source)(self.state)
+            kind = resolve_name(source)
+            guard_overrides()
+            self.pages[title] = page = kind(self.state)
             self.stack.addWidget(page)
             self.layouts.adopt(title, page)
             for card in page.findChildren(Card):

@@ -132,4 +132,20 @@ def test_a_replaced_table_and_its_run_are_let_go(window, state, settle, app):
     window.grab()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
-    assert [reference() for reference in old] == [None, None]
+    assert [reference() is None for reference in old] == [True, True]
+
+
+def test_an_exception_while_painting_does_not_end_the_process(window, qtbot, monkeypatch):
+    monkeypatch.setattr(window.findChild(FitPanel).plot, "paint_on", lambda painter: [][0])
+    with qtbot.captureExceptions() as caught:
+        window.findChild(FitPanel).plot.update()
+        qtbot.waitUntil(lambda: bool(caught))
+    assert caught[0][0] is IndexError
+
+
+def test_opening_a_table_from_the_lab_goes_to_its_stages(window, state, settle):
+    window.show_page("Lab")
+    window.resize(1300, 800)
+    state.load(example("Rent, squared"))
+    settle(state)
+    assert window.data_panel.isVisible()

@@ -146,7 +146,7 @@ class Sheet(QWidget):
         self.data.row_header.measure()
 
     def _arrange(self) -> None:
-        if not self.stage_model.columnCount():
+        if self._shown is None or not self.stage_model.columnCount():
             return
         bar = self._down.sizeHint().width() if self._down.maximum() else 0
         room = self.width() - bar - self.data.row_header.width()
