@@ -9,6 +9,8 @@ WHOLE_LIMIT = 2**53
 
 _NOT_A_NUMBER = (math.nan, math.nan)
 _PLAIN = {mark: re.compile(rf"[+-]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d+)?", re.ASCII) for mark in ".,"}
+# The usual case, which needs no more thought: its point cannot be grouping thousands.
+_ONLY_A_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})")
 _LOOK_ALIKES = str.maketrans(
     "−–‐‑‒－\u00a0\u202f\u2009\u2007’ʼ％．，＋", "------    ''%.,+", "\u200e\u200f\u200b"
 )
@@ -33,6 +35,7 @@ _DIGITS = {
 _SIGNS = {"|": 1, "+|": 1, "-|": -1, "|-": -1, "(|)": -1}
 _POWERS_OF_TEN = {"%": -2, "‰": -3}
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
+_NOT_A_UNIT = re.compile(r"[\d+\-.,'() ]+(?:[eE][+-]?\d+)?")
 _LONGEST = 400
 
 
@@ -42,7 +45,9 @@ def number_readings(text: str) -> tuple[float, float]:
         return _NOT_A_NUMBER
     if text.isdecimal():
         return float(text), float(text)
-    text = text.translate(_LOOK_ALIKES).strip()
+    if _ONLY_A_POINT.fullmatch(text):
+        return float(text), math.nan
+    text = _in_ascii(text).strip()
     parts = _DRESSED.fullmatch(text)
     if parts is None:
         infinity = -math.inf if text.startswith("-") else math.inf
@@ -72,8 +77,11 @@ def _value(digits: str, mark: str, exponent: int) -> float:
 
 def unit_of(text: str) -> str:
     """The currency or percent sign that a number carries, if any."""
-    parts = _DRESSED.fullmatch(text.translate(_LOOK_ALIKES).strip())
-    return (parts["prefix"] or parts["suffix"] or "") if parts else ""
+    return _NOT_A_UNIT.sub("", _in_ascii(text))
+
+
+def _in_ascii(text: str) -> str:
+    return text if text.isascii() else text.translate(_LOOK_ALIKES)
 
 
 def is_plain_number(text: str, mark: str) -> bool:

@@ -36,6 +36,7 @@ _UNICODE = [
     "utf-32-be",
 ]
 _NOT_TEXT = "This is not a text table or an .xlsx workbook: it holds binary data. Save the table as CSV."
+_LONGEST_LINE = 2_000_000
 _CELLS_A_BATCH = 40_000
 _THREADS = min(os.cpu_count() or 1, 4)
 
@@ -69,7 +70,7 @@ class _Text:
     def block(self, characters: int) -> str:
         """About that many characters, in whole lines."""
         try:
-            text = self._stream.read(characters) + self._stream.readline()
+            text = self._stream.read(characters) + (rest := self._stream.readline(_LONGEST_LINE))
         except UnicodeError:
             pages = [page for page in (CODE_PAGE, "latin-1") if page != self._stream.encoding]
             raise Question(
@@ -78,6 +79,8 @@ class _Text:
             ) from None
         if "\0" in text:
             raise InputError(_NOT_TEXT)
+        if len(rest) == _LONGEST_LINE:
+            raise InputError(f"This is not a table: it has a line of over {_LONGEST_LINE:,} characters.")
         return text if text.endswith("\n") or not text else text + "\n"
 
 

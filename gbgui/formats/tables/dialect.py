@@ -83,7 +83,9 @@ def _separator(lines: list[str]) -> str:
 
 
 def _is_steady(mark: str, lines: list[str]) -> bool:
-    return len({line.count(mark) for line in lines}) == 1
+    """Whether every line has it equally often, but for titles above a header that has no comma."""
+    first = next(index for index, line in enumerate(lines) if mark in line)
+    return len({line.count(mark) for line in lines[first:]}) == 1 and not (first and "," in lines[first])
 
 
 def _is_spaced(lines: list[str]) -> bool:

@@ -145,7 +145,8 @@ class _Shape:
 
     def _is_title(self, row: Row, header: Row, skipped: Sequence[int]) -> bool:
         """Whether a row above `header` is something less than it, or is set apart from it."""
-        if row.cells[0].startswith("#") or _filled(row) < _filled(header):
+        is_comment = row.cells[0].startswith(("# ", "##")) and len(self._used) > 1
+        if is_comment or _filled(row) < _filled(header):
             return True
         if is_value(row.cells[0]):
             return False

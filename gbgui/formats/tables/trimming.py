@@ -103,7 +103,7 @@ def _ragged_question(lines: list[int], body: Body, rows: int) -> Question:
     answers = [Answer(f"Leave out {'those rows' if many else 'that row'}", ReadOptions(ragged="skip"))]
     if line not in body.overfull:
         answers.append(Answer("Keep the fields in order from the left", ReadOptions(ragged="pad")))
-    if fields == width + 1 and len(lines) == rows:
+    if fields == width + 1 and len(lines) == rows and not body.options.row_names:
         answers[0] = Answer("The first field is a row name", ReadOptions(row_names=True))
     return Question(text, answers, line)
 

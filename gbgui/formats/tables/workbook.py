@@ -1,7 +1,8 @@
 """The rows of one sheet of an .xlsx workbook."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from itertools import islice
@@ -29,13 +30,11 @@ class Worksheet:
         scan.check()
         self.found = replace(options, sheet=scan.name, separator=None, encoding=None)
         self.notes = [f"Read the sheet “{scan.name}”."] if len(scans) > 1 and not options.sheet else []
-        from python_calamine import CalamineError, CalamineWorkbook
+        from python_calamine import CalamineWorkbook
 
-        try:
+        with _damage_reported():
             book = CalamineWorkbook.from_filelike(io.BytesIO(data))
             self._sheet = book.get_sheet_by_name(scan.name, load_merged_cells=True)
-        except CalamineError as error:
-            raise InputError(DAMAGED) from error
         # A label merged down a column belongs to each of its rows.
         merged = self._sheet.merged_cell_ranges or []
         self._merged = [(top, bottom, left) for (top, left), (bottom, right) in merged if left == right]
@@ -59,13 +58,30 @@ class Worksheet:
         for top, bottom, left in self._merged:
             starting.setdefault(top, []).append((left - first_column, bottom))
         carried: list[tuple[int, int, str | float]] = []
-        for index, row in enumerate(self._sheet.iter_rows()):
+        for index, row in enumerate(self._stored_rows()):
             cells = [cell if type(cell) is float or type(cell) is str else _converted(cell) for cell in row]
             carried = [merge for merge in carried if merge[1] >= index]
             carried += [(at, last, cells[at]) for at, last in starting.get(index, ()) if 0 <= at < len(cells)]
             for at, _, cell in carried:
                 cells[at] = cell
             yield index + 1, cells
+
+    def _stored_rows(self) -> Iterator[Sequence[object]]:
+        with _damage_reported():
+            yield from self._sheet.iter_rows()
+
+
+@contextmanager
+def _damage_reported() -> Iterator[None]:
+    from python_calamine import CalamineError
+
+    try:
+        yield
+    except BaseException as error:
+        # A panic in the library's Rust, as on a date far beyond the calendar, has no class to import.
+        if isinstance(error, CalamineError | OverflowError) or type(error).__name__ == "PanicException":
+            raise InputError(DAMAGED) from error
+        raise
 
 
 def _converted(cell: object) -> str | float:

@@ -38,8 +38,8 @@ def csv_lines(table: Table, progress: Progress | None = None) -> Iterator[str]:
     quote = _quoted if len(columns) > 1 else lambda text: _quoted(text, always=" " in text)
     yield ",".join(quote(protected(column.name, always=True)) for column in columns) + "\n"
     for rows in text_rows(columns, np.arange(len(table)), quote, progress or unreported):
-        # A reader drops an empty row, and keeps one that says NA.
-        yield "".join(",".join(row) + ("\n" if any(row) else "NA\n") for row in rows)
+        # A reader drops an empty row, and keeps one that says NaN.
+        yield "".join(",".join(row) + ("\n" if any(row) else "NaN\n") for row in rows)
 
 
 def text_rows(

@@ -135,6 +135,7 @@ def test_layouts_that_hold_the_same_table(text, read, contents):
         ("tags,n\na|b|c,1\nd|e|f,2\n", {"tags": ["a|b|c", "d|e|f"], "n": [1, 2]}),
         ("Name, first;w\nAl, B;1,5\nCy, D;2,5\n", {"Name, first": ["Al, B", "Cy, D"], "w": [1.5, 2.5]}),
         ("w, kg\th, m\n1,5\t2,5\n3,5\t4,5\n", {"w, kg": [1.5, 3.5], "h, m": [2.5, 4.5]}),
+        ("Extract, 2023\nday\tn\nMay 1, 2020\t1\n", {"day": ["2020-05-01"], "n": [1]}),
         ("x y\n1,5 2,5\n3,5 4,5\n", {"x": [1.5, 3.5], "y": [2.5, 4.5]}),
         ("first name,age\nJo Ann,5\nAl Lee,6\n", {"first name": ["Jo Ann", "Al Lee"], "age": [5, 6]}),
         ("car age,n\n1 year,5\n2 years,6\n", {"car age": ["1 year", "2 years"], "n": [5, 6]}),
@@ -291,6 +292,11 @@ def test_pasted_text_is_read_like_a_file(contents):
 def test_what_cannot_be_read_names_the_cause(content, options, cause, read):
     with pytest.raises(InputError, match=cause):
         read(content, **options)
+
+
+def test_a_file_that_is_one_endless_line_is_refused(read):
+    with pytest.raises(InputError, match="a line of over 2,000,000 characters"):
+        read("a," * 1_100_000)
 
 
 def test_a_missing_file_or_a_folder_is_named(tmp_path):

@@ -78,8 +78,14 @@ def test_the_one_sheet_with_a_table_is_taken_and_among_several_the_user_chooses(
             "cells, which is the limit",
         ),
         (workbook(Data=ROWS)[:-40], "damaged"),
+        (
+            workbook(
+                lambda book: setattr(book["Data"]["A2"], "number_format", "d/m/yy"), Data=[["x"], [-1e300]]
+            ),
+            "damaged",
+        ),
     ],
-    ids=["empty", "header", "formula", "corner", "sparse", "cut"],
+    ids=["empty", "header", "formula", "corner", "sparse", "cut", "date"],
 )
 def test_what_cannot_be_read_names_the_cause(data, cause, read):
     with pytest.raises(InputError, match=cause):
