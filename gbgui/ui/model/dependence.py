@@ -1,7 +1,7 @@
 """Partial dependence: the model's mean score as one feature varies."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from gbgui.ui.figures.marks import Line, Mark, Segments
 from gbgui.ui.figures.picture import Picture
 from gbgui.ui.theme import Ink
 
-_MOST_STEPS, _RUG_MARKS = 400, 100
+_MOST_STEPS, _RUG_MARKS, _MOST_NAMED = 400, 100, 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +35,7 @@ def measure_dependence(
     run: Run, stages: int, feature: int, scale: FeatureScale, progress: Callable[[float], None]
 ) -> Dependence:
     edges, grid = scale.cells(thresholds_of(run.stages[:stages], feature), _MOST_STEPS)
-    progress(0)
-    scores = partial_dependence(run, feature, grid, stages)
+    scores = partial_dependence(run, feature, grid, stages, progress)
     values = np.zeros(0) if scale.categorical else np.sort(scale.values[~np.isnan(scale.values)])
     rug = values[np.linspace(0, len(values) - 1, min(len(values), _RUG_MARKS)).astype(int)]
     return Dependence(scale, run.loss, run.f0, edges, scores, rug)
@@ -52,11 +51,15 @@ def dependence_picture(dependence: Dependence, unlinked: bool) -> Picture:
     values = np.append(dependence.scores, dependence.f0)
     with np.errstate(over="ignore"):
         values = loss.prediction(values) if unlinked else values
-    y, start = values[:-1], values[-1]
+    y, start, axis = values[:-1], values[-1], scale.axis
     low, high = span_of(values, margin=0.14)
     marks: list[Mark] = [*scale.gap_marks(), Segments(-np.inf, start, np.inf, start, Ink.FAINT, dashed=True)]
     if scale.categorical:
         levels = np.arange(len(y))
+        if len(y) > _MOST_NAMED and axis.names:
+            order = np.argsort(y, kind="stable")
+            names = [axis.names[level] for level in order]
+            y, axis = y[order], replace(axis, label=f"{axis.label}, lowest to highest", names=names)
         marks += [
             Segments(levels, start, levels, y, Ink.FAINT),
             Dots(levels, y, Ink.AFTER, 9 if len(y) < 40 else 5),
@@ -70,4 +73,4 @@ def dependence_picture(dependence: Dependence, unlinked: bool) -> Picture:
         if scale.gap_place is not None:
             marks.append(Dots(scale.gap_place, y[-1], Ink.AFTER))
     name = unlinked_name(loss) if unlinked else f"mean {loss.score_name}"
-    return Picture(scale.axis, Axis(name, (low, high)), marks)
+    return Picture(axis, Axis(name, (low, high)), marks)

@@ -52,6 +52,7 @@ class Effects(QObject):
 
     def show_message(self, text: str) -> None:
         self._frame = self.dependence = None
+        self._scales = Scales()
         for key in (_INFLUENCE, _DEPENDENCE):
             self._tasks.drop(key)
         self._stand_in(text)

@@ -7,10 +7,8 @@ from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import (
     QComboBox,
     QCompleter,
-    QFrame,
     QGridLayout,
     QLineEdit,
-    QScrollArea,
     QSizePolicy,
     QSpinBox,
     QVBoxLayout,
@@ -20,6 +18,7 @@ from PySide6.QtWidgets import (
 from gbgui.document.fitting import Prepared
 from gbgui.document.table import Column, Kind
 from gbgui.ui.model.new_row import NewRow
+from gbgui.ui.scrolling import scrolling
 from gbgui.ui.theme import Ink
 from gbgui.ui.widgets import Hint, button, label, row, set_role
 
@@ -44,11 +43,7 @@ class RowForm(QWidget):
         self.clear = button("Clear", "link", "Blank every field. A blank is a missing value.")
         self.search = QLineEdit(placeholderText="Find a feature", clearButtonEnabled=True)
         self.search.setAccessibleName("Find a feature")
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._scroll.viewport().setAutoFillBackground(False)
+        self._scroll = scrolling(QWidget())
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(row(label("From row", "muted"), self.start, None, self.clear))
@@ -65,6 +60,10 @@ class RowForm(QWidget):
         self.start.setValue(_number(new_row))
         self.search.setVisible(len(self._columns) > MOST_FIELDS)
         self._show_fields()
+
+    def let_go(self) -> None:
+        self._columns, self._exposure, self._built, self.fields = (), None, None, {}
+        self._scroll.setWidget(QWidget())
 
     def mark_error(self, column_id: int | None) -> None:
         for each, field in self.fields.items():

@@ -40,6 +40,8 @@ class InfluenceList(QListWidget):
 
     def show_shares(self, columns: Sequence[Column], shares: Floats, lit: int) -> None:
         self._lit, scrolled = lit, self.verticalScrollBar().value()
+        # clear() takes the items out one by one, and each would be selected in turn.
+        self.setCurrentRow(-1)
         self.clear()
         for feature in np.argsort(-shares, kind="stable")[:_MOST_LISTED].tolist():
             column, share = columns[feature], float(shares[feature])

@@ -12,7 +12,7 @@ from gbgui.ui.card import Card
 from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.working import WorkingView
 from gbgui.ui.figures.working_controls import WorkingControls
-from gbgui.ui.frame import Frame
+from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.model.effects import Effects
 from gbgui.ui.model.equation import model_working
 from gbgui.ui.model.form import RowForm
@@ -44,6 +44,7 @@ class ModelPage(View):
         """The one whose tree is on show."""
         self._row: NewRow | None = None
         self._followed: int | None = None
+        self._fit: Fit | None = None
         self.form, self.result, self.scoring = RowForm(), Result(), Scoring(self, state)
         self.score_button = button(
             "Score a file of rows…", tip="Predict every row of a CSV file or a workbook"
@@ -70,6 +71,13 @@ class ModelPage(View):
         self.path.opener.clicked.connect(self._open_stage)
         state.loaded.connect(self._start_afresh)
 
+    def refresh(self) -> None:
+        """A hidden page must not keep a replaced run in memory, or go on working for it."""
+        frame = self.state.frame
+        if self._fit and not self.isVisible() and (frame is None or frame.fit is not self._fit):
+            self._stand_in("")
+        super().refresh()
+
     def redraw(self) -> None:
         frame, selected = self.state.frame, self.state.selection.row
         self._model_card.setMinimumHeight(scaled(_MODEL_HEIGHT))
@@ -80,6 +88,7 @@ class ModelPage(View):
             self._row = NewRow(selected)
         self._row = self._row or NewRow(frame.row_of(0))
         self._followed, self._row = selected, self._row.within(frame.document.table)
+        self._fit = frame.fit
         self.form.show_row(frame.prepared, self._row)
         follow = partial(_follow, frame, self._row, self.trace.row if self.trace else NewRow(None))
         self.state.tasks.start("", follow, self._take_trace, key=_TRACE)
@@ -100,15 +109,17 @@ class ModelPage(View):
         )
 
     def _stand_in(self, text: str) -> None:
-        self.trace = None
+        self.trace = self._fit = None
         self.state.tasks.drop(_TRACE)
+        self.strip.clear()
+        self.form.let_go()
         self.effects.show_message(text)
         self._model_card.hint.set_text("")
         for card in (*self._bodies, self.path):
             card.show_message(text)
 
     def _start_afresh(self) -> None:
-        self._row = self._followed = self.trace = None
+        self._row = self._followed = None
         self.effects.forget()
 
     def _change_row(self, new_row: NewRow) -> None:

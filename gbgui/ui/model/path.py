@@ -1,5 +1,7 @@
 """The card that shows the new row's path through one tree."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gbgui.document.digits import equation, leaf_name, subscript
@@ -7,9 +9,8 @@ from gbgui.ui.card import Card
 from gbgui.ui.figures.tree_diagram import TreeDiagram
 from gbgui.ui.figures.tree_knots import tree_knots, update_name
 from gbgui.ui.model.trace import Trace
+from gbgui.ui.scrolling import scrolling
 from gbgui.ui.widgets import button, label
-
-_MOST_ANSWERS = 8
 
 
 class PathCard(Card):
@@ -18,13 +19,16 @@ class PathCard(Card):
         self.diagram, self.answers = TreeDiagram(), label(wrap=True)
         self.answers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.answers.setContentsMargins(10, 4, 8, 4)
+        self._scroll = scrolling(self.answers)
+        self._scroll.setAccessibleName("The row's answers")
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.opener = button("Open stage", "link", "Go to this stage on the Stages page")
         self._body_widget = QWidget()
         layout = QVBoxLayout(self._body_widget)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.addWidget(self.diagram, 1)
-        layout.addWidget(self.answers)
+        layout.addWidget(self._scroll)
         self.add_controls(self.opener)
         self.add_bodies(self._body_widget)
         self.define(
@@ -42,11 +46,14 @@ class PathCard(Card):
         reached = (
             f"{leaf_name(int(trace.leaves[number - 1]))} adds {equation(update, trace.updates[number - 1])}"
         )
-        answers = trace.answers(number)
-        if len(answers) > _MOST_ANSWERS:
-            answers = [
-                f"After {len(answers) - _MOST_ANSWERS + 1} other questions:",
-                *answers[1 - _MOST_ANSWERS :],
-            ]
-        self.answers.setText("\n".join((*answers, f"{reached}.")))
+        self.answers.setText("\n".join((*trace.answers(number), f"{reached}.")))
+        self._share_room()
         self.show_body(self._body_widget)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """The answers take what they need, up to a third of the card."""
+        needed = max(self.answers.heightForWidth(self.width() - 20), 0)
+        self._scroll.setFixedHeight(min(needed, self.height() // 3))

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gbgui.document.digits import equation, show_number
+from gbgui.document.table import Kind
 from gbgui.document.values import cell_text
 from gbgui.ui.model.dependence import unlinked_name
 from gbgui.ui.model.trace import Trace, prediction_name
@@ -32,6 +33,8 @@ class Result(QWidget):
         if prepared.exposure:
             details.append(equation(unlinked_name(loss), trace.unlinked, digits))
         if (row := trace.row.table_row) is not None and (observed := cell_text(prepared.target, row)):
+            if prepared.target.kind is Kind.NUMBER:
+                observed = show_number(prepared.target.values[row], digits)
             details.append(f"observed {observed}")
         self.name.set_text(prediction_name(prepared))
         blank = math.isnan(trace.prediction)

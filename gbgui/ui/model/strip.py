@@ -58,6 +58,11 @@ class TreeStrip(QListView):
         self.setCurrentIndex(self._stages.index(stage))
         self.viewport().update()
 
+    def clear(self) -> None:
+        self._stages.beginResetModel()
+        self.trace = None
+        self._stages.endResetModel()
+
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         if current.isValid() and current.row() != self.stage:
@@ -113,9 +118,11 @@ class _Tile(QStyledItemDelegate):
         if stage:
             leaf = int(trace.leaves[stage - 1])
             painter.setPen(colour(leaf))
-            painter.drawText(inner, _Align.AlignLeft | _Align.AlignBottom, leaf_name(leaf))
+            painter.drawText(inner, _Align.AlignRight, leaf_name(leaf))
             painter.setPen(colour(Ink.AFTER))
-            painter.drawText(inner, _Align.AlignRight | _Align.AlignBottom, signed(trace.updates[stage - 1]))
+            painter.drawText(
+                inner, _Align.AlignHCenter | _Align.AlignBottom, signed(trace.updates[stage - 1])
+            )
             _paint_tree(painter, inner.adjusted(0, scaled(14), 0, -scaled(23)), trace, stage)
         else:
             painter.setPen(colour(Ink.TEXT))

@@ -14,6 +14,7 @@ from gbgui.core.stage import Stage
 from gbgui.core.trees.tree import Split
 from gbgui.document.digits import subscript
 from gbgui.document.fitting import Prepared
+from gbgui.document.labels import shortened
 from gbgui.document.rules import split_text
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
@@ -99,7 +100,8 @@ class Trace:
                 True,
             )
         reason = "" if seen else ", which this node never saw, so it takes the heavier side"
-        return f"{split_text(split, column)}?  {'Yes' if left else 'No'}: it is {entry}{reason}."
+        question = split_text(split, column).replace(column.name, shortened(column.name), 1)
+        return f"{question}?  {'Yes' if left else 'No'}: it is {entry}{reason}."
 
 
 def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow) -> Trace:

@@ -3,13 +3,14 @@
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gbgui.document.document import Lab
 from gbgui.ui.card import Card
 from gbgui.ui.practice.answers import Answers
 from gbgui.ui.practice.attempt import Attempt
 from gbgui.ui.practice.statement import Statement
+from gbgui.ui.scrolling import scrolling
 from gbgui.ui.theme import scaled
 from gbgui.ui.widgets import button, label, row, set_role
 
@@ -37,12 +38,8 @@ class ProblemCard(Card):
         self._layout.addWidget(self.feedback)
         self._layout.addWidget(self.hint_text)
         self._layout.addStretch(1)
-        self._scroll = QScrollArea(widgetResizable=True)
-        self._scroll.setFrameShape(QFrame.Shape.NoFrame)
-        self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroll.setWidget(self._sheet)
-        for part in (self._scroll.viewport(), self._sheet):
-            part.setAutoFillBackground(False)
+        self._scroll = scrolling(self._sheet)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.add_controls(self.opener)
         self.add_bodies(self._scroll)
         self._size_text()

@@ -14,6 +14,7 @@ from gbgui.document.edits import DeleteRows
 from gbgui.document.position import Phase, Position
 from gbgui.ui.figures.marks import Box
 from gbgui.ui.model.form import MOST_FIELDS
+from gbgui.ui.model.page import ModelPage
 from gbgui.ui.theme import Ink
 from tests.documents import document_of
 
@@ -21,10 +22,14 @@ STUMP = {"depth": 1, "stages": 1, "nu": 1.0}
 
 
 @pytest.fixture
-def page(window, state, settle):
-    window.show_page("Model")
+def page(state, settle):
+    page = ModelPage(state)
+    page.resize(1280, 610)
+    page.show()
     settle(state)
-    return window.pages["Model"]
+    yield page
+    page.hide()
+    page.deleteLater()
 
 
 @pytest.fixture
@@ -147,14 +152,15 @@ def test_influence_and_dependence_are_scikit_learns(page, load, qtbot, state, se
     assert page.effects.feature.currentText() == "abc"[feature]
 
 
-def test_a_click_on_a_tree_shows_it_and_can_open_its_stage(page, load, qtbot, state, window):
+def test_a_click_on_a_tree_shows_it_and_can_open_its_stage(page, load, qtbot, state):
     load({"stages": 1000, "depth": 1, "nu": 0.01}, x=[1, 2, 4, 5, 7], y=[10, 13, 20, 17, 29])
     assert "⋯" in page.working.text() and page.path.title.text().endswith("₁₀₀₀")
     tile = page.strip.visualRect(page.strip.model().index(997))
     qtbot.mouseClick(page.strip.viewport(), Qt.MouseButton.LeftButton, pos=tile.center())
     assert page.path.title.text().endswith("₉₉₇") and state.position.stage == 1000
-    page.path.opener.click()
-    assert state.position == Position(997) and window.pages["Stages"].isVisible()
+    with qtbot.waitSignal(state.page_requested) as request:
+        page.path.opener.click()
+    assert (request.args, state.position) == (["Stages"], Position(997))
 
 
 def test_the_page_outlives_its_row_and_its_table(page, state, settle):
@@ -214,3 +220,22 @@ def test_a_file_without_the_features_is_refused_by_name(score, page):
     box = page.findChild(QMessageBox)
     assert "no column called x" in box.text()
     box.close()
+
+
+def test_a_page_that_was_hidden_during_a_refit_keeps_what_was_typed(page, state, settle, enter):
+    enter("age", "70")
+    page.hide()
+    state.apply(DeleteRows(np.array([5])))
+    settle(state)
+    assert page.trace is None
+    page.show()
+    settle(state)
+    assert page.trace.run is state.frame.run and page.trace.values[0] == 70 and page.result.isVisible()
+
+
+def test_dependence_stays_on_the_leading_feature_as_stages_are_added(page, state, settle):
+    for stage in (2, 3, 4):
+        state.go(Position(stage))
+        settle(state)
+        shares = page.effects.shares
+        assert shares.currentRow() == 0 and page.effects.dependence.scale.column.name == shares.item(0).text()
