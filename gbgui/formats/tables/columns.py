@@ -21,6 +21,7 @@ from gbgui.document.survey import (
 from gbgui.document.table import Column, Kind
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import Grid
+from gbgui.formats.tables.lookalikes import as_categories, check_split, without_unit
 from gbgui.formats.tables.options import MARK_NAMES, ORDER_NAMES, Answer, Question, ReadOptions
 from gbgui.formats.tables.remarks import Remarks
 
@@ -34,25 +35,37 @@ class TypedColumns:
     options: ReadOptions
 
 
+def expected_kinds(options: ReadOptions, known: Mapping[str, Column]) -> dict[str, Kind]:
+    return {name: column.kind for name, column in known.items()} | dict(options.types)
+
+
 def typed_columns(
-    grid: Grid, options: ReadOptions, kinds: Mapping[str, Kind], word: str, progress: Progress
+    grid: Grid, options: ReadOptions, known: Mapping[str, Column], word: str, progress: Progress
 ) -> TypedColumns:
-    surveys = []
+    """A column takes the kind and the labels of its namesake in `known`."""
+    kinds = expected_kinds(options, known)
+    check_split(grid, options)
+    surveys, remarks = [], Remarks()
     for position, (name, cells) in enumerate(zip(grid.names, grid.columns, strict=True)):
+        cells, unit = without_unit(name, cells, kinds.get(name))
+        if unit:
+            remarks.on_unit(name, unit)
         surveys.append(survey(cells, kinds.get(name), options.missing))
         progress(position / len(grid.columns) / 2)
-    typist = _Typist(grid, options, word, [found for found in surveys if found])
+    typist = _Typist(grid, options, word, [found for found in surveys if found], remarks)
     columns = []
     for position, (cells, found) in enumerate(zip(grid.columns, surveys, strict=True)):
-        columns.append(typist.column(position, cells, found))
+        columns.append(typist.column(position, cells, found, known.get(grid.names[position])))
         progress((1 + position / len(grid.columns)) / 2)
     found_options = replace(options, decimal=typist.settled(Kind.NUMBER), dates=typist.settled(Kind.DATE))
-    return TypedColumns(columns, typist.remarks.notes(), found_options)
+    return TypedColumns(columns, remarks.notes(), found_options)
 
 
 class _Typist:
-    def __init__(self, grid: Grid, options: ReadOptions, word: str, surveys: list[Survey]) -> None:
-        self._grid, self._options, self._word = grid, options, word
+    def __init__(
+        self, grid: Grid, options: ReadOptions, word: str, surveys: list[Survey], remarks: Remarks
+    ) -> None:
+        self._grid, self._options, self._word, self._remarks = grid, options, word, remarks
         self._given = {Kind.NUMBER: options.decimal, Kind.DATE: options.dates}
         self._likely = {
             kind: frozenset(names).intersection(*(s.fitting for s in surveys if s.kind is kind and s.fitting))
@@ -60,7 +73,6 @@ class _Typist:
         }
         if options.separator in (",", " "):
             self._likely[Kind.NUMBER] = self._likely_among_commas(surveys)
-        self.remarks = Remarks()
 
     def _likely_among_commas(self, surveys: list[Survey]) -> frozenset[str]:
         """Such a file has decimal points, unless one of its numbers has a comma in it."""
@@ -75,14 +87,19 @@ class _Typist:
     def settled(self, kind: Kind) -> str | None:
         return self._given[kind] or (min(self._likely[kind]) if len(self._likely[kind]) == 1 else None)
 
-    def column(self, position: int, cells: Cells, found: Survey | None) -> Column:
+    def column(self, position: int, cells: Cells, found: Survey | None, like: Column | None) -> Column:
         name = self._grid.names[position]
         if found is None:
-            column = Column(position, name, Kind.CATEGORY, *categories(cells, (), self._options.missing))
-            self.remarks.on_labels(column, cells, chosen=name in dict(self._options.types))
+            column = Column(
+                position,
+                name,
+                Kind.CATEGORY,
+                *categories(cells, like.levels if like else (), self._options.missing),
+            )
+            self._remarks.on_labels(column, cells, chosen=name in dict(self._options.types))
             return column
         column = Column(position, name, found.kind, self._values(name, found))
-        self.remarks.on_values(column, found)
+        self._remarks.on_values(column, found)
         return column
 
     def _values(self, name: str, found: Survey) -> Floats:
@@ -123,7 +140,7 @@ class _Typist:
     def _what_of_strays(self, name: str, found: Survey, error: UnreadableCell) -> Question:
         place, line = self._place(name, int(error.rows[0]))
         others = len(error.rows) - 1
-        more = f" So it is with {counted(others, 'more cell')} there." if others else ""
+        more = f" The same goes for {counted(others, 'more cell')} in that column." if others else ""
         mixed = error.readable_otherwise
         label = (
             "Read each in the way that fits it" if mixed else f"Treat {'them' if others else 'it'} as missing"
@@ -131,7 +148,7 @@ class _Typist:
         answers = [Answer(label, ReadOptions(types=((name, found.kind),)))]
         if not others:
             answers.append(Answer(f"Leave out {self._word} {line}", ReadOptions(skip_lines=(line,))))
-        return Question(f"{place} {error}.{more}", [*answers, _as_text(name)], line)
+        return Question(f"{place} {error}.{more}", [*answers, as_categories(name)], line)
 
     def _check_units(self, name: str, found: Survey, values: Floats) -> None:
         """$5 cannot be compared with €5, and 7 among percentages may or may not be 7%."""
@@ -152,9 +169,7 @@ class _Typist:
             texts = [shortened(found.cells.text(int(row))) for row in (odd[0], rows[0])]
             answers = [Answer("Take each number as it stands", ReadOptions(types=((name, Kind.NUMBER),)))]
             raise Question(
-                f"{place} “{texts[0]}” is not in the units of “{texts[1]}”.", [*answers, _as_text(name)], line
+                f"{place} “{texts[0]}” is not in the units of “{texts[1]}”.",
+                [*answers, as_categories(name)],
+                line,
             )
-
-
-def _as_text(name: str) -> Answer:
-    return Answer(f"Read {shortened(name, 24)} as categories", ReadOptions(types=((name, Kind.CATEGORY),)))

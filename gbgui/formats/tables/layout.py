@@ -91,7 +91,7 @@ class _Shape:
 
     def __init__(self, rows: list[Row]) -> None:
         self._rows = rows
-        lower = rows[len(rows) // 2 :]
+        lower = rows[(len(rows) + 1) // 2 :] or rows
         self._width = _usual_width([row for row in lower if _filled(row) > 1] or lower, len(rows[0].cells))
         sample = [row.cells for row in lower if len(row.cells) == self._width][-20:]
         columns = [
@@ -114,6 +114,11 @@ class _Shape:
         header = rows[first]
         for row in rows[first + 1 :]:
             if self._is_title(header, row, skipped) and self._is_worded(row):
+                # Names with a gap among them, over a row with a slip in it, would look the same.
+                if (row.line, len(row.cells)) == (header.line + 1, len(header.cells)) and not _is_comment(
+                    header
+                ):
+                    raise _two_headers(header, row, line_word)
                 header = row
             elif self._is_worded(row) and list(row.cells) != list(header.cells):
                 # With one column of numbers, a word below the name is as likely to be a slip.
@@ -133,7 +138,8 @@ class _Shape:
 
     def _is_lone_name(self, row: Row) -> bool:
         """One name over R's row names and one column."""
-        return self._width == 2 and row is self._rows[0] and not any(map(self._is_worded, self._rows[1:]))
+        is_first = self._width == 2 and bool(self._typed) and row is self._rows[0]
+        return is_first and not any(map(self._is_worded, self._rows[1:]))
 
     def _is_worded(self, row: Row) -> bool:
         """Whether it has words where the rows below have numbers or dates."""
@@ -145,8 +151,7 @@ class _Shape:
 
     def _is_title(self, row: Row, header: Row, skipped: Sequence[int]) -> bool:
         """Whether a row above `header` is something less than it, or is set apart from it."""
-        is_comment = row.cells[0].startswith(("# ", "##")) and len(self._used) > 1
-        if is_comment or _filled(row) < _filled(header):
+        if (_is_comment(row) and len(self._used) > 1) or _filled(row) < _filled(header):
             return True
         if is_value(row.cells[0]):
             return False
@@ -168,6 +173,10 @@ class _Shape:
             bool(cell) and any(cells[at] == cell for cells in below) for at, cell in enumerate(row.cells)
         )
         return 2 * again >= _filled(row)
+
+
+def _is_comment(row: Row) -> bool:
+    return row.cells[0].startswith(("# ", "##"))
 
 
 def _filled(row: Row) -> int:

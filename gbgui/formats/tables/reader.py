@@ -19,7 +19,7 @@ from gbgui.formats.archives import ZIP_SIGNATURE
 from gbgui.formats.atomic import open_to_read
 from gbgui.formats.progress import Progress, part_of, unreported
 from gbgui.formats.tables.body import Body, Grid
-from gbgui.formats.tables.columns import typed_columns
+from gbgui.formats.tables.columns import expected_kinds, typed_columns
 from gbgui.formats.tables.delimited import DelimitedText
 from gbgui.formats.tables.layout import find_layout
 from gbgui.formats.tables.options import NO_HEADER, Pasted, Question, Reading, ReadOptions, Row
@@ -40,9 +40,11 @@ def read_table(
 ) -> Reading:
     """The table in a file or in pasted text. Raises `Question` where it can be read in more than one way.
 
-    With `like`, the rows are new ones for that table: columns take the kinds of their namesakes there,
-    and a row of empty fields is kept.
+    With `like`, the rows are new ones for that table: columns take the kinds and labels of their namesakes there,
+    and a row is kept even if its fields are empty or it looks like a total.
     """
+    if like is not None:
+        options = replace(options, totals=options.totals or "keep")
     progress = progress or unreported
     source = _source(path, options, progress)
     try:
@@ -75,19 +77,18 @@ def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> So
 def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
     options, word, notes = source.found, source.line_word, list(source.notes)
     layout = find_layout(source.head, options, word)
-    kinds = {column.name: column.kind for column in like.columns} if like is not None else {}
-    layout = replace(layout, names=_distinct(_respelled(layout.names, kinds), notes))
-    kinds |= dict(options.types)
-    body = Body(layout, options, kinds, keep_empty_rows=like is not None)
+    known = {column.name: column for column in like.columns} if like is not None else {}
+    layout = replace(layout, names=_distinct(_respelled(layout.names, known), notes))
+    body = Body(layout, options, expected_kinds(options, known), keep_empty_rows=like is not None)
     source.fill(body, part_of(progress, 0, 0.8))
     grid = trimmed(body, word, notes)
     seeks_totals = options.totals != "keep"
     if seeks_totals and (rows := labelled_totals(grid)):
         grid = without_totals(grid, rows, options, word, notes)
-    typed = typed_columns(_data_of(grid, options), options, kinds, word, part_of(progress, 0.8, 1))
+    typed = typed_columns(_data_of(grid, options), options, known, word, part_of(progress, 0.8, 1))
     if seeks_totals and (rows := summed_totals(grid, typed.columns)):
         grid = without_totals(grid, rows, options, word, notes)
-        typed = typed_columns(_data_of(grid, options), options, kinds, word, unreported)
+        typed = typed_columns(_data_of(grid, options), options, known, word, unreported)
     check_size(len(grid.lines), len(typed.columns))
     labels = None
     if _has_row_names(grid):

@@ -71,6 +71,9 @@ class Remarks:
                 column, f"read as categories, as it mixes values with text such as “{shortened(words[0])}”"
             )
 
+    def on_unit(self, name: str, unit: str) -> None:
+        self._columns_by_remark[f"read as numbers, without “{unit}”"].append(shortened(name))
+
     def _on_gaps(self, column: Column, cells: Cells) -> None:
         values = column.values if cells.text_rows is None else column.values[cells.text_rows]
         used = np.flatnonzero(np.bincount(cells.codes[np.isnan(values)])).tolist()

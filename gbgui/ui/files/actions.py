@@ -91,7 +91,7 @@ class FileActions(QObject):
         box = prompts.decision_box(
             self._window,
             f"Recover your unsaved edits to {copy.origin().title}?",
-            f"gbgui did not close properly. It kept them as they were at {copy.time:%H:%M on %d %B}.",
+            f"gbgui did not close properly. The edits are from {copy.time:%Y-%m-%d at %H:%M}.",
             {Button.Yes: "Recover", Button.Discard: "Discard", Button.Cancel: "Not now"},
         )
         box.setObjectName("recovery")

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from gbgui.ui.widgets import set_role
@@ -41,11 +42,14 @@ def confirm_replacing(parent: QWidget, cause: str) -> bool:
 
 def decision_box(parent: QWidget, text: str, detail: str, labels: Mapping[Button, str]) -> QMessageBox:
     """The first button is the default, and Esc presses Cancel."""
-    box = QMessageBox(QMessageBox.Icon.NoIcon, "gbgui", f"{text}\n\n{detail}", Button.NoButton, parent)
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "gbgui", text, Button.NoButton, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setStyleSheet("QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }")
-    for button, text in labels.items():
-        box.addButton(button).setText(text)
+    box.setInformativeText(detail)
+    box.setStyleSheet("#qt_msgbox_label { font-weight: bold; min-width: 22em; }")
+    for role, caption in labels.items():
+        button = box.addButton(role)
+        button.setText(caption)
+        button.setIcon(QIcon())
     box.setDefaultButton(next(iter(labels)))
     set_role(box.defaultButton(), "primary")
     box.setEscapeButton(Button.Cancel)

@@ -136,6 +136,7 @@ def test_layouts_that_hold_the_same_table(text, read, contents):
         ("Name, first;w\nAl, B;1,5\nCy, D;2,5\n", {"Name, first": ["Al, B", "Cy, D"], "w": [1.5, 2.5]}),
         ("w, kg\th, m\n1,5\t2,5\n3,5\t4,5\n", {"w, kg": [1.5, 3.5], "h, m": [2.5, 4.5]}),
         ("Extract, 2023\nday\tn\nMay 1, 2020\t1\n", {"day": ["2020-05-01"], "n": [1]}),
+        ("Answers\na\tb\nyes\tno\nno\tno\n", {"a": ["yes", "no"], "b": ["no", "no"]}),
         ("x y\n1,5 2,5\n3,5 4,5\n", {"x": [1.5, 3.5], "y": [2.5, 4.5]}),
         ("first name,age\nJo Ann,5\nAl Lee,6\n", {"first name": ["Jo Ann", "Al Lee"], "age": [5, 6]}),
         ("car age,n\n1 year,5\n2 years,6\n", {"car age": ["1 year", "2 years"], "n": [5, 6]}),
@@ -194,6 +195,10 @@ def test_a_doubtful_row_is_named_and_can_be_left_out(text, line, cause, flag, re
         ("a,b\n25/02/2020,1\n26/02/2020,1\n02/27/2020,2\n", "not a date written like the others"),
         ("a,b\n2020-01-31,1\n2020-02-30,2\n2020-03-01,3\n2020-03-02,3\n", "“2020-02-30” is not a date"),
         ("a,b\n$5,1\n€6,2\n", "not in the units"),
+        ("name,w,\nAl,?x,a\nBo,3,b\nCy,5,c\n", "look like a header"),
+        ('"x,y"\n"1,2"\n"3,4"\n', "Text to Columns"),
+        ("x:y\n1:2\n3:4\n", '--separator ":"'),
+        ("w,n\n" + "".join(f"{n} kg,1\n" for n in range(6)), "numbers with a unit"),
         ("a,b\n5%,1\n7,2\n", "not in the units"),
         ("kids,y\n0,1\n1,2\n2,3\n3+,4\n3+,5\n", "“3\\+” is not a number"),
     ],
@@ -220,6 +225,12 @@ def test_a_stray_word_never_turns_numbers_into_categories_unasked(read, contents
     assert contents(read(text, types=(("age", Kind.NUMBER),)).table)["age"] == [54, 59, 42, 46, None]
     assert contents(read(text, missing=("old", "59")).table)["age"] == [54, None, 42, 46, None]
     assert contents(read(text, types=(("age", Kind.CATEGORY),)).table)["age"][3:] == ["46", "old"]
+
+
+def test_a_unit_is_dropped_once_numbers_are_asked_for(read, contents):
+    reading = read("w;n\n57,5 kg;1\n60kg;2\nn/a;3\n", types=(("w", Kind.NUMBER),))
+    assert contents(reading.table)["w"] == [57.5, 60, None]
+    assert "w: read as numbers, without “kg”." in reading.notes
 
 
 def test_row_names_label_the_rows_and_are_no_column(read, contents):
@@ -256,6 +267,8 @@ def test_new_rows_take_the_kinds_and_names_of_the_table_they_are_for(read, conte
     like = read("code,day,n\nA,2020-01-01,1\n7,2020-01-02,2\n").table
     table = read("CODE,day,n\n7,44334,\n,,\n", like=like).table
     assert contents(table) == {"code": ["7", None], "day": ["2021-05-18", None], "n": [None, None]}
+    zones = read("zone,n\nEU,1\nNA,2\n").table
+    assert contents(read("zone,n\nNA,1\nTotal,\n", like=zones).table)["zone"] == ["NA", "Total"]
     with pytest.raises(Question, match="“many” is not a number"):
         read("n\nmany\n", like=like)
 
