@@ -121,7 +121,7 @@ class Scales:
         for scale in self._kept:
             if scale.column is column and scale.rows is rows:
                 return scale
-        self._kept = [FeatureScale(column, rows), *self._kept[:1]]
+        self._kept = [FeatureScale(column, rows), *(kept for kept in self._kept[:1] if kept.rows is rows)]
         return self._kept[0]
 
 

@@ -29,7 +29,7 @@ class ResidualsPanel(Panel):
         self.plot.clicked.connect(self._select)
         self.order = Choice("Order of the residuals", "quiet", widest=150)
         self.order.chosen.connect(self.refresh)
-        state.loaded.connect(self._group_by_leaf)
+        state.loaded.connect(self._start_afresh)
         self.show_row = button("ℓ", "quiet", "Show the selected row on its own loss ℓ, with the tangent")
         self.show_row.setAccessibleName("Show the selected row's loss")
         self.show_row.setCheckable(True)
@@ -59,7 +59,8 @@ class ResidualsPanel(Panel):
         self._draw_row(frame, self.residuals.selected)
         self.card.show_body(self._plots)
 
-    def _group_by_leaf(self) -> None:
+    def _start_afresh(self) -> None:
+        self._scales = Scales()
         self.order.setCurrentIndex(0)
 
     def _draw_row(self, frame: Frame, index: int | None) -> None:

@@ -49,6 +49,8 @@ class TreePanel(Panel):
 
     def draw(self, frame: Frame) -> None:
         stage, columns = frame.stage, frame.prepared.columns
+        if self._explained and self._explained[0] is not frame.fit:
+            self._explained = None
         if stage is None:
             self.card.show_message("Stage 0 has no tree: every row gets the same score, F₀.")
             return

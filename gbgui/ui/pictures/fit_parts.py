@@ -8,7 +8,6 @@ import numpy as np
 from gbgui.core.arrays import Floats
 from gbgui.core.model import predict_scores
 from gbgui.core.problem import Problem
-from gbgui.core.run import Run
 from gbgui.core.stage import Stage
 from gbgui.document.digits import subscript
 from gbgui.document.position import Phase
@@ -18,6 +17,7 @@ from gbgui.ui.figures.fit import Fitted, Staircase
 from gbgui.ui.figures.fit_bands import Bands, bands_picture
 from gbgui.ui.figures.fit_map import Plane, model_picture, regions_picture
 from gbgui.ui.figures.picture import Picture
+from gbgui.ui.figures.same import Same
 from gbgui.ui.frame import Frame, Selection
 
 # A model with more thresholds than this on a feature is drawn from an even choice of them.
@@ -77,7 +77,8 @@ def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale)
 def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale) -> Picture:
     prepared = frame.prepared
     weight = "exposure" if prepared.exposure else "weight" if prepared.weight else "rows"
-    return bands_picture(fit, _bands(frame.fit.run, scale), weight)
+    held_out = None if frame.run.held_out is None else Same(frame.run.held_out)
+    return bands_picture(fit, _bands(frame.run.problem, held_out, scale), weight)
 
 
 def forget_views() -> None:
@@ -87,11 +88,10 @@ def forget_views() -> None:
 
 
 @lru_cache(maxsize=1)
-def _bands(run: Run, scale: FeatureScale) -> Bands:
-    problem = run.problem
+def _bands(problem: Problem, held_out: Same | None, scale: FeatureScale) -> Bands:
     weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
     weights = weights if problem.offset is None else weights * np.exp(problem.offset)
-    return Bands.of(scale, weights if run.held_out is None else weights * ~run.held_out)
+    return Bands.of(scale, weights if held_out is None else weights * ~held_out.array)
 
 
 @lru_cache(maxsize=1)
