@@ -16,7 +16,7 @@ from gbgui.core.problem import Problem
 from gbgui.core.recipe import EXACT_CELLS, LeafOverride, Recipe
 from gbgui.core.stage import Stage
 from gbgui.core.step_rules import Step, choose_step
-from gbgui.core.training import Rows, best_constant, draw_subsample, weighing
+from gbgui.core.training import Rows, best_constant, draw_subsample, training_rows, weighing
 from gbgui.core.trees.binning import BinCache, select
 from gbgui.core.trees.grower import Grower
 from gbgui.core.trees.leaves import replayed, updated
@@ -46,9 +46,11 @@ class Booster:
     """What stays fixed through a run. It never changes, so any thread may use it."""
 
     def __init__(self, problem: Problem, recipe: Recipe, held_out: Bools | None, cache: BinCache) -> None:
-        trains = weighing(problem) if held_out is None else weighing(problem) & ~held_out
+        self.trains = trains = training_rows(problem, held_out)
         self.recipe, self.features, self.has_held_out = recipe, problem.features, held_out is not None
         self.training, self.others = Rows.of(problem, trains), Rows.of(problem, ~trains)
+        self._held_out = self.others if held_out is None else Rows.of(problem, held_out)
+        self._held_out_places = slice(None) if problem.weights is None else weighing(problem)[~trains]
         cells = len(self.training.y) * len(self.features)
         kernels(max(cells, len(problem.y)))  # Load them now if they will be needed, not in a reader.
         self.exact = (
@@ -57,7 +59,7 @@ class Booster:
         self.loss = recipe.loss.settled(self.training.y, self.training.w)
         with np.errstate(all="ignore"):
             self._evaluate = self.loss.evaluator(self.training.y, self.training.w)
-            self._evaluate_held_out = self.loss.evaluator(self.others.y, self.others.w)
+            self._evaluate_held_out = self.loss.evaluator(self._held_out.y, self._held_out.w)
             self.best_constant = best_constant(self.training, self.loss)
             self.f0 = self.best_constant if recipe.start is None else float(recipe.start)
             self.start = Scores(np.full(len(self.training.y), self.f0), np.full(len(self.others.y), self.f0))
@@ -170,4 +172,8 @@ class Booster:
         )
 
     def held_out_loss(self, F: Scores) -> float | None:
-        return self._evaluate_held_out(self.others.score(F.others)).loss if self.has_held_out else None
+        return (
+            self._evaluate_held_out(self._held_out.score(F.others[self._held_out_places])).loss
+            if self.has_held_out
+            else None
+        )

@@ -134,5 +134,5 @@ def loss_of_constant(run: Run) -> LossCurve:
     least = total(run.loss.pointwise(line.y, line.score), line.w)
     if terms := run.loss.pooled(line.y, line.score):
         a, b = (np.array([total(term, line.w)]) for term in terms)
-        line = Line.pooling(a, b, np.ones(1))
+        line = Line.pooling(a, b, np.ones(1)) or line
     return LossCurve(run.loss, line, least, origin=best, searched=best)

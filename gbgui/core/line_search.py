@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from gbgui.core.arrays import Floats
+from gbgui.core.arrays import Floats, total
 
 Number = TypeVar("Number", float, Fraction)
 
@@ -17,6 +17,8 @@ CAP = 2.0
 
 BALANCED = 1e-12
 """Two sums of weights this close, relative to their size, count as equal."""
+
+_SAMPLE = 4096
 
 
 class Outcome(StrEnum):
@@ -45,22 +47,36 @@ def solve_kinked(kinks: Floats, jumps: Floats, descent: float) -> float:
 
     This is a weighted quantile. A flat stretch gives its midpoint.
     """
+    sought = descent * np.array([1 - BALANCED, 1 + BALANCED])
+    if len(kinks) > 16 * _SAMPLE:
+        # Sorting is the slow part, so keep only the kinks around a sample's answer, if the true one is there.
+        some = slice(None, None, len(kinks) // _SAMPLE)
+        shares = descent / total(jumps) + np.array([-0.03, 0.03])
+        low, high = _first_reaching(kinks[some], jumps[some], shares * total(jumps[some]))
+        near, passed = np.flatnonzero((low <= kinks) & (kinks <= high)), total(jumps * (kinks < low))
+        if passed < sought[0] and sought[1] < passed + total(jumps[near]):
+            kinks, jumps, sought = kinks[near], jumps[near], sought - passed
+    return float(_first_reaching(kinks, jumps, sought).mean())
+
+
+def _first_reaching(kinks: Floats, jumps: Floats, rises: Floats) -> Floats:
     order = np.argsort(kinks)
-    risen = np.cumsum(jumps[order])
-    ends = np.searchsorted(risen, [descent * (1 - BALANCED), descent * (1 + BALANCED)])
-    low, high = kinks[order[np.minimum(ends, len(order) - 1)]]
-    return float((low + high) / 2)
+    return kinks[order.take(np.searchsorted(np.cumsum(jumps[order]), rises), mode="clip")]
 
 
 def solve_smooth(
-    derivatives: Callable[[float], tuple[float, float]], reach: float, precision: float, tolerance: float
+    derivatives: Callable[[float], tuple[float, float]],
+    guess: float,
+    reach: float,
+    precision: float,
+    tolerance: float,
 ) -> float:
-    """The zero of a rising slope, by Newton's method from γ = 0, kept inside a shrinking bracket.
+    """The zero of a rising slope, by Newton's method from a guess, kept inside a shrinking bracket.
 
     `derivatives(γ)` gives the slope and the curvature. `reach` bounds the first step, and steps below
     `precision` are rounding error. The search ends with a step of less than `tolerance` × γ.
     """
-    gamma, low, high, last_step = 0.0, -math.inf, math.inf, math.inf
+    gamma, low, high, last_step = guess if abs(guess) < reach else 0.0, -math.inf, math.inf, math.inf
     while math.isfinite(gamma):
         slope, curvature = derivatives(gamma)
         if slope == 0:

@@ -131,10 +131,10 @@ class Run:
         F, new_F = self._by_index(*before), self._by_index(*after)
         with np.errstate(all="ignore"):
             g = self.loss.negative_gradient(problem.y, F if problem.offset is None else F + problem.offset)
-        chosen, drawn = self.drawn(m), None
-        if chosen is not None or len(before.others):
+        chosen, drawn = self.drawn(m), booster.trains.copy() if len(before.others) else None
+        if chosen is not None:
             drawn = np.zeros(len(problem.y), bool)
-            drawn[booster.training.index if chosen is None else booster.training.index[chosen]] = True
+            drawn[booster.training.index[chosen]] = True
         # These may be checkpoints, which a reader must not be able to change.
         F.flags.writeable = new_F.flags.writeable = False
         return StageVectors(F, g, leaf, new_F, drawn)

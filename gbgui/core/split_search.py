@@ -40,7 +40,8 @@ class FeatureCandidates:
     @property
     def errors(self) -> Floats:
         """Σw(g − mean)² over the two children."""
-        left = self.error_before - self.gains
+        with np.errstate(invalid="ignore"):
+            left = self.error_before - self.gains
         return np.where(left > 1e-13 * self.error_before, left, 0.0)
 
 
@@ -81,7 +82,10 @@ def candidates(run: Run, m: int, node: int) -> tuple[FeatureCandidates, ...]:
         return tuple(found)
     own = found[split.feature]
     same_gaps = own.missing_left == (split.missing_left and split.saw_missing)
-    winner = int((same_gaps & (own.left_rows == tree.nodes[split.left].rows)).argmax())
+    matches = np.flatnonzero(same_gaps & (own.left_rows == tree.nodes[split.left].rows)).tolist()
+    if not matches:  # The split was between rows whose weights vanish beside the others'.
+        return tuple(found)
+    winner = matches[0]
     rounding = tree.nodes[node].weight * tree.noise * tree.noise
     marked = []
     for each in found:

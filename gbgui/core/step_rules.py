@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from gbgui.core.arrays import Floats, largest
+from gbgui.core.arrays import Floats, largest, total
 from gbgui.core.direction import Direction
 from gbgui.core.line_search import CAP, Outcome, solve_quadratic
 
@@ -55,13 +55,21 @@ def choose_step(rule: StepRule, direction: Direction, A: float, B: float) -> Ste
     if not searched:
         gamma = 1.0
     elif not direction.loss.is_quadratic:
-        gamma = direction.loss.minimise(direction.line())
+        gamma = direction.loss.minimise(direction.line(), _guess(direction, A))
         if gamma <= 0:
             return Step.none(Outcome.STALLED, leaves, 0.0)
         if math.isinf(gamma):
             gamma, outcome = CAP / largest(direction.h), Outcome.CAPPED
             capped = frozenset(np.flatnonzero(direction.h).tolist())
     return Step(outcome, gamma, np.full(leaves, gamma), gamma * direction.h, capped)
+
+
+def _guess(direction: Direction, A: float) -> float:
+    """One Newton step, where taking it from the leaves' sums saves the search a pass over the rows."""
+    if direction.pooled or not direction.loss.has_curvature:
+        return 0.0
+    curvature = total(direction.h**2 * direction.leaf_curvatures())
+    return A / curvature if curvature else 0.0
 
 
 def _step_by_leaf(rule: StepRule, direction: Direction) -> Step:

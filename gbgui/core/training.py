@@ -69,6 +69,10 @@ def weighing(problem: Problem) -> Bools:
     return np.ones(len(problem.y), bool) if problem.weights is None else problem.weights > 0
 
 
+def training_rows(problem: Problem, held_out: Bools | None) -> Bools:
+    return weighing(problem) if held_out is None else weighing(problem) & ~held_out
+
+
 def draw_held_out(problem: Problem, recipe: Recipe) -> Bools | None:
     """At least one row on each side, if there are two."""
     usable = np.flatnonzero(weighing(problem)) if recipe.holdout > 0 else np.empty(0, int)

@@ -9,7 +9,7 @@ from gbgui.core.boosting import Booster
 from gbgui.core.errors import InputError
 from gbgui.core.problem import Problem
 from gbgui.core.recipe import Recipe
-from gbgui.core.training import Rows, check, draw_held_out, weighing
+from gbgui.core.training import Rows, check, draw_held_out, training_rows
 from gbgui.core.trees.binning import BinCache
 
 
@@ -20,8 +20,7 @@ def cross_validate(problem: Problem, recipe: Recipe, stages: int, folds: int = 5
     to the trees of the whole run, and are not applied.
     """
     check(problem, recipe)
-    held_out = draw_held_out(problem, recipe)
-    rows = Rows.of(problem, weighing(problem) if held_out is None else weighing(problem) & ~held_out)
+    rows = Rows.of(problem, training_rows(problem, draw_held_out(problem, recipe)))
     if len(rows.y) < folds:
         raise InputError(f"Cross-validation needs at least {folds} rows. Add rows.")
     problem = Problem(problem.features, problem.rows[rows.index], rows.y, rows.w, rows.offset)

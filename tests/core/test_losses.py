@@ -138,6 +138,16 @@ def test_a_flat_minimum_gives_its_midpoint():
     assert fit(problem_of([], range(10)), loss=Quantile(0.3)).f0 == 2.5
 
 
+@pytest.mark.parametrize("alpha", [0.001, 0.5, 0.9])
+@pytest.mark.parametrize("spread", [0, 6])
+def test_a_weighted_quantile_of_many_rows(alpha, spread):
+    random = np.random.default_rng(0)
+    y, w = random.normal(size=100_000), np.exp(spread * random.normal(size=100_000))
+    weighted = np.quantile(y, alpha, weights=w, method="inverted_cdf")
+    expected = weighted if spread else np.quantile(y, alpha, method="averaged_inverted_cdf")
+    assert fit(problem_of([], y, w), 0, loss=Quantile(alpha)).f0 == approx(expected, rel=1e-14)
+
+
 def test_kinks_are_where_a_row_s_residual_is_zero():
     curve = loss_of_constant(fit(problem_of([], [1, 2, 2, 10, 40]), loss=AbsoluteError()))
     assert curve.kinks(1.5, 10).tolist() == [2, 10]

@@ -146,6 +146,12 @@ def test_a_distant_minimum_is_not_capped():
     assert run.stages[0].leaf_gamma[1] == approx(-300)
 
 
+@pytest.mark.parametrize("rule", [StepRule.LINE_SEARCH, StepRule.PER_LEAF, StepRule.NEWTON])
+def test_a_search_recovers_from_an_expected_count_that_has_underflowed(rule):
+    run = fit(problem_of([], [2, 4]), loss=Poisson(), start=-2000, step=rule, nu=1)
+    assert run.vectors(1).after == approx([np.log(3)] * 2)
+
+
 def test_a_leaf_with_no_curvature_is_searched():
     run = fit(problem_of([[1, 1, 1]], [1, 1, 0]), loss=Logistic(), start=2000, step=StepRule.NEWTON, nu=1)
     assert run.vectors(1).after == approx([np.log(2)] * 3)

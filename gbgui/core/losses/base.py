@@ -22,10 +22,9 @@ class Line:
     w: Floats | None = None
 
     @classmethod
-    def pooling(cls, a: Floats, b: Floats, h: Floats) -> "Line":
-        """Rows that each stand for a group, from the group's sums of the terms that `Loss.pooled` gives."""
-        weight = np.maximum(b, 1e-300)  # Only underflow can make it 0.
-        return cls(a / weight, np.zeros(len(h)), h, weight)
+    def pooling(cls, a: Floats, b: Floats, h: Floats) -> "Line | None":
+        """Rows that each stand for a group, from its sums of `Loss.pooled`; unless those have underflowed."""
+        return cls(a / b, np.zeros(len(h)), h, b) if b.min() > 1e-200 else None
 
     def only(self, rows: Bools | Ints | slice) -> "Line":
         return Line(self.y[rows], self.score[rows], self.h[rows], None if self.w is None else self.w[rows])
@@ -103,7 +102,7 @@ class Loss(ABC):
         """Whether no row's loss ever rises along h, so that there is no finite minimum."""
         return False
 
-    def minimise(self, line: Line) -> float:
+    def minimise(self, line: Line, guess: float = 0.0) -> float:
         """The γ of least loss, of either sign, or ±inf when there is none. Some h must not be 0."""
         # A few rows nearly always settle this.
         if any(
@@ -115,8 +114,9 @@ class Loss(ABC):
         size, unit = largest(line.h), self.score_unit()
         derivatives = self.along(Line(line.y, line.score, line.h / size, line.w))
         precision = 4 * EPSILON * (unit + largest(line.score))
-        # On many rows, one more pass would only chase the rounding in their sums.
-        return solve_smooth(derivatives, 4 * unit, precision, 1e-6 if len(line.y) > 10_000 else 1e-10) / size
+        # On many rows, one more pass would be slow, and would mend only the twelfth digit.
+        tolerance = 1e-6 if len(line.y) > 10_000 else 1e-10
+        return solve_smooth(derivatives, guess * size, 4 * unit, precision, tolerance) / size
 
     def score_unit(self) -> float:
         """A distance in score over which the loss changes appreciably."""

@@ -48,8 +48,11 @@ class _Deviance(Loss):
         return actual - expected
 
     def curvature(self, y: Floats, score: Floats) -> Floats:
+        return self.derivatives(y, score)[1]
+
+    def derivatives(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
         actual, expected = self.pooled(y, score)
-        return (self.p - 1) * actual + (2 - self.p) * expected
+        return actual - expected, (self.p - 1) * actual + (2 - self.p) * expected
 
     def change(self, y: Floats, score: Floats, step: Floats) -> Floats:
         actual, expected = self.pooled(y, score)
@@ -65,11 +68,12 @@ class _Deviance(Loss):
     def falls_for_ever(self, y: Floats, h: Floats) -> bool:
         return not (h > 0).any() and not y[h < 0].any()
 
-    def minimise(self, line: Line) -> float:
-        if (line.h != 1).any():
-            return super().minimise(line)
-        actual, expected = (total(term, line.w) for term in self.pooled(line.y, line.score))
-        return float(np.log(np.float64(actual) / expected)) if actual else -math.inf
+    def minimise(self, line: Line, guess: float = 0.0) -> float:
+        if (line.h == 1).all():
+            actual, expected = (total(term, line.w) for term in self.pooled(line.y, line.score))
+            if 0 < actual < math.inf and 1e-200 < expected < math.inf:
+                return math.log(actual / expected)
+        return super().minimise(line, guess)
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class SquaredError(Loss):
 
         return evaluate
 
-    def minimise(self, line: Line) -> float:
+    def minimise(self, line: Line, guess: float = 0.0) -> float:
         wh = weighted(line.h, line.w)
         r, B = line.y - line.score, total(line.h, wh)
         gamma = total(r, wh) / B
@@ -99,7 +99,7 @@ class _Pinball(Loss):
         line = line.only(line.h != 0)
         return self.residual(line.y, line.score) / line.h
 
-    def minimise(self, line: Line) -> float:
+    def minimise(self, line: Line, guess: float = 0.0) -> float:
         above, below = self.slopes
         if not line.h.all():
             line = line.only(line.h != 0)
@@ -190,8 +190,8 @@ class Huber(Loss):
     def score_unit(self) -> float:
         return self._delta
 
-    def minimise(self, line: Line) -> float:
-        gamma = super().minimise(line)
+    def minimise(self, line: Line, guess: float = 0.0) -> float:
+        gamma = super().minimise(line, guess)
         # With every row on a straight part and the two sides pulling equally, the minimum is a flat stretch.
         line = line.only(line.h != 0)
         centre, radius = (line.y - line.score) / line.h, self._delta / np.abs(line.h)

@@ -94,7 +94,7 @@ def _bin_ends(ordered: Floats, exact: bool) -> Ints:
     ends: Ints = np.flatnonzero(np.append(ordered[1:] != ordered[:-1], len(ordered) > 0)) + 1
     if exact or len(ends) <= _BINS:
         return ends
-    # Common values would swallow many quantiles. Each counts as two bins at most, and gets its own.
+    # A common value would swallow many quantiles. Counted as two bins at most, it also gets its own.
     counts = np.diff(ends, prepend=0).astype(float)
     size = len(ordered) / _BINS
     while True:
@@ -107,7 +107,7 @@ def _bin_ends(ordered: Floats, exact: bool) -> Ints:
 
 
 def _assemble(binned: list[_Binned], rows: int) -> tuple[Codes, list[_Binned]]:
-    """Stack the columns. They are given back as views of the stack, so that the cache holds no second copy."""
+    """Stack the columns. They are given back as views of the stack, so the cache holds no second copy."""
     narrow_count = sum(len(each.high) <= NARROW for each in binned)
     narrow = np.empty((narrow_count, rows), np.uint8)
     wide = np.empty((len(binned) - narrow_count, rows), np.uint32)

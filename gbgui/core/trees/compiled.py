@@ -1,5 +1,6 @@
 """Compiles the kernels, or loads them from numba's cache. Importing this can take seconds."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,54 @@ def _prefetch(_: Any, table: Any, row: Any) -> Any:
     return types.void(table, types.intp), generate
 
 
+def _counter(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    return builder.gep(context.make_array(signature.args[0])(context, builder, args[0]).data, [args[1]])
+
+
+def _fetch_add(_: Any, counters: Any, place: Any, amount: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.atomic_rmw("add", _counter(context, builder, signature, args), args[2], "seq_cst")
+
+    return types.int64(counters, types.intp, types.int64), generate
+
+
+def _publish(_: Any, counters: Any, place: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store_atomic(args[2], _counter(context, builder, signature, args), "seq_cst", 8)
+
+    return types.void(counters, types.intp, types.int64), generate
+
+
+def _observe(_: Any, counters: Any, place: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load_atomic(_counter(context, builder, signature, args), "seq_cst", 8)
+
+    return types.int64(counters, types.intp), generate
+
+
+def _give_way(_: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        if os.name == "posix":
+            kind = ir.FunctionType(ir.IntType(32), [])
+            builder.call(cgutils.get_or_insert_function(builder.module, kind, "sched_yield"), [])
+
+    return types.void(), generate
+
+
+_INSTRUCTIONS: dict[Callable[..., Any], Callable[..., Any]] = {
+    jit.add_pair: _add_pair,
+    jit.prefetch: _prefetch,
+    jit.fetch_add: _fetch_add,
+    jit.publish: _publish,
+    jit.observe: _observe,
+    jit.give_way: _give_way,
+}
+
+
+def _substitute(function: Callable[..., Any], instructions: Any) -> None:
+    overload(function, _OPTIONS, strict=False)(lambda *_: lambda *arguments: instructions(*arguments))
+
+
 def _signatures() -> dict[str, tuple[Any, ...]]:
     """One for each kernel. Inputs are typed read-only, which accepts writable arrays too."""
     floats, octets = types.float64[::1], types.uint8[::1]
@@ -54,7 +103,7 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
     sample = numba.typeof(layout.Sample(np.empty(0), np.empty(0), np.empty(0), 0, True))
     nodes, whole = numba.typeof(np.empty(0, layout.NODE)), types.int64
     return {
-        "grow": (codes, work, limits, sample, whole, whole, whole),
+        "grow": (codes, work, limits, sample, types.int64[::1], types.boolean),
         "encode": (in_floats, in_floats, octets),
         "assign_leaves": (codes, nodes, octets, octets, whole),
         "sum_leaves": (in_octets, in_floats, types.float64[:, ::1]),
@@ -63,9 +112,8 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
 
 
 def compile_kernels(plain: dict[str, Callable[..., Any]], folder: Path) -> dict[str, Callable[..., Any]]:
-    add_pair, prefetch = intrinsic(_add_pair), intrinsic(_prefetch)
-    overload(jit.add_pair, _OPTIONS, strict=False)(lambda a, b, c, d: lambda a, b, c, d: add_pair(a, b, c, d))
-    overload(jit.prefetch, _OPTIONS, strict=False)(lambda a, b: lambda a, b: prefetch(a, b))
+    for function, definition in _INSTRUCTIONS.items():
+        _substitute(function, intrinsic(definition))
     for function in jit.HELPERS:
         register_jitable(**_OPTIONS)(function)
     usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)

@@ -7,8 +7,8 @@ import numpy as np
 from gbgui.core.arrays import Bytes, Floats, Ints, weighted
 from gbgui.core.problem import Feature
 from gbgui.core.recipe import MAX_LEAVES, TreeShape
-from gbgui.core.trees.layout import NODE, NODES, PHASE, SIDES, STARTING, Codes, Limits, Sample, new_workspace
-from gbgui.core.trees.threads import share, thread_count
+from gbgui.core.trees.layout import NODE, NODES, SIDES, Codes, Limits, Sample, new_workspace
+from gbgui.core.trees.threads import pool, thread_count
 from gbgui.core.trees.tree import Tree
 from gbgui.core.trees.warm_up import kernels
 
@@ -56,14 +56,11 @@ class Grower:
         sample = Sample(g, weighted(g, self._w), g if self._w is None else self._w, rows, drawn is None)
         given = self._codes, work, Limits(*self._limits, noise), sample
         grow = kernels(self._cells).grow
-        work.counters[PHASE] = STARTING
-        if shards == 1 or thread_count() == 1:
-            grow(*given, 0, shards, 2 * MAX_LEAVES)
-        else:
-            unfinished = grow(*given, 0, 0, 0)
-            while unfinished:
-                share(shards, lambda shard: grow(*given, shard, shard + 1, 0))
-                unfinished = grow(*given, 0, 0, 1)
+        # Each tree has its own counters, so a helper that comes too late finds its tree whole, and goes.
+        turns = np.zeros(3, np.int64)
+        for _ in range(min(shards, thread_count()) - 1 if shards > 1 else 0):
+            pool().submit(grow, *given, turns, False)
+        grow(*given, turns, True)
         records, sides = work.nodes[: work.counters[NODES]], work.sides[: work.counters[SIDES]]
         leaves = work.leaves[:, : (len(records) + 1) // 2].copy()
         # Copied as bytes, because numpy copies records one field at a time.

@@ -1,17 +1,16 @@
 """The kernel that grows a tree, best split first."""
 
+from gbgui.core.arrays import Ints
 from gbgui.core.trees.bin_lists import list_children, list_root, merge_shards
 from gbgui.core.trees.histograms import fill_shard, row_list
-from gbgui.core.trees.jit import helper
+from gbgui.core.trees.jit import fetch_add, give_way, helper, observe, publish
 from gbgui.core.trees.layout import (
-    DONE,
+    FINISHED,
     JOBS,
     NODES,
-    PHASE,
-    SETTLING,
     SIDES,
-    SPLITTING,
-    STARTING,
+    UNTAKEN,
+    WHOLE,
     Codes,
     Limits,
     Sample,
@@ -20,43 +19,52 @@ from gbgui.core.trees.layout import (
 from gbgui.core.trees.settling import number_leaves, settle_means, settle_shard
 from gbgui.core.trees.splitting import find_split, make_split, start_node, to_beat
 
+_PATIENCE = 4_000_000
+"""How many times an idle thread looks for work before it leaves the tree to others: a few milliseconds."""
 
-def grow(
-    codes: Codes, work: Workspace, limits: Limits, sample: Sample, first: int, stop: int, rounds: int
-) -> bool:
-    """Pass over shards `first` to `stop` and act on their sums, up to `rounds` times. True if unfinished.
+_COURTESY = 20_000
 
-    One call with every shard grows a whole tree. Threads instead pass over their own shards with no
-    rounds, and then one of them does a round with no shards. One entry point keeps the compile short.
+
+def grow(codes: Codes, work: Workspace, limits: Limits, sample: Sample, turns: Ints, leads: bool) -> None:
+    """Grow one tree. One thread leads, and any number of others may call this meanwhile to help.
+
+    Each round is a pass over the shards, which all threads share, after which the leader acts on the sums.
+    Waking a sleeping thread takes as long as a round does, so threads wait here by looking.
     """
-    counters = work.counters
-    if counters[PHASE] == STARTING:
+    counters, shards = work.counters, len(work.spans)
+    if leads:
         start_node(work.nodes[0], -1, 0, 0.0, 0.0, sample.rows)
-        counters[PHASE], counters[NODES], counters[SIDES], counters[JOBS], work.jobs[0] = (
-            SPLITTING,
-            1,
-            0,
-            1,
-            0,
-        )
-    for _ in range(max(rounds, 1)):
-        for shard in range(first, stop):
-            if counters[PHASE] == SPLITTING:
+        counters[NODES], counters[SIDES], counters[JOBS], work.jobs[0] = 1, 0, 1, 0
+        _start_round(turns, shards)
+    idle = 0
+    while not observe(turns, WHOLE) and (leads or idle < _PATIENCE):
+        idle += 1
+        shard = fetch_add(turns, UNTAKEN, -1) - 1 if observe(turns, UNTAKEN) > 0 else -1
+        if shard >= 0:
+            if counters[JOBS]:
                 fill_shard(codes, work, sample, shard)
             else:
                 settle_shard(codes, work, sample, shard)
-        if rounds == 0:
-            break
-        if counters[PHASE] == SETTLING:
-            settle_means(work, limits.noise)
-            counters[PHASE] = DONE
-            return False
-        _examine_new_nodes(codes, work, limits, sample)
-        _split_best_leaves(codes, work, limits)
-        if counters[JOBS] == 0:
-            number_leaves(work.nodes[: counters[NODES]])
-            counters[PHASE] = SETTLING
-    return True
+            fetch_add(turns, FINISHED, 1)
+            idle = 0
+        elif leads and observe(turns, FINISHED) == shards:
+            if counters[JOBS]:
+                _examine_new_nodes(codes, work, limits, sample)
+                _split_best_leaves(codes, work, limits)
+                if counters[JOBS] == 0:
+                    number_leaves(work.nodes[: counters[NODES]])
+                _start_round(turns, shards)
+            else:
+                settle_means(work, limits.noise)
+                publish(turns, WHOLE, 1)
+        elif idle % _COURTESY == 0:
+            give_way()
+
+
+@helper
+def _start_round(turns: Ints, shards: int) -> None:
+    publish(turns, FINISHED, 0)
+    publish(turns, UNTAKEN, shards)
 
 
 @helper

@@ -117,10 +117,11 @@ class Workspace(NamedTuple):
 
 
 # Places in Workspace.counters.
-PHASE, NODES, JOBS, ENTRIES, SIDES = range(5)
+NODES, JOBS, ENTRIES, SIDES = range(4)
 
-# Values of the PHASE counter.
-STARTING, SPLITTING, SETTLING, DONE = range(4)
+# Places in the counters by which threads share one tree: the shards of this round that are yet to be taken,
+# those that are finished, and whether the tree is whole.
+UNTAKEN, FINISHED, WHOLE = range(3)
 
 
 def empty_codes() -> Codes:
@@ -137,7 +138,7 @@ def new_workspace(codes: Codes, limits: Limits, shards: int, weighted: bool) -> 
     return Workspace(
         nodes=np.zeros(nodes, NODE),
         sides=np.zeros(levels * (limits.leaves - 1), np.uint8),
-        counters=np.zeros(5, np.int64),
+        counters=np.zeros(4, np.int64),
         jobs=np.zeros(limits.batch, np.int64),
         rows=np.tile(np.arange(rows, dtype=np.uint32), (3, 1)),
         edges=np.arange(shards + 1, dtype=np.int64) * rows // shards,

@@ -1,12 +1,13 @@
 """Shares work between threads. What is summed together never depends on how many there are."""
 
 import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 
 _MOST = 8
-_PROCESSORS = os.cpu_count() or 1
+_PROCESSORS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def thread_count() -> int:
@@ -16,7 +17,7 @@ def thread_count() -> int:
 
 
 @cache
-def _pool() -> ThreadPoolExecutor:
+def pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(_MOST - 1, "gbgui-kernel")
 
 
@@ -32,7 +33,7 @@ def share(count: int, work: Callable[[int], object], worthwhile: bool = True) ->
             work(number)
 
     helpers = (
-        [_pool().submit(take_turns) for _ in range(min(count, thread_count()) - 1)]
+        [pool().submit(take_turns) for _ in range(min(count, thread_count()) - 1)]
         if worthwhile and count > 1
         else []
     )

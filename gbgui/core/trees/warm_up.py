@@ -30,7 +30,7 @@ _SOURCES = (
 
 
 class Kernels(NamedTuple):
-    grow: Callable[..., bool] = growing.grow
+    grow: Callable[..., None] = growing.grow
     encode: Callable[..., None] = replaying.encode
     assign_leaves: Callable[..., None] = replaying.assign_leaves
     sum_leaves: Callable[..., None] = replaying.sum_leaves
