@@ -12,7 +12,7 @@ from inspect import isfunction
 from PySide6.QtCore import QObject
 
 
-def guard_overrides(base: type = QObject) -> None:
+def guard_overrides(base: type[QObject] = QObject) -> None:
     """Covers the product's classes that have been imported so far. It can be called again for later ones."""
     if sys.version_info >= (3, 12):
         return

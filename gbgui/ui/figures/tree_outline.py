@@ -66,6 +66,7 @@ class TreeOutline(QTreeWidget):
         self._lit = lit
         if (stage, update, look.dark, look.scale) != self._shown:
             self._shown, self.items = (stage, update, look.dark, look.scale), []
+            self.clearSelection()
             self.clear()
             self._fill(stage, columns, update)
         if lit is None:

@@ -56,4 +56,4 @@ class PathCard(Card):
     def _share_room(self) -> None:
         """The answers take what they need, up to a third of the card."""
         needed = max(self.answers.heightForWidth(self.width() - 20), 0)
-        self._scroll.setFixedHeight(min(needed, self.height() // 3))
+        self._scroll.setFixedHeight(min(max(needed, 0), self.height() // 3))
