@@ -14,6 +14,7 @@ from functools import partial
 from itertools import islice
 
 from gbgui.core.errors import InputError
+from gbgui.document.labels import shortened
 from gbgui.document.limits import check_size
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import Body
@@ -23,7 +24,7 @@ from gbgui.formats.tables.plain import PlainColumns, read_plain
 
 CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 HEAD_CHARACTERS = 1 << 16
-BLOCK_CHARACTERS = 3_000_000
+BLOCK_CHARACTERS = 6_000_000
 _UNICODE = [
     "ascii",
     "utf-8",
@@ -35,7 +36,6 @@ _UNICODE = [
     "utf-32-le",
     "utf-32-be",
 ]
-_NOT_TEXT = "This is not a text table or an .xlsx workbook: it holds binary data. Save the table as CSV."
 _LONGEST_LINE = 2_000_000
 _CELLS_A_BATCH = 40_000
 _THREADS = min(os.cpu_count() or 1, 4)
@@ -48,7 +48,9 @@ def detect_encoding(data: bytes) -> str:
         data, max_bytes=len(data), include_encodings=[*_UNICODE, CODE_PAGE], no_match_encoding=CODE_PAGE
     )["encoding"]
     if encoding is None:
-        raise InputError(_NOT_TEXT)
+        raise InputError(
+            "This is not a text table or an .xlsx workbook: it is binary. Save the table as CSV."
+        )
     return codecs.lookup(encoding).name
 
 
@@ -78,7 +80,10 @@ class _Text:
                 [Answer(f"Read it as {page}", ReadOptions(encoding=page)) for page in pages],
             ) from None
         if "\0" in text:
-            raise InputError(_NOT_TEXT)
+            line = shortened(text[: text.index("\0")].rpartition("\n")[2])
+            raise InputError(
+                f"The file has a NUL character after “{line}”: it is binary or damaged. Save it as CSV."
+            )
         if len(rest) == _LONGEST_LINE:
             raise InputError(f"This is not a table: it has a line of over {_LONGEST_LINE:,} characters.")
         return text if text.endswith("\n") or not text else text + "\n"

@@ -40,7 +40,7 @@ def read_table(
 ) -> Reading:
     """The table in a file or in pasted text. Raises `Question` where it can be read in more than one way.
 
-    With `like`, the rows are new ones for that table: columns take the kinds and labels of their namesakes there,
+    With `like`, these are new rows for that table: columns take the kinds and labels of their namesakes,
     and a row is kept even if its fields are empty or it looks like a total.
     """
     if like is not None:

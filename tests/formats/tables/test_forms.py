@@ -293,6 +293,7 @@ def test_pasted_text_is_read_like_a_file(contents):
         (b"a,b\n", {}, "header but no rows"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "binary"),
         (b"\xd0\xcf\x11\xe0" + bytes(100), {}, "old .xls"),
+        (b"name,b\n" + b"Al,2\n" * 50 + b"Bo\0,3\n", {}, "NUL character after “Bo”"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
         (b'a,b\n1,"open\n2,x\n3,y\n', {}, "Line 2 opens a quote"),
         (b'a,b\n1,"5 inch\n2,x\n3,"6 inch\n', {}, "Line 2 opens a quote"),

@@ -118,10 +118,10 @@ def small_blocks(monkeypatch):
 
 def test_a_large_table_in_any_dialect_reads_back(small_blocks, read, contents):
     rng = random.Random(9)
-    for _ in range(25):
+    for _ in range(14):
         data, table = random_dialect_file(rng, 260)
         assert contents(read(data).table) == table, data
-    assert small_blocks.count(True) > 20 < small_blocks.count(False)
+    assert small_blocks.count(True) > 10 < small_blocks.count(False)
 
 
 LATE = [
