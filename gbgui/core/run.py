@@ -10,7 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbgui.core.arrays import Ints
-from gbgui.core.boosting import Booster, Scores
+from gbgui.core.booster import Booster, Scores
+from gbgui.core.boosting import boost
 from gbgui.core.direction import Direction
 from gbgui.core.line_search import Outcome
 from gbgui.core.problem import Problem
@@ -43,7 +44,7 @@ class Run:
         self.fitted_weight, self.held_out_weight = booster.training.weight, booster.others.weight
         self.stages: list[Stage] = []
         self.stale_overrides: list[LeafOverride] = []
-        self._coming: Iterator[tuple[Stage, Scores]] | None = booster.stages(self.stale_overrides)
+        self._coming: Iterator[tuple[Stage, Scores]] | None = boost(booster, self.stale_overrides)
         self._growing = threading.Lock()
         self._spacing = _FIRST_SPACING
         self._checkpoints = {0: booster.start}

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from gbgui.core.boosting import Booster
+from gbgui.core.booster import Booster
+from gbgui.core.boosting import boost
 from gbgui.core.errors import InputError
 from gbgui.core.problem import Problem
 from gbgui.core.recipe import Recipe
@@ -29,5 +30,5 @@ def cross_validate(problem: Problem, recipe: Recipe, stages: int, folds: int = 5
     fold = np.random.default_rng([recipe.seed, 0, 1]).permutation(len(rows.y)) % folds
     boosters = [Booster(problem, recipe, fold == each, BinCache()) for each in range(folds)]
     yield sum(booster.held_out_loss0 or 0.0 for booster in boosters) / rows.weight
-    for _, *fits in zip(range(stages), *(booster.stages([]) for booster in boosters), strict=False):
+    for _, *fits in zip(range(stages), *(boost(booster, []) for booster in boosters), strict=False):
         yield sum(stage.held_out_loss or 0.0 for stage, _ in fits) / rows.weight
