@@ -14,8 +14,10 @@ EPSILON = float(np.finfo(np.float64).eps)
 
 
 def total(values: Floats, weights: Floats | None = None) -> float:
-    """Σ weights × values. np.dot would round differently with each number of BLAS threads."""
-    return float(values.sum() if weights is None else np.einsum("i,i", values, weights))
+    """Σ weights × values. A long np.dot would round differently with each number of BLAS threads."""
+    if weights is None:
+        return float(np.add.reduce(values))
+    return float(values.dot(weights) if len(values) <= 1024 else np.einsum("i,i", values, weights))
 
 
 def weighted(values: Floats, weights: Floats | None) -> Floats:

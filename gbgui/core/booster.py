@@ -77,7 +77,8 @@ class Booster:
         if not self.loss.is_quadratic:
             inherited += self.loss.link != "identity"
             inherited *= self.loss.curvature(self.training.y[some], score[some])
-        return self._precision * float((np.abs(g[some]) + inherited).max())
+        size = np.abs(g[some]) + inherited
+        return self._precision * float(size[size.argmax()])
 
     def direction(
         self,

@@ -45,7 +45,7 @@ def _stage(
 
     # 3. Line search
     wh = tree.weights * h
-    A, B = total(tree.means * wh), total(h * wh)
+    A, B = total(tree.means, wh), total(h, wh)
     direction = booster.direction(tree, h, before.score, leaf, drawn, before.evaluation)
     step = choose_step(recipe.step, direction, A, B)
 
@@ -65,6 +65,8 @@ def _overridden(
     tree: Tree, overrides: list[LeafOverride], stale: list[LeafOverride]
 ) -> tuple[Floats, frozenset[int]]:
     """h, and the leaves where it is the user's."""
+    if not overrides:
+        return tree.means, frozenset()
     h, edited = tree.means.copy(), set()
     for override in overrides:
         if override.tree == tree.signature and 0 <= override.leaf < tree.leaf_count:

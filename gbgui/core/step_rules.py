@@ -61,7 +61,7 @@ def choose_step(rule: StepRule, direction: Direction, A: float, B: float) -> Ste
         if math.isinf(gamma):
             gamma, outcome = CAP / largest(direction.h), Outcome.CAPPED
             capped = frozenset(np.flatnonzero(direction.h).tolist())
-    return Step(outcome, gamma, np.full(leaves, gamma), gamma * direction.h, capped)
+    return Step(outcome, gamma, np.array([gamma] * leaves), gamma * direction.h, capped)
 
 
 def _guess(direction: Direction, A: float) -> float:

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 from sklearn import ensemble, inspection, metrics
+from threadpoolctl import threadpool_limits
 
 from gbgui.core.losses import Gamma, Logistic, Poisson, Quantile, Tweedie
 from gbgui.core.model import influence, partial_dependence, predict_scores
 from gbgui.core.step_rules import StepRule
+from tests.benchmarks.tables import claims
 from tests.core.problems import fit, friedman, problem_of
 
 
@@ -63,6 +65,24 @@ def test_influence_and_partial_dependence(weighted):
         )
     new = friedman(5, 300, 6)[0]
     assert predict_scores(run, list(new.T), 25) == approx(peer.predict(new), abs=1e-9)
+
+
+def test_claims_with_exposure_are_predicted_as_well_as_by_histogram_boosting():
+    data = claims(0, 30_000)
+    run = fit(data.problem(), 60, min_leaf=200, loss=Poisson(), holdout=0.3)
+    training, held_out = data.only(~run.held_out), data.only(run.held_out)
+    peer = ensemble.HistGradientBoostingRegressor(
+        "poisson",
+        max_iter=60,
+        max_depth=3,
+        min_samples_leaf=200,
+        early_stopping=False,
+        categorical_features=[2],
+    )
+    with threadpool_limits(1):
+        rates = peer.fit(training.X, training.y / training.exposure, training.exposure).predict(held_out.X)
+    peer_loss = metrics.mean_poisson_deviance(held_out.y, rates * held_out.exposure) * len(rates) / 2
+    assert run.held_out_loss0 - run.stages[-1].held_out_loss > 0.9 * (run.held_out_loss0 - peer_loss) > 0
 
 
 def test_the_losses_are_the_published_ones():

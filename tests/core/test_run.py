@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 
@@ -35,6 +36,19 @@ def test_any_stage_is_revisited_exactly_within_the_memory_budget(monkeypatch):
     for m in [100, 3, 64, 65, 64, 63, 0, 1, 97]:
         assert (run.vectors(m).after == predict_scores(run, columns_of(problem), m)).all()
         assert (run.vectors(m).before == predict_scores(run, columns_of(problem), max(m - 1, 0))).all()
+
+
+def test_stages_can_be_read_while_another_thread_grows_the_run(monkeypatch):
+    problem = mixed_problem(0, 3000)
+    monkeypatch.setattr(run_module, "CHECKPOINT_BYTES", 3 * problem.y.nbytes)
+    run, seen = fit(problem, 1, subsample=0.7), {}
+    with ThreadPoolExecutor(1) as worker:
+        growing = worker.submit(list, run.grow(300))
+        while not seen or not growing.done():
+            m = len(run.stages)
+            seen[m] = run.loss.pointwise(problem.y, run.vectors(m).after).sum()
+    assert len(growing.result()) == 299
+    assert list(seen.values()) == approx([run.stages[m - 1].loss for m in seen], rel=1e-12)
 
 
 def test_a_run_resumes_where_it_stopped():

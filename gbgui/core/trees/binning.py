@@ -70,7 +70,7 @@ def _bin(feature: Feature, rows: Ints, exact: bool) -> _Binned:
         return _Binned(feature, np.fmax(values + 1, 0).astype(kind), bounds, bounds)
     ordered = np.sort(values)
     ordered = ordered[: np.searchsorted(ordered, np.nan)]
-    if np.isinf(ordered[:1]).any() or np.isinf(ordered[-1:]).any():
+    if len(ordered) and (ordered[0] == -np.inf or ordered[-1] == np.inf):
         raise InputError(f"{feature.name} holds an infinite value. Replace it with a number, or clear it.")
     ends = _bin_ends(ordered, exact)
     high = np.concatenate([[np.nan], ordered[ends - 1]])

@@ -38,6 +38,7 @@ class Grower:
             batch,
         )
         self._work = new_workspace(codes, Limits(*self._limits, 0.0), shards, w is not None)
+        self._node_bytes = self._work.nodes.view(np.uint8)
         self._span_root(self._work.edges)
 
     def _span_root(self, edges: Ints) -> None:
@@ -61,8 +62,8 @@ class Grower:
         for _ in range(min(shards, thread_count()) - 1 if shards > 1 else 0):
             pool().submit(grow, *given, turns, False)
         grow(*given, turns, True)
-        records, sides = work.nodes[: work.counters[NODES]], work.sides[: work.counters[SIDES]]
-        leaves = work.leaves[:, : (len(records) + 1) // 2].copy()
+        counters = work.counters.tolist()
+        sides, leaves = work.sides[: counters[SIDES]], work.leaves[:, : (counters[NODES] + 1) // 2].copy()
         # Copied as bytes, because numpy copies records one field at a time.
-        records = np.frombuffer(bytearray(records.view(np.uint8)), NODE)
+        records = np.frombuffer(self._node_bytes[: counters[NODES] * NODE.itemsize].copy(), NODE)
         return Tree(self._features, records, sides.copy(), leaves[0], leaves[1], noise), work.leaf

@@ -8,8 +8,11 @@ from gbgui.core.arrays import Bytes, Floats
 from gbgui.core.trees.jit import add_pair, helper, prefetch
 from gbgui.core.trees.layout import JOBS, NARROW, RIGHT, Codes, Indices, Record, Sample, Workspace
 
-_SPARSE = 8
+_SPARSE = 10
 """A node with less than one row in this many reads its codes by row."""
+
+_BLOCK = 8192
+"""The values of this many scattered rows stay in the cache from one pass to the next."""
 
 _LOOK_AHEAD = 12
 
@@ -40,7 +43,8 @@ def fill_shard(codes: Codes, work: Workspace, sample: Sample, shard: int) -> Non
             elif sparse:
                 _sum_by_row(codes.by_row, rows, values, histogram)
             else:
-                _sum_by_column(codes.narrow, rows, values, histogram)
+                for start in range(0, len(rows), _BLOCK):
+                    _sum_by_column(codes.narrow, rows[start : start + _BLOCK], values, histogram)
             for column in codes.columns:
                 if column["bins"] > NARROW:
                     wide, place = codes.wide[column["slot"]], column["first_bin"]

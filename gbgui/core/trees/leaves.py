@@ -44,5 +44,5 @@ def sum_by_leaf(leaf: Bytes, values: Floats, leaves: int) -> Floats:
 def updated(F: Floats, leaf: Bytes, update: Floats) -> Floats:
     """F + update[leaf]."""
     after = np.empty(len(F))
-    kernels(len(leaf)).add_update(F, leaf, update, after)
+    kernels(len(F)).add_update(F, leaf, update, after)
     return after

@@ -76,7 +76,7 @@ def _scan(
         weight += entry["weight"]
         rows += entry["rows"]
         d, balance = total - mean * weight, weight * (whole - weight)
-        if d * d > scaled_bar * balance and min_leaf <= rows <= most and balance > 0:
+        if d * d > scaled_bar * balance and balance > 0 and min_leaf <= rows <= most:
             best, count = d * d / balance * whole, i + 1
             scaled_bar = to_beat(best, rounding) / whole
     return best, count
