@@ -65,12 +65,7 @@ class User:
 
     def push(self):
         button = self.any(QAbstractButton)
-        if (
-            button
-            and "…" not in button.text()
-            and "on Stages" not in button.text()
-            and not getattr(button, "menu", list)()
-        ):
+        if button and "…" not in button.text() and not getattr(button, "menu", list)():
             button.click()
 
     def point(self):
@@ -155,7 +150,8 @@ def assert_equals_a_fresh_fit(window, settle):
     np.testing.assert_array_equal(state.frame.vectors.after, fresh.vectors(state.position.stage).after)
 
 
-def test_any_sequence_of_actions_ends_as_a_fresh_fit_would(window, settle):
+def test_any_sequence_of_actions_ends_as_a_fresh_fit_would(window, settle, monkeypatch):
+    monkeypatch.setattr(window.files.saving, "confirm_discard", lambda: True)
     user = User(window, SEED)
     for number in range(1, ACTIONS + 1):
         user.act()
