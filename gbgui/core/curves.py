@@ -68,12 +68,12 @@ class LossCurve:
             np.bincount(group, weighted(each, line.w))[used] / weight[used] for each in (line.y, line.score)
         )
         sketch = Line(y, score, line.h[member[used]], weight[used])
-        return sketch, -total(g, weighted(line.h, line.w)) - self.loss.along(sketch)(0.0)[0]
+        return sketch, -total(g, weighted(line.h, line.w)) - self.loss.along(sketch, 0.0)[0]
 
     @cached_property
     def _derivatives(self) -> tuple[float, float]:
         with np.errstate(all="ignore"):
-            return self.loss.along(self.line)(-self.origin)
+            return self.loss.along(self.line, -self.origin)
 
     @property
     def slope(self) -> float:

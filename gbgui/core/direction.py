@@ -7,7 +7,7 @@ import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats, Ints, weighted
 from gbgui.core.losses import Evaluation, Line, Loss
-from gbgui.core.trees.leaves import sum_by_leaf
+from gbgui.core.trees.leaves import by_row, sum_by_leaf
 from gbgui.core.trees.tree import Tree
 
 
@@ -52,7 +52,7 @@ class Direction:
 
     def line(self) -> Line:
         """The rows, moving along F + γh."""
-        return self.pooled or Line(self.y, self.score, self.h.take(self.leaf), self.w)
+        return self.pooled or Line(self.y, self.score, by_row(self.h, self.leaf), self.w)
 
     @cached_property
     def _by_leaf(self) -> list[Ints]:

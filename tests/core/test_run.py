@@ -145,7 +145,12 @@ def test_results_are_the_same_on_any_number_of_threads(monkeypatch, recipe):
         monkeypatch.setenv("GBGUI_THREADS", threads)
         results.append(fit(problem, 2, **recipe))
     assert fingerprint(results[0]) == fingerprint(results[1]) == fingerprint(results[2])
-    assert (results[2].vectors(2).after == predict_scores(results[2], columns_of(problem), 2)).all()
+    run, rows, stage = results[2], results[2].vectors(2), results[2].stages[1]
+    assert (rows.after == predict_scores(run, columns_of(problem), 2)).all()
+    w, h = 1 if problem.weights is None else problem.weights, stage.h[rows.leaf]
+    assert stage.loss == approx((w * run.loss.pointwise(problem.y, rows.after)).sum(), rel=1e-12)
+    slopes = w * h * run.loss.negative_gradient(problem.y, rows.before + stage.gamma * h)
+    assert abs(slopes[slice(None) if rows.drawn is None else rows.drawn].sum()) < 1e-9 * stage.A
 
 
 def test_shards_grow_the_same_tree_as_one_pass():

@@ -10,6 +10,7 @@ import numpy as np
 
 from gbgui.core.arrays import EPSILON, Bools, Floats, Ints, largest, total, weighted
 from gbgui.core.line_search import solve_smooth
+from gbgui.core.threads import in_blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,13 +111,22 @@ class Loss(ABC):
             for sign in (1, -1)
         ):
             return math.inf if self.falls_for_ever(line.y, line.h) else -math.inf
-        # Scaled, so that h² cannot underflow when the classes are all but separated.
         size, unit = largest(line.h), self.score_unit()
-        derivatives = self.along(Line(line.y, line.score, line.h / size, line.w))
-        precision = 4 * EPSILON * (unit + largest(line.score))
+        if (
+            size < 1e-20 or 1e20 < size < math.inf
+        ):  # As when the classes are all but separated: h² could underflow.
+            return self.minimise(Line(line.y, line.score, line.h / size, line.w)) / size
+
+        def derivatives(gamma: float) -> tuple[float, float]:
+            slopes, curvatures = zip(
+                *in_blocks(len(line.y), lambda rows: self.along(line.only(rows), gamma)), strict=True
+            )
+            return sum(slopes), sum(curvatures)
+
+        precision = 4 * EPSILON * (unit + largest(line.score)) / size
         # On many rows, one more pass would be slow, and would mend only the twelfth digit.
         tolerance = 1e-6 if len(line.y) > 10_000 else 1e-10
-        return solve_smooth(derivatives, guess * size, 4 * unit, precision, tolerance) / size
+        return solve_smooth(derivatives, guess, 4 * unit / size, precision, tolerance)
 
     def score_unit(self) -> float:
         """A distance in score over which the loss changes appreciably."""
@@ -128,13 +138,8 @@ class Loss(ABC):
         """A function of the score, for fixed rows."""
         return lambda score: Evaluation(total(self.pointwise(y, score), w), self.negative_gradient(y, score))
 
-    def along(self, line: Line) -> Callable[[float], tuple[float, float]]:
-        """A function from γ to L′(γ) and L″(γ)."""
+    def along(self, line: Line, gamma: float) -> tuple[float, float]:
+        """L′(γ) and L″(γ)."""
+        g, curvature = self.derivatives(line.y, line.score + gamma * line.h)
         wh = weighted(line.h, line.w)
-        whh = wh * line.h
-
-        def derivatives(gamma: float) -> tuple[float, float]:
-            g, curvature = self.derivatives(line.y, line.score + gamma * line.h)
-            return -total(g, wh), total(curvature, whh)
-
-        return derivatives
+        return -total(g, wh), total(curvature * line.h, wh)

@@ -1,5 +1,6 @@
 """The loss for two classes."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, total, weighted
 from gbgui.core.losses.base import Evaluation, Line, Loss
+from gbgui.core.threads import in_blocks
 
 _LARGEST_EXPONENT = 700.0
 
@@ -65,32 +67,34 @@ class Logistic(Loss):
         return not ((y - 0.5) * h < 0).any()
 
     def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
-        sign, carefully = 2 * y - 1, super().evaluator(y, w)
-        opposite = -sign
+        against, carefully = 1 - 2 * y, super().evaluator(y, w)
 
         def evaluate(score: Floats) -> Evaluation:
-            odds_against = opposite * score
-            if not odds_against.max() < _LARGEST_EXPONENT:
-                return carefully(score)
-            np.exp(odds_against, out=odds_against)
-            spare = np.log1p(odds_against)
-            loss = total(spare, w)
-            wrong = np.divide(odds_against, np.add(odds_against, 1, out=spare), out=odds_against)
-            curvature = np.divide(wrong, spare, out=spare)
-            return Evaluation(loss, np.multiply(wrong, sign, out=wrong), curvature)
+            g, curvature = np.empty(len(y)), np.empty(len(y))
+
+            def fill(rows: slice) -> float:
+                odds, spare = g[rows], curvature[rows]
+                np.exp(np.multiply(against[rows], score[rows], out=odds), out=odds)
+                loss = total(np.log1p(odds, out=spare), None if w is None else w[rows])
+                minus_wrong = np.divide(odds, np.subtract(-1, odds, out=spare), out=odds)
+                np.divide(minus_wrong, spare, out=spare)
+                minus_wrong *= against[rows]
+                return loss
+
+            loss = sum(in_blocks(len(y), fill))
+            return Evaluation(loss, g, curvature) if math.isfinite(loss) else carefully(score)
 
         return evaluate
 
-    def along(self, line: Line) -> Callable[[float], tuple[float, float]]:
-        sign = 2 * line.y - 1
-        margin, rate = sign * line.score, np.multiply(sign, line.h, out=sign)
-        root_w = None if line.w is None else np.sqrt(line.w)
-        pull, spare = weighted(rate, root_w), np.empty(len(rate))
-
-        def derivatives(gamma: float) -> tuple[float, float]:
-            odds = np.exp(np.add(np.multiply(rate, gamma, out=spare), margin, out=spare), out=spare)
-            wgh = np.divide(pull, np.add(odds, 1, out=spare), out=spare)
-            # p(1 − p) = |g| − g²
-            return -total(wgh, root_w), total(wgh, pull) - total(wgh, wgh)
-
-        return derivatives
+    def along(self, line: Line, gamma: float) -> tuple[float, float]:
+        # In place, since this is most of the time of a line search.
+        sign, odds = line.y + line.y, gamma * line.h
+        sign -= 1
+        odds += line.score
+        odds *= sign
+        np.exp(odds, out=odds)
+        odds += 1
+        signed_h = np.multiply(sign, line.h, out=sign)
+        gh = np.divide(signed_h, odds, out=odds)
+        wgh = weighted(gh, line.w)
+        return -total(wgh), total(wgh, signed_h) - total(wgh, gh)  # p(1 − p) = |g| − g²

@@ -8,8 +8,8 @@ import numpy as np
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.errors import InputError
 from gbgui.core.problem import Feature
+from gbgui.core.threads import share
 from gbgui.core.trees.layout import COLUMN, NARROW, Codes
-from gbgui.core.trees.threads import share
 from gbgui.core.trees.warm_up import kernels
 
 _BINS = NARROW - 1

@@ -7,8 +7,8 @@ import numpy as np
 from gbgui.core.arrays import Bytes, Floats, Ints, weighted
 from gbgui.core.problem import Feature
 from gbgui.core.recipe import MAX_LEAVES, TreeShape
+from gbgui.core.threads import pool, thread_count
 from gbgui.core.trees.layout import NODE, NODES, SIDES, Codes, Limits, Sample, new_workspace
-from gbgui.core.trees.threads import pool, thread_count
 from gbgui.core.trees.tree import Tree
 from gbgui.core.trees.warm_up import kernels
 

@@ -3,12 +3,10 @@
 import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats
+from gbgui.core.threads import in_blocks
 from gbgui.core.trees.layout import LANES, Codes
-from gbgui.core.trees.threads import share
 from gbgui.core.trees.tree import Tree
 from gbgui.core.trees.warm_up import kernels
-
-_BLOCK_ROWS = 65_536
 
 
 def leaves_of(tree: Tree, codes: Codes) -> Bytes:
@@ -22,16 +20,15 @@ def replayed(F: Floats, codes: Codes, steps: list[tuple[Tree, Floats]]) -> Float
     """F after each tree's update in turn. A block of rows goes through them all while it is in the cache."""
     after, compiled = np.empty(len(F)), kernels(len(F))
 
-    def replay(number: int) -> None:
-        start = number * _BLOCK_ROWS
-        source, block = F[start : start + _BLOCK_ROWS], after[start : start + _BLOCK_ROWS]
+    def replay(rows: slice) -> None:
+        source, block = F[rows], after[rows]
         leaf = np.empty(len(block), np.uint8)
         for tree, update in steps:
-            compiled.assign_leaves(codes, tree.records, tree.sides, leaf, start)
+            compiled.assign_leaves(codes, tree.records, tree.sides, leaf, rows.start)
             compiled.add_update(source, leaf, update, block)
             source = block
 
-    share(-(-len(F) // _BLOCK_ROWS), replay)
+    in_blocks(len(F), replay)
     return after
 
 
@@ -46,3 +43,10 @@ def updated(F: Floats, leaf: Bytes, update: Floats) -> Floats:
     after = np.empty(len(F))
     kernels(len(F)).add_update(F, leaf, update, after)
     return after
+
+
+def by_row(values: Floats, leaf: Bytes) -> Floats:
+    """values[leaf], without numpy's widened copy of every index."""
+    spread = np.empty(len(leaf))
+    in_blocks(len(leaf), lambda rows: values.take(leaf[rows], out=spread[rows], mode="clip"))
+    return spread

@@ -5,7 +5,13 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from typing import TypeVar
 
+import numpy as np
+
+Result = TypeVar("Result")
+
+_BLOCK_ROWS = 65_536
 _MOST = 8
 _PROCESSORS = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
@@ -43,3 +49,19 @@ def share(count: int, work: Callable[[int], object], worthwhile: bool = True) ->
         for helper in helpers:
             if not helper.cancel():
                 helper.result()
+
+
+def in_blocks(rows: int, work: Callable[[slice], Result]) -> list[Result]:
+    """The results of `work` on each block of rows, in order. A block's temporary arrays fit in the cache."""
+    count = -(-rows // _BLOCK_ROWS)
+    if count <= 1:
+        return [work(slice(0, rows))]
+    results: dict[int, Result] = {}
+    errors = np.geterr()
+
+    def one(block: int) -> None:
+        with np.errstate(**errors):  # Each thread has its own.
+            results[block] = work(slice(block * rows // count, (block + 1) * rows // count))
+
+    share(count, one)
+    return [results[block] for block in range(count)]
