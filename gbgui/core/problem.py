@@ -23,3 +23,5 @@ class Problem:
     y: Floats
     weights: Floats | None = None
     offset: Floats | None = None
+    ids: Ints | None = None
+    """Names for the rows in use that outlast edits to the table. By default, `rows` serves."""

@@ -73,6 +73,16 @@ def training_rows(problem: Problem, held_out: Bools | None) -> Bools:
     return weighing(problem) if held_out is None else weighing(problem) & ~held_out
 
 
+def lots(problem: Problem, seed: int) -> Floats:
+    """A random number for each row that depends on its id alone, so an edit does not deal the rest anew."""
+    ids = problem.rows if problem.ids is None else problem.ids
+    # SplitMix64's mixing of a counter.
+    mixed = (ids.astype(np.uint64) + np.uint64((seed << 32) + 1)) * np.uint64(0x9E3779B97F4A7C15)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
+    return np.asarray(mixed ^ (mixed >> np.uint64(31)), float)
+
+
 def draw_held_out(problem: Problem, recipe: Recipe) -> Bools | None:
     """At least one row on each side, if there are two."""
     usable = np.flatnonzero(weighing(problem)) if recipe.holdout > 0 else np.empty(0, int)
@@ -80,7 +90,7 @@ def draw_held_out(problem: Problem, recipe: Recipe) -> Bools | None:
         return None
     count = min(max(1, round(recipe.holdout * len(usable))), len(usable) - 1)
     held_out = np.zeros(len(problem.y), bool)
-    held_out[np.random.default_rng([recipe.seed, 0]).permutation(usable)[:count]] = True
+    held_out[usable[np.argpartition(lots(problem, recipe.seed)[usable], count)[:count]]] = True
     return held_out
 
 

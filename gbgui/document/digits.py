@@ -40,7 +40,7 @@ def half_up(value: float, digits: int) -> float:
 def relation(value: float, digits: int = 4) -> str:
     """'=' when `show_number` loses nothing but floating-point noise, and '≈' otherwise."""
     shown = float(f"{value:.{digits - 1}e}") if abs(value) < 10 ** (digits - 1) else round(value, 0)
-    return "=" if math.isclose(shown, value, rel_tol=1e-12) and abs(value) < 1e12 else "≈"
+    return "=" if abs(shown - value) <= min(1e-12 * abs(value), 1e-4) and abs(value) < 1e12 else "≈"
 
 
 def equation(name: str, value: float, digits: int = 4) -> str:

@@ -59,7 +59,7 @@ def prepare(document: Document) -> Prepared:
     )
     weights = None if weight is None else _not_negative(weight, rows, "a weight")
     offset = None if exposure is None else np.log(_not_negative(exposure, rows, "an exposure"))
-    problem = Problem(features, rows, y, weights, offset)
+    problem = Problem(features, rows, y, weights, offset, table.row_ids[rows])
     return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure)
 
 

@@ -9,6 +9,7 @@ from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES
 from gbgui.core.recipe import MAX_LEAVES
 from gbgui.core.step_rules import StepRule
+from gbgui.document.digits import show_number
 
 MAX_STAGES = 10_000
 STEP_TITLES = {
@@ -59,6 +60,13 @@ class Declaration:
     def allowed(self) -> str:
         options = [*map(str, self.choices), *([str(self.span)] if self.span else [])] or ["text"]
         return " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
+
+    def describe(self, value: object) -> str:
+        if value is None:
+            return self.unset
+        if isinstance(value, str | bool):
+            return self.choices.get(value, str(value))
+        return show_number(value, 12) if isinstance(value, float) else str(value)
 
     def accepts(self, value: object) -> bool:
         if value is None:

@@ -25,7 +25,7 @@ from gbgui.lessons.expressions import (
 DEFAULT_DIGITS = 4
 DIGITS = range(2, 11)
 # A float that agrees with a short decimal this closely differs from it by rounding noise alone.
-_NOISE = 1e-13
+_NOISE, _MOST_NOISE = 1e-13, 1e-4
 _PLAIN = str.maketrans(f"{MINUS}⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 _FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     "log": math.log,
@@ -66,7 +66,7 @@ def write_number(value: Value, digits: int, form: Form = Form.SHORTEST_EXACT) ->
 
 def agree(first: Value, second: Value) -> bool:
     if isinstance(first, float) or isinstance(second, float):
-        return math.isclose(first, second, rel_tol=_NOISE)
+        return math.isclose(first, second, rel_tol=_NOISE) and math.fabs(first - second) <= _MOST_NOISE
     return first == second
 
 

@@ -44,6 +44,7 @@ class StatusBar(View):
         layout.setStretchFactor(self.message, 1)
         self.setLayout(layout)
         state.noticed.connect(self._show_notice)
+        state.document_changed.connect(self._forget_error)
         state.loaded.connect(self._forget_all)
 
     def advise(self, example: Example) -> None:
@@ -106,6 +107,10 @@ class StatusBar(View):
         self._notice = None
         self.refresh()
 
+    def _forget_error(self) -> None:
+        if self._notice and self._notice.error and not self._fresh:
+            self._forget_notice()
+
     def _forget_all(self) -> None:
         self._advice = ""
         self._forget_notice()
@@ -127,8 +132,12 @@ class StatusBar(View):
 
 def _stages(frame: Frame, last_stage: int) -> str:
     run = frame.fit.run
-    fitted = f"{counted(min(len(run.stages), last_stage), 'stage')} fitted"
-    return f"{fitted}, then diverged" if run.ended else fitted
+    count = min(len(run.stages), last_stage)
+    fitted = f"{counted(count, 'stage')} fitted"
+    if run.ended:
+        return f"{fitted}, then diverged"
+    rose = count > 0 and run.stages[count - 1].loss > run.loss0 * (1 + 1e-9)
+    return f"{fitted}; the loss ends above its start" if rose else fitted
 
 
 def _summary(frame: Frame) -> str:

@@ -242,8 +242,8 @@ def test_a_pinned_run_stays_through_a_change_of_nu_but_not_of_loss(window, state
     click(panel.pin)
     change_settings(state, nu=0.1)
     settle(state)
-    assert [key.text for key in panel.plot.picture.legend] == ["training", "ν = 0.5, 2 splits"]
-    assert panel.pinned[0].training[5] < panel.curves.training[5]
+    assert [key.text for key in panel.plot.picture.legend] == ["training", "ν = 0.5"]
+    assert panel.pinned[0].curves.training[5] < panel.curves.training[5]
     change_settings(state, loss="absolute")
     settle(state)
     assert panel.pinned == []

@@ -77,3 +77,16 @@ def test_a_refusal_is_explained_and_undone(state, settle):
     state.undo()
     settle(state)
     assert state.frame.position == Position(1)
+
+
+@pytest.mark.parametrize("remove", [DeleteRows(np.array([0])), SetCell(0, 1, np.nan)])
+def test_removing_a_row_does_not_deal_the_hold_out_anew(state, settle, remove):
+    def held_out():
+        settle(state)
+        return set(state.frame.run.problem.ids[state.frame.run.held_out].tolist())
+
+    state.load(document_of({"holdout": 0.3, "stages": 1}, x=range(100), y=range(100)))
+    before = held_out()
+    state.apply(remove)
+    assert len(before) == 30
+    assert len((before ^ held_out()) - {0}) <= 1

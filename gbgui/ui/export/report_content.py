@@ -128,11 +128,8 @@ def _settings(fit: Fit, last: int) -> Iterator[Block]:
     )
     rows = [["setting", "value"]]
     for name, declared in DECLARATIONS.items():
-        value = values[name]
         if settings.loss in losses_reading(name):
-            named = declared.choices.get(value) if isinstance(value, str | bool) else None
-            text = show_number(value, 12) if isinstance(value, float) else str(value)
-            rows.append([declared.label, declared.unset if value is None else named or text])
+            rows.append([declared.label, declared.describe(values[name])])
     yield Heading("Settings")
     yield Grid(rows)
 

@@ -31,7 +31,6 @@ class Cloud:
     x_starts: Floats | float = 0.0
     x_widths: Floats | float = 1.0
     y_shifts: Floats | float = 0.0
-    alpha: float = 1.0
 
     def paint(self, canvas: Canvas) -> None:
         view, area = canvas.view, canvas.view.area
@@ -46,7 +45,7 @@ class Cloud:
             [(ink if isinstance(ink, QColor) else colour(ink)).rgb() & 0xFFFFFF for ink in self.inks]
         )
         pixels = np.zeros(shape[0] * shape[1], np.uint32)
-        pixels[occupied] = colours[groups] | (self.alpha * 255 * (0.5 + density / 2)).astype(np.int64) << 24
+        pixels[occupied] = colours[groups] | (255 * (0.5 + density / 2)).astype(np.int64) << 24
         canvas.painter.drawImage(QRectF(area), packed_image(pixels.reshape(shape)))
 
 

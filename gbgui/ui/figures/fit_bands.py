@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.document.digits import show_number
+from gbgui.document.digits import equation, show_number
 from gbgui.document.table import Kind
 from gbgui.document.values import value_text
 from gbgui.ui.figures.axes import Axis, span_of
@@ -43,7 +43,7 @@ class Bands:
         return means
 
 
-def bands_picture(fit: Fitted, bands: Bands, weight_name: str) -> Picture:
+def bands_picture(fit: Fitted, bands: Bands, weight_name: str, rows_name: str) -> Picture:
     x, actual = np.arange(len(bands.names)), bands.means(fit.observed)
     before, after = (None if values is None else bands.means(values) for values in (fit.before, fit.after))
     low, high = span_of(0.0, *(means for means in (actual, before, after) if means is not None), margin=0)
@@ -61,8 +61,13 @@ def bands_picture(fit: Fitted, bands: Bands, weight_name: str) -> Picture:
         legend.append(dot_key("expected" if before is None else "after", Ink.AFTER, Shape.DASH))
     marks.append(Dots(x, actual, Ink.TEXT, 9))
     legend.append(box_key(weight_name, Ink.FAINT, 0.4))
+    expected = np.nansum(bands.totals * next(means for means in (after, before) if means is not None))
+    ratio = float(np.nansum(bands.totals * actual) / expected) if expected else np.nan
+    caption = f"Over {rows_name}, {equation('actual ÷ expected', ratio)}." if np.isfinite(ratio) else ""
     y_axis = Axis(fit.unit, (low - 0.03 * (high - low), high + 0.08 * (high - low)))
-    return Picture(Axis(bands.label, (-0.5, len(x) - 0.5), bands.names), y_axis, marks, legend, hold=fit.hold)
+    return Picture(
+        Axis(bands.label, (-0.5, len(x) - 0.5), bands.names), y_axis, marks, legend, caption, fit.hold
+    )
 
 
 def _levels(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.document.digits import equation
+from gbgui.document.digits import equation, show_number
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.labels import ABOVE, ANY_SIDE, Label
@@ -46,11 +46,14 @@ def loss_picture(
         Dots(stage, loss, Ink.ACCENT, 11),
     ]
     marks.append(Label(stage, loss, equation(unit, loss), Ink.ACCENT, bold=True))
-    if (best := curves.best_stage) is not None:
-        marks.append(Dots(best, curves.unseen[best], Ink.UNSEEN, 12, Shape.DIAMOND))
-        marks.append(
-            Label(best, curves.unseen[best], f"best: stage {best:,}", Ink.UNSEEN, (ABOVE, *ANY_SIDE))
-        )
+    inks: list[Ink | int] = [Ink.UNSEEN, *range(1, len(pinned) + 1)]
+    for each, ink in zip((curves, *pinned), inks, strict=True):
+        if (best := each.best_stage) is not None:
+            text = f"best: {show_number(each.unseen[best])} at stage {best:,}"
+            marks.append(Dots(best, each.unseen[best], ink, 12, Shape.DIAMOND))
+            marks.append(
+                Label(best, each.unseen[best], text, ink, (ABOVE, *ANY_SIDE), optional=each is not curves)
+            )
     if curves.unseen_name or pinned:
         unseen = [line_key(curves.unseen_name, Ink.UNSEEN, dashed=True)] if curves.unseen_name else []
         legend = [line_key("training", Ink.TEXT), *unseen, *legend]

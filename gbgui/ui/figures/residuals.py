@@ -71,7 +71,7 @@ class Residuals:
         if not self.grouped or self.leaf is None:
             return places
         if len(places) > MOST_MARKS:
-            return self._place_in_leaf(scattered(len(places)), self.leaf)
+            return self._place_in_leaf(slice(None), self.leaf)
         # Rows too many to be named go from least to greatest within a leaf.
         order = np.lexsort((places if len(places) <= _ROOMY else self.before, self.leaf))
         return np.argsort(order).astype(float)
@@ -93,18 +93,28 @@ class Residuals:
             return self.scale.axis
         span = -0.5, max(count, 1) - 0.5
         if count > _ROOMY and (self.grouped or count > MOST_MARKS):
-            return Axis("rows, grouped by leaf" if self.grouped else "rows, in table order", span, ())
+            within = "each colour side by side" if count > MOST_MARKS else "from least to greatest"
+            return Axis(f"rows by leaf, {within}" if self.grouped else "rows, in table order", span, ())
         rows = np.arange(count) if self.rows is None else self.rows
         return Axis("row", span, [str(row + 1) for row in rows[np.argsort(self.places)].tolist()])
 
-    def _place_in_leaf(self, share: Floats, leaf: Ints) -> Floats:
-        """Many rows are scattered across their leaf, which needs no sort."""
-        return self.leaf_edges[leaf] + share * self._cloud_widths[leaf]
+    def _place_in_leaf(self, index: Ints | slice, leaf: Ints) -> Floats:
+        """Many rows are scattered across a lane of their leaf, which needs no sort."""
+        lane = (
+            sum(number * rows[index] for number, (rows, _) in enumerate(self.standing.groups()))
+            if self.standing
+            else 0
+        )
+        return (
+            self.leaf_edges[leaf[index]]
+            + (lane + scattered(len(leaf))[index]) * self._lane_widths[leaf[index]]
+        )
 
     @property
-    def _cloud_widths(self) -> Floats:
-        """Before and after stand side by side in each leaf, as a row's two arrows do."""
-        return np.diff(self.leaf_edges) * (1 if self.after is None else 0.5)
+    def _lane_widths(self) -> Floats:
+        """Each colour has a lane in each leaf, as a row's two arrows stand side by side."""
+        lanes = (len(self.standing.groups()) if self.standing else 1) + (self.after is not None)
+        return np.diff(self.leaf_edges) / lanes
 
     def _backdrop(self) -> Iterator[Mark]:
         if self.scale:
@@ -165,28 +175,20 @@ class Residuals:
                 yield Dots(self.places[chosen], self.h[self.leaf[chosen]], ink, size, Shape.DASH)
 
     def _clouds(self) -> Iterator[Mark]:
-        layers: list[tuple[Floats, Paint, float]] = [(self.before, Ink.TEXT, 0.9)]
+        layers: list[tuple[Floats, Paint]] = [(self.before, Ink.TEXT)]
         if self.standing:
-            layers = [
-                (np.where(chosen, self.before, np.nan), ink, 0.9) for chosen, ink in self.standing.groups()
-            ]
+            layers = [(np.where(rows, self.before, np.nan), ink) for rows, ink in self.standing.groups()]
         if self.after is not None:
-            layers.append((self.after, Ink.AFTER, 1.0))
-        for values, ink, alpha in layers:
+            layers.append((self.after, Ink.AFTER))
+        leaf = None if self.leaf is None else self.leaf.astype(np.uint8, copy=False)
+        for lane, (values, ink) in enumerate(layers):
             if self.grouped:
-                widths = self._cloud_widths
-                starts = self.leaf_edges[:-1] + widths * (ink is Ink.AFTER)
+                starts = self.leaf_edges[:-1] + lane * self._lane_widths
                 yield Cloud(
-                    scattered(len(values)),
-                    values,
-                    [ink] * len(starts),
-                    self.leaf,
-                    starts,
-                    widths,
-                    alpha=alpha,
+                    scattered(len(values)), values, [ink] * len(starts), leaf, starts, self._lane_widths
                 )
             else:
-                yield Cloud(self.places, values, [ink], alpha=alpha)
+                yield Cloud(self.places, values, [ink])
         yield from self._direction()
 
     def _spotlight(self, many: bool) -> Iterator[Mark]:
@@ -194,7 +196,7 @@ class Residuals:
             return
         index = self.selected
         if many and self.grouped and self.leaf is not None:
-            x = float(self._place_in_leaf(scattered(len(self.before))[[index]], self.leaf[[index]])[0])
+            x = float(self._place_in_leaf(np.array([index]), self.leaf)[0])
         else:
             x = float(self.places[index])
         half = 0.0 if self.scale else 0.42

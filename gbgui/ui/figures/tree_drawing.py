@@ -13,6 +13,7 @@ from gbgui.ui.theme import Ink, Paint, colour, font, look
 LEGIBLE = 0.8
 """The smallest scale at which the text can be read."""
 _SHORTEST_QUESTION, _LONGEST_QUESTION = 125, 200
+_ELIDE = Qt.TextElideMode.ElideRight
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
 
@@ -21,7 +22,9 @@ class TreeDrawing:
 
     def __init__(self, knots: list[Knot], room: QSizeF) -> None:
         self._room = room / look.scale
-        self.knots = [replace(knot, heading=_elided(knot.heading, _LONGEST_QUESTION)) for knot in knots]
+        self.knots = [
+            replace(knot, heading=_elided(knot.heading, knot.subject, _LONGEST_QUESTION)) for knot in knots
+        ]
         self.layout = downward(self.knots, [self._card_size(knot) for knot in self.knots], self._room)
         self._columns: list[float] = []
         if self.fitting_scale < LEGIBLE * look.scale * 1.08:
@@ -59,7 +62,7 @@ class TreeDrawing:
                 self._paint_knot(painter, self.knots[node], box, node in path and node == max(path))
 
     def _turn_sideways(self, knots: list[Knot]) -> None:
-        """To stay legible it gives up the updates, then the middles of long questions. Tooltips have both."""
+        """To stay legible it gives up the updates, then parts of long questions. Tooltips have both."""
         leaves = [_lines(knot) for knot in knots if not knot.children]
         widths = [max(_width(*line[:3]) for line in column) + 9 for column in zip(*leaves, strict=True)]
         depths = dict(walk(knots))
@@ -67,7 +70,12 @@ class TreeDrawing:
             self._columns, leaf = columns, QSizeF(sum(columns) + 6, 23)
             room = self._room.width() / LEGIBLE - leaf.width() - 58
             self.knots = [
-                replace(knot, heading=_elided(knot.heading, round(max(room - INDENT * depths[node], least))))
+                replace(
+                    knot,
+                    heading=_elided(
+                        knot.heading, knot.subject, round(max(room - INDENT * depths[node], least))
+                    ),
+                )
                 for node, knot in enumerate(knots)
             ]
             sizes = [
@@ -132,6 +140,8 @@ def _width(text: str, size: int, bold: bool) -> float:
 
 
 @lru_cache(maxsize=2048)
-def _elided(text: str, width: int) -> str:
-    """The middle goes, since the threshold is at the end."""
-    return QFontMetricsF(_face(12, True)).elidedText(text, Qt.TextElideMode.ElideMiddle, width)
+def _elided(heading: str, subject: str, width: int) -> str:
+    """The feature's name gives way first, so that the comparison stays whole if it can."""
+    metrics, test = QFontMetricsF(_face(12, True)), heading.removeprefix(subject)
+    name = metrics.elidedText(subject, _ELIDE, max(width - metrics.horizontalAdvance(test), 0.4 * width))
+    return name + metrics.elidedText(test, _ELIDE, width + 1 - metrics.horizontalAdvance(name))

@@ -21,8 +21,8 @@ def tree_knots(stage: Stage, columns: Sequence[Column], update: str | None) -> l
     for node in stage.tree.nodes:
         rows = counted(node.rows, "row")
         if node.split:
-            question = split_text(node.split, columns[node.split.feature])
-            knots.append(Knot(question, (rows,), (node.split.left, node.split.right)))
+            column, children = columns[node.split.feature], (node.split.left, node.split.right)
+            knots.append(Knot(split_text(node.split, column), (rows,), children, subject=column.name))
         elif node.leaf is not None:
             h = equation("h", float(stage.h[node.leaf]))
             added = equation(update, float(stage.update[node.leaf])) if update else ""

@@ -18,6 +18,8 @@ class Knot:
     children: tuple[int, ...] = ()
     leaf: int | None = None
     edited: bool = False
+    subject: str = ""
+    """The feature's name, with which the heading starts."""
 
 
 @dataclass(frozen=True)

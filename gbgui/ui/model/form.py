@@ -91,7 +91,8 @@ class RowForm(QWidget):
         editors = [self._editor(column) for column in columns]
         for place, (column, editor) in enumerate(zip(columns, editors, strict=True)):
             name = Hint(align=Qt.AlignmentFlag.AlignLeft)
-            name.set_text(column.name + " (exposure)" * (column is self._exposure), Ink.TEXT)
+            unsaid = column is self._exposure and "exposure" not in column.name.lower()
+            name.set_text(column.name + " (exposure)" * unsaid, Ink.TEXT)
             editor.setAccessibleName(column.name)
             editor.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             grid.addWidget(name, place, 0)

@@ -32,8 +32,8 @@ from gbgui.ui.widgets import button, row, split
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TRACE = "trace"
-# Two lines of working over the strip of trees.
-_MODEL_HEIGHT = 214
+# Three lines of working over the strip of trees.
+_MODEL_HEIGHT = 236
 
 
 class ModelPage(View):

@@ -65,7 +65,7 @@ class FitPanel(Panel):
         subject = self.state.history, frame.prepared.target.id, link, bool(columns)
         if subject != self._chosen_for:
             self._chosen_for, way, (across, up) = subject, usual_way(frame), leading_features(frame)
-        self.way.offer([(each.title, each) for each in Way if len(columns) >= each.features], way)
+        self.way.offer([(each.title, each) for each in Way if each.suits(frame)], way)
         self.across.offer([(column.name, column.id) for column in columns], across)
         self.up.offer([(column.name, column.id) for column in columns if column.id != self.across.value], up)
         self.across.setVisible(self.way.value.features > 0)

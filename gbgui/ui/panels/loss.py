@@ -5,7 +5,7 @@ from gbgui.ui.figures.loss_by_stage import LossCurves
 from gbgui.ui.figures.plot import Plot
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
-from gbgui.ui.pictures.losses import loss_curves, losses_picture
+from gbgui.ui.pictures.losses import Pin, loss_curves, losses_picture
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import button
@@ -17,7 +17,7 @@ class LossPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state, "Loss by stage", None, state.run_changed)
         self.curves: LossCurves | None = None
-        self.pinned: list[LossCurves] = []
+        self.pinned: list[Pin] = []
         self._pinned_for: object = None
         self.plot = Plot("Loss by stage")
         self.plot.clicked.connect(self._jump)
@@ -37,11 +37,15 @@ class LossPanel(Panel):
 
     def draw(self, frame: Frame) -> None:
         # Curves compare only while they measure the same thing.
-        measure = self.state.history, frame.prepared.target.id, frame.prepared.positive, frame.run.recipe.loss
+        roles, recipe = frame.document.roles, frame.run.recipe
+        split = (recipe.holdout, recipe.seed) if recipe.holdout else None
+        target = roles.target, frame.prepared.positive, roles.weight, roles.exposure
+        measure = self.state.history, target, recipe.loss, split
         if measure != self._pinned_for:
             self.pinned, self._pinned_for = [], measure
         self.curves = loss_curves(frame, self.state.last_stage)
-        self.plot.show_picture(losses_picture(frame, self.curves, self.pinned, self.state.last_stage))
+        pinned = [pin.beside(frame.document) for pin in self.pinned]
+        self.plot.show_picture(losses_picture(frame, self.curves, pinned, self.state.last_stage))
         self.best.setVisible(self.curves.best_stage is not None)
         self.unpin.setVisible(bool(self.pinned))
         self.card.hint.set_text("click to jump")
@@ -55,8 +59,9 @@ class LossPanel(Panel):
             self._jump(self.curves.best_stage, 0)
 
     def _pin(self) -> None:
-        if self.curves:
-            self.pinned = [*self.pinned, self.curves][-_MOST_PINS:]
+        if self.curves and (frame := self.state.frame):
+            pin = Pin(self.curves, frame.document.settings, frame.document.roles.features)
+            self.pinned = [*self.pinned, pin][-_MOST_PINS:]
             self.refresh()
 
     def _unpin(self) -> None:

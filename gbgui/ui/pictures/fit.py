@@ -18,12 +18,17 @@ from gbgui.ui.pictures.fit_parts import actual_against_expected, model_map, regi
 class Way(Enum):
     ALONG = "y and F against", 1
     BANDS = "actual and expected by", 1
+    HELD_OUT_BANDS = "held-out actual and expected by", 1
     REGIONS = "leaf regions over", 2
     MODEL = "model over", 2
     DIAGONAL = "fitted against observed", 0
 
     def __init__(self, title: str, features: int) -> None:
         self.title, self.features = title, features
+
+    def suits(self, frame: Frame) -> bool:
+        has_rows = self is not Way.HELD_OUT_BANDS or frame.run.held_out is not None
+        return has_rows and len(frame.prepared.columns) >= self.features
 
 
 def fit_picture(
@@ -33,8 +38,8 @@ def fit_picture(
     if way is Way.DIAGONAL:
         return diagonal_picture(fit), (fit.observed, fit.latest)
     across = scales[0]
-    if way is Way.BANDS:
-        return actual_against_expected(frame, fit, across), None
+    if way in (Way.BANDS, Way.HELD_OUT_BANDS):
+        return actual_against_expected(frame, fit, across, way is Way.HELD_OUT_BANDS), None
     if way is Way.ALONG:
         stairs = staircase(frame, across) if len(frame.prepared.columns) == 1 else None
         return feature_picture(fit, across, stairs, handles), (across.places, fit.observed)

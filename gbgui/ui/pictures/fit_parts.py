@@ -74,11 +74,12 @@ def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale)
     return model_picture(fit, plane, predictions, span)
 
 
-def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale) -> Picture:
+def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unseen: bool) -> Picture:
     prepared = frame.prepared
     weight = "exposure" if prepared.exposure else "weight" if prepared.weight else "rows"
     held_out = None if frame.run.held_out is None else Same(frame.run.held_out)
-    return bands_picture(fit, _bands(frame.run.problem, held_out, scale), weight)
+    rows = "all rows" if held_out is None else "the held-out rows" if unseen else "the training rows"
+    return bands_picture(fit, _bands(frame.run.problem, held_out, unseen, scale), weight, rows)
 
 
 def forget_views() -> None:
@@ -88,10 +89,10 @@ def forget_views() -> None:
 
 
 @lru_cache(maxsize=1)
-def _bands(problem: Problem, held_out: Same | None, scale: FeatureScale) -> Bands:
+def _bands(problem: Problem, held_out: Same | None, unseen: bool, scale: FeatureScale) -> Bands:
     weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
     weights = weights if problem.offset is None else weights * np.exp(problem.offset)
-    return Bands.of(scale, weights if held_out is None else weights * ~held_out.array)
+    return Bands.of(scale, weights if held_out is None else weights * (held_out.array == unseen))
 
 
 @lru_cache(maxsize=1)

@@ -6,7 +6,8 @@ from gbgui.core.curves import LossCurve, loss_along, loss_of_constant
 from gbgui.core.line_search import Outcome
 from gbgui.core.stage import Stage
 from gbgui.core.step_rules import StepRule
-from gbgui.document.digits import show_number
+from gbgui.document.classes import listed
+from gbgui.document.digits import leaf_name, show_number
 from gbgui.ui.figures.axes import span_of
 from gbgui.ui.figures.dots import Shape
 from gbgui.ui.figures.line_search import (
@@ -22,7 +23,7 @@ from gbgui.ui.theme import Ink
 
 _MOST_CURVES = 8
 _OUTCOMES = {
-    Outcome.CAPPED: "Capped: the loss falls for ever this way, so no score moves by more than 2 before ν.",
+    Outcome.CAPPED: "Capped: the loss falls for ever this way, so γ is set to move no score by more than 2.",
     Outcome.ZERO_DIRECTION: "No direction: h is 0 in every row, so γ* is undefined and F stays.",
     Outcome.UPHILL: "Uphill: no positive step lowers the loss, so this direction is rejected and F stays.",
     Outcome.STALLED: "Stalled: the least loss is at γ = 0, on a kink, so F stays.",
@@ -96,6 +97,9 @@ def _start_picture(frame: Frame) -> Picture:
 
 def _caption(frame: Frame, stage: Stage) -> str:
     rule = frame.run.recipe.step
+    if stage.outcome is Outcome.CAPPED and rule.by_leaf:
+        leaves = listed([leaf_name(leaf) for leaf in sorted(stage.capped)], 3)
+        return f"Capped: the loss falls for ever in {leaves}, so γⱼ is ±2 there."
     if stage.outcome in _OUTCOMES:
         return _OUTCOMES[stage.outcome]
     if stage.loss > stage.loss_before * (1 + 1e-12):

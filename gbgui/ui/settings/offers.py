@@ -35,12 +35,14 @@ class Offers(QObject):
     def _consider(self) -> None:
         document = self._state.document
         target, loss = document.roles.target, document.settings.loss
-        new_target, new_loss = target != self._target, loss != self._loss
+        former, new_target, new_loss = self._target, target != self._target, loss != self._loss
         self._target, self._loss = target, loss
         if target is None:
             return
         if new_target:
             self._describe(document.table.column(target))
+            if former is not None and former in document.roles.features:
+                self._mention(document.table.column(former))
         if new_loss and loss == "poisson" and document.roles.exposure is None:
             self._ask_for_exposure(document)
 
@@ -64,6 +66,15 @@ class Offers(QObject):
                 self._offer_loss(f"{target.name} is always 0 or 1.", "Use logistic loss", "logistic")
             elif values.min() == 0 or _COUNT_NAME.search(target.name):
                 self._offer_loss(f"{target.name} looks like a count.", "Use Poisson loss", "poisson")
+
+    def _mention(self, former: Column) -> None:
+        """One outcome can give another away."""
+        text = f"{former.name}, the last target, is now a feature."
+        self._state.notify(text, f"Ignore {former.name}", partial(self._ignore, former))
+
+    def _ignore(self, column: Column) -> None:
+        if column in self._state.document.table.columns:
+            self._state.apply(change_role(self._state.document, [column.id], Role.IGNORED))
 
     def _offer_loss(self, text: str, offer: str, loss: str) -> None:
         self._state.notify(text, offer, partial(self._use_loss, loss))
