@@ -57,6 +57,7 @@ class EntryDialog(QDialog):
             self.problem.setText(str(error))
             self.problem.show()
             set_role(self.entry, "error")
+            self.resize(self.width(), self.heightForWidth(self.width()))
             return
         self.accept()
         self.entered.emit(value)

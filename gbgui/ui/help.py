@@ -27,7 +27,7 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> QDialog:
     native = QKeySequence.SequenceFormat.NativeText
     keys = {
         each.text().replace("&", "").partition(":")[0]: ",  ".join(
-            key.toString(native) for key in each.shortcuts()
+            key.toString(native) for key in each.shortcuts() if _is_on_most_keyboards(key)
         )
         for each in actions
         if each.shortcuts()
@@ -64,3 +64,7 @@ def _show(parent: QWidget, title: str, rows: Iterable[tuple[str, str]]) -> QDial
     dialog.resize(scaled(560), 600)
     dialog.open()
     return dialog
+
+
+def _is_on_most_keyboards(key: QKeySequence) -> bool:
+    return key[0].key() <= Qt.Key.Key_F12  # type: ignore[index,no-any-return]

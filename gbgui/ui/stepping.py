@@ -7,7 +7,10 @@ from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractScrollArea,
     QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
     QComboBox,
+    QLineEdit,
     QWidget,
 )
 
@@ -52,6 +55,7 @@ class Stepping(QObject):
             self.run_to_end,
         )
         for each in self.actions:
+            each.triggered.connect(self._finish_typing)
             each.setToolTip(f"{each.text()} ({' or '.join(key.toString() for key in each.shortcuts())})")
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
@@ -98,6 +102,11 @@ class Stepping(QObject):
                 event.accept()
                 return True
         return False
+
+    def _finish_typing(self) -> None:
+        """A value left in a box would disagree with the stages that are stepped through."""
+        if isinstance(box := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
+            box.clearFocus()
 
     def _reset(self) -> None:
         self.go(Position(0))

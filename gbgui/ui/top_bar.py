@@ -1,7 +1,7 @@
 """The top bar: the menu, the settings and the pages."""
 
-from PySide6.QtCore import QEvent
-from PySide6.QtGui import QAction, QIcon
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QIcon, QKeyEvent
 from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
 
 from gbgui.resources import ASSETS
@@ -29,6 +29,13 @@ class TopBar(QFrame):
         self.setProperty("role", "bar")
         parts = self.menu_button, self._open, self._examples, _SPACING, settings, None, tabs
         self.setLayout(row(*parts, spacing=_SPACING, margins=(_MARGIN, 6, _MARGIN, 7)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a box hands the keys back to stepping."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.setFocus()
+        else:
+            super().keyPressEvent(event)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):

@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QButtonGroup,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -213,23 +212,28 @@ class Choice(QComboBox):
 
 
 class Tabs(QFrame):
-    """A row of buttons of which one is down."""
+    """A row of buttons of which one is down. Unlike in a QButtonGroup, Tab reaches each of them."""
 
     switched = Signal(int)
 
     def __init__(self, titles: Sequence[str], role: str = "quiet") -> None:
         super().__init__()
+        self.index = 0
         self.buttons = [button(title, role) for title in titles]
-        self._group = QButtonGroup(self)
-        for index, tab in enumerate(self.buttons):
+        for tab in self.buttons:
             tab.setCheckable(True)
+            tab.setChecked(tab is self.buttons[0])
             tab.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-            self._group.addButton(tab, index)
-        self.buttons[0].setChecked(True)
-        self._group.idClicked.connect(self.switched)
+            tab.toggled.connect(self._keep_one_down)
+            tab.clicked.connect(self._announce)
         self.setProperty("role", "tabs" if role == "tab" else "")
         self.setLayout(row(*self.buttons, spacing=0, margins=[2 if role == "tab" else 0] * 4))
 
-    @property
-    def index(self) -> int:
-        return self._group.checkedId()
+    def _keep_one_down(self, down: bool) -> None:
+        if down:
+            self.index = [tab is self.sender() for tab in self.buttons].index(True)
+        for index, tab in enumerate(self.buttons):
+            tab.setChecked(index == self.index)
+
+    def _announce(self) -> None:
+        self.switched.emit(self.index)

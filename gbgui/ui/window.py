@@ -43,8 +43,6 @@ class MainWindow(QWidget):
         self.pages: dict[str, QWidget] = {}
         self._page: QWidget = self
         self.stack = QStackedWidget()
-        # A click on any panel brings the focus here, where the plain keys step.
-        self.stack.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.stack.setAccessibleName("Page")
         self.tabs, self.settings = Tabs(list(PAGES), "tab"), SettingsBar(state)
         self.stepping = Stepping(state, self)
@@ -69,6 +67,10 @@ class MainWindow(QWidget):
         layout.setSpacing(0)
         for part in (self.top_bar, self.stepping_bar, self.stack, self.status):
             layout.addWidget(part, part is self.stack)
+            # A click on a button or a plot enters whatever was being typed, and lets the plain keys step.
+            part.setFocusPolicy(
+                Qt.FocusPolicy.StrongFocus if part is self.stack else Qt.FocusPolicy.ClickFocus
+            )
         self.setMinimumSize(1000, 600)
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "gbgui.svg")))
         self.layouts.restore_window()
@@ -81,7 +83,11 @@ class MainWindow(QWidget):
         cast(QApplication, QApplication.instance()).focusChanged.connect(self.stepping.follow_focus)
 
     def cards(self) -> list[Card]:
-        return [card for card in self.stack.findChildren(Card) if self._page.isAncestorOf(card)]
+        """Those of the page on show, in reading order."""
+        cards = [card for card in self.stack.findChildren(Card) if self._page.isAncestorOf(card)]
+        return sorted(
+            cards, key=lambda card: (card.mapTo(self, QPoint()).y(), card.mapTo(self, QPoint()).x())
+        )
 
     def show_page(self, title: str) -> None:
         source, shows_run = PAGES[title]

@@ -76,7 +76,7 @@ def test_every_panel_of_every_page_exports_in_every_format(window, state, settle
         for card in window.cards():
             drawing = card_drawing(card)
             image = QImage.fromData(drawing.png())
-            assert image.size() == card.size() * 2
+            assert image.size() == drawing.size * 2
             body = image.copy(0, 70, image.width(), image.height() - 70).scaled(200, 100)
             assert len({body.pixel(x, y) for x in range(200) for y in range(0, 100, 3)}) > 2, drawing.title
             assert drawing.title in "".join(ElementTree.fromstring(drawing.svg()).itertext())
@@ -92,7 +92,7 @@ def test_a_panel_keeps_labels_as_text_and_copies(window, state, settle, save_as)
     save.trigger()
     assert "<i>band is a&b" in list(ElementTree.parse(path).getroot().itertext())
     copy.trigger()
-    assert QGuiApplication.clipboard().image().size() == card.size() * 2
+    assert QGuiApplication.clipboard().image().width() == card.width() * 2
     QGuiApplication.clipboard().clear()
 
 

@@ -53,7 +53,7 @@ def set_leaf(window, leaf, text):
 
 def test_the_line_search_marks_its_three_points(second):
     plot = second.findChild(LineSearchPanel).plot
-    assert labels(plot) == ["L(0) ≈ 323.6", "γ* = 1\nL ≈ 50.12", "νγ* = 0.5\nL ≈ 118.5", "slope −A"]
+    assert labels(plot) == ["L(0) ≈ 323.6", "νγ* = 0.5\nL ≈ 118.5", "γ* = 1\nL ≈ 50.12", "slope −A"]
     assert "γ* is 1 because" in plot.picture.caption
     assert min(inked(plot, ink) for ink in (Ink.ACCENT, Ink.AFTER, Ink.TEXT)) > 50
 
@@ -140,7 +140,7 @@ def test_a_changed_leaf_moves_gamma_and_is_dropped_with_its_tree(window, state, 
     set_leaf(window, 0, "2")
     settle(state)
     assert state.frame.stage.gamma == pytest.approx(10 / 7)
-    assert "γ* ≈ 1.429" in labels(window.findChild(LineSearchPanel).plot)[1]
+    assert "γ* ≈ 1.429" in labels(window.findChild(LineSearchPanel).plot)[2]
     assert window.findChild(TreePanel).diagram.drawing.knots[1].edited
     state.apply(SetCell(3, state.document.roles.target, 50.0))
     settle(state)
@@ -259,3 +259,13 @@ def test_a_drag_of_the_nu_slider_ends_on_its_last_value_as_one_edit(window, stat
     assert state.frame.run.recipe.nu == 0.21
     state.undo()
     assert (state.document.settings.nu, state.history.undo_label) == (0.5, None)
+
+
+def test_undoing_a_typo_brings_the_axes_back(window, state, settle):
+    plots = [window.findChild(panel).plot for panel in (ResidualsPanel, FitPanel)]
+    spans = [plot.view.y for plot in plots]
+    state.apply(SetCell(0, state.document.roles.target, 5500.0))
+    settle(state)
+    state.undo()
+    settle(state)
+    assert [plot.view.y for plot in plots] == spans

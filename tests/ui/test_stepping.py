@@ -1,8 +1,10 @@
+from fractions import Fraction
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QSlider, QTableView
+from PySide6.QtWidgets import QLineEdit, QSlider, QTableView
 
 from gbgui.document.position import Phase, Position
 from gbgui.ui.card import Card
@@ -115,3 +117,31 @@ def test_a_panel_fills_the_window_and_the_keys_still_work(window, state, qtbot):
     QTest.keyClick(window, Qt.Key.Key_Escape)
     assert all(each.isVisible() for each in window.cards())
     assert window.findChild(ResidualsPanel).residuals.before is state.frame.vectors.g
+
+
+def test_a_typed_setting_is_entered_by_enter_a_click_or_a_clicker(window, state):
+    box, step = (
+        window.settings.findChild(QLineEdit, "nu"),
+        window.stepping_bar.buttons[command(window, "step")],
+    )
+    at_step = step.mapTo(window, step.rect().center())
+    endings = {
+        "1/4": lambda: press(window, "Return"),
+        "0.2": lambda: QTest.mouseClick(window.windowHandle(), LEFT, pos=at_step),
+        "0.125": lambda: press(window, "PgDown"),
+    }
+    for text, finish in endings.items():
+        box.setFocus()
+        box.selectAll()
+        QTest.keyClicks(box, text)
+        finish()
+        assert state.document.settings.nu == float(Fraction(text))
+        assert not box.hasFocus()
+
+
+def test_the_keyboard_reaches_each_view_of_the_tree(window):
+    tree = window.findChild(TreePanel)
+    tree.tabs.buttons[0].setFocus()
+    press(window, "Tab", "Space")
+    assert tree.card.body is tree.outline
+    assert [tab.isChecked() for tab in tree.tabs.buttons] == [False, True, False]

@@ -21,10 +21,12 @@ from gbgui.ui.files.actions import FileActions
 from gbgui.ui.files.prompts import choose_to_save
 from gbgui.ui.files.waiting import wait_for
 from gbgui.ui.frame import Fit
+from gbgui.ui.panels.base import Panel
 from gbgui.ui.state import State
 from gbgui.ui.widgets import action, menu_text, show_message
 
 if TYPE_CHECKING:
+    from gbgui.ui.export.images import Drawing
     from gbgui.ui.export.report_content import Block
 
 _PICTURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF"}
@@ -60,17 +62,21 @@ class ExportActions(QObject):
             if card.isVisible():
                 self.fill_card_menu(self._panels.addMenu(menu_text(card.title.text())), card)
 
-    def _copy(self, card: Card) -> None:
+    def _drawing(self, card: Card) -> "Drawing":
         from gbgui.ui.export.images import card_drawing
 
-        QGuiApplication.clipboard().setImage(card_drawing(card).image())
+        frame = self._state.frame if isinstance(card.parent(), Panel) else None
+        return card_drawing(card, f"stage {frame.position.stage:,}" if frame else "")
+
+    def _copy(self, card: Card) -> None:
+        QGuiApplication.clipboard().setImage(self._drawing(card).image())
         self._state.notify(f"Copied {card.title.text()} as a picture.")
 
     def _save(self, card: Card) -> None:
-        from gbgui.ui.export.images import card_drawing
-
-        path = choose_to_save(self._window, "Save the panel", f"{card.accessibleName()}.png", _PICTURE_KINDS)
-        if path and typeset(self._window, "the panel", lambda progress: card_drawing(card).save(path)):
+        drawing = self._drawing(card)
+        name = drawing.title.replace(" ·", ",") + ".png"
+        path = choose_to_save(self._window, "Save the panel", name, _PICTURE_KINDS)
+        if path and typeset(self._window, "the panel", lambda progress: drawing.save(path)):
             self._state.notify(f"Wrote {path.name}.")
 
     def _export_table(self) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPoint, QRect, QSize, QSizeF, Qt
-from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
@@ -79,11 +79,6 @@ class Drawing:
             self.paint(painter)
 
 
-def card_drawing(card: Card) -> Drawing:
-    """The title and the body, without the controls."""
-    return Drawing(card.title.text(), card.size(), partial(_paint_card, card))
-
-
 def font_faces() -> str:
     """CSS that carries the product's font into a browser."""
     return "".join(
@@ -93,20 +88,42 @@ def font_faces() -> str:
     )
 
 
-def _paint_card(card: Card, painter: QPainter) -> None:
-    painter.setFont(font(bold=True))
-    painter.setPen(colour(Ink.TEXT))
-    painter.drawText(QRect(14, 3, card.width(), scaled(30)), Qt.AlignmentFlag.AlignVCenter, card.title.text())
+def card_drawing(card: Card, place: str = "") -> Drawing:
+    """The title and the body, without the controls. A body that scrolls is drawn whole if it can be."""
+    title = " · ".join(filter(None, (card.title.text(), place)))
     body = card.body
+    if hasattr(body, "whole_drawing"):
+        size, paint = body.whole_drawing(body.width())
+    else:
+        size, paint = body.size(), partial(_paint_body, body)
+    top = scaled(33)
+
+    def paint_card(painter: QPainter) -> None:
+        painter.setFont(font(bold=True))
+        painter.setPen(colour(Ink.TEXT))
+        painter.drawText(QRect(14, 3, size.width(), scaled(30)), Qt.AlignmentFlag.AlignVCenter, title)
+        painter.translate(3, top)
+        paint(painter)
+
+    return Drawing(title, size + QSize(6, top + 5), paint_card)
+
+
+def _paint_body(body: QWidget, painter: QPainter) -> None:
+    """Figures paint themselves as vectors. Whatever stands around them is rendered by Qt."""
     figures = [
         part for part in (body, *body.findChildren(QWidget)) if hasattr(part, "paint_on") and part.isVisible()
     ]
-    for part in figures or [body]:
+    if body not in figures:
+        others = QRegion(body.rect())
+        for figure in figures:
+            others -= QRegion(QRect(figure.mapTo(body, QPoint()), figure.size()))
+        if not others.isEmpty():
+            painter.save()
+            body.render(painter, others.boundingRect().topLeft(), others, QWidget.RenderFlag.DrawChildren)
+            painter.restore()
+    for figure in figures:
         painter.save()
-        painter.translate(part.mapTo(card, QPoint()))
-        painter.setClipRegion(part.visibleRegion() | part.childrenRegion())
-        if hasattr(part, "paint_on"):
-            part.paint_on(painter)
-        else:
-            part.render(painter, QPoint(), renderFlags=QWidget.RenderFlag.DrawChildren)
+        painter.translate(figure.mapTo(body, QPoint()))
+        painter.setClipRect(figure.rect())
+        figure.paint_on(painter)
         painter.restore()

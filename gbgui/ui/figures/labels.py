@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
+from gbgui.core.arrays import Floats
 from gbgui.ui.figures.canvas import Canvas
 from gbgui.ui.theme import Ink, Paint, colour, font, scaled
 
@@ -13,6 +14,10 @@ Side = tuple[int, int]
 ABOVE, BELOW, LEFT, RIGHT, CENTRE = (0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)
 ABOVE_RIGHT, ABOVE_LEFT, BELOW_RIGHT, BELOW_LEFT = (1, -1), (-1, -1), (1, 1), (-1, 1)
 ANY_SIDE = (ABOVE_RIGHT, ABOVE, ABOVE_LEFT, RIGHT, LEFT, BELOW_RIGHT, BELOW_LEFT, BELOW)
+
+_AROUND = np.array(
+    [(x, y) for x in np.arange(-1.5, 1.6, 0.25) for y in np.arange(-2, 2.1, 0.5) if max(abs(x), abs(y)) >= 1]
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,22 +67,32 @@ class Label:
         y = min(max(y, area.top()), area.bottom()) if np.isinf(self.y) else y
         if not area.adjusted(-1, -1, 1, 1).contains(x, y):
             return QRectF(QPointF(x, y), size).translated(1e5, 0), np.inf
-        lines_x, lines_y = np.concatenate([np.empty((2, 0)), *map(np.array, canvas.obstacles)], axis=1)
-        best = QRectF(), np.inf
-        for reach in (0,) if self.optional else (0, size.height()):
-            for across, down in self.sides:
-                left = x + across * (self.gap + size.width() / 2) - size.width() / 2
-                top = y + down * (self.gap + reach + size.height() / 2) - size.height() / 2
-                left = max(min(left, area.right() - size.width()), area.left())
-                top = max(min(top, area.bottom() - size.height()), area.top())
-                box = QRectF(QPointF(left, top), size)
-                overlaps = [box.intersected(other) for other in canvas.taken]
-                crossed = (
-                    (lines_x > left) & (lines_x < box.right()) & (lines_y > top) & (lines_y < box.bottom())
-                )
-                cost = sum(part.width() * part.height() for part in overlaps) + 11 * np.count_nonzero(crossed)
-                if cost == 0:
-                    return box, 0
-                if cost < best[1]:
-                    best = box, float(cost)
-        return best
+        across, down = np.concatenate((np.array(self.sides, float), *(() if self.optional else (_AROUND,)))).T
+        width, height = size.width(), size.height()
+        left = np.clip(
+            x + across * (self.gap + width / 2) - width / 2,
+            area.left(),
+            max(area.right() - width, area.left()),
+        )
+        top = np.clip(
+            y + down * (self.gap + height / 2) - height / 2,
+            area.top(),
+            max(area.bottom() - height, area.top()),
+        )
+        cost = _clutter(canvas, left[:, None], top[:, None], width, height)
+        # A side that was asked for wins if it is clear. Otherwise nearness counts too.
+        away = np.hypot(np.clip(x, left, left + width) - x, np.clip(y, top, top + height) - y)
+        clear = np.flatnonzero(cost[: len(self.sides)] == 0)
+        best = clear[0] if len(clear) else np.argmin(cost + 1.5 * away)
+        return QRectF(QPointF(left[best], top[best]), size), float(cost[best])
+
+
+def _clutter(canvas: Canvas, left: Floats, top: Floats, width: float, height: float) -> Floats:
+    """How much each box covers: other labels and points by area, and lines by length."""
+    x, y = np.concatenate([np.empty((2, 0)), *map(np.array, canvas.obstacles)], axis=1)
+    crossed = ((x > left) & (x < left + width) & (y > top) & (y < top + height)).sum(axis=1)
+    lefts, tops, rights, bottoms = np.array([box.getCoords() for box in canvas.taken]).reshape(-1, 4).T
+    wide = np.maximum(np.minimum(rights, left + width) - np.maximum(lefts, left), 0)
+    tall = np.maximum(np.minimum(bottoms, top + height) - np.maximum(tops, top), 0)
+    clutter: Floats = 4 * (wide * tall).sum(axis=1) + 11 * crossed
+    return clutter

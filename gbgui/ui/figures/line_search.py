@@ -74,13 +74,14 @@ def line_search_picture(
     span = span or frame_steps([stop.gamma for stop in stops])
     x, rise = curve.trace(span)
     rises = [curve.rise(stop.gamma) for stop in stops]
-    dip = max(-min(rises, default=0.0), 0.0) or float(np.ptp(rise))
-    relative = 0 < dip < _SHALLOW * abs(curve.at_zero)
+    bottom, top = min([0.0, *rises]), max([0.0, *rises])
+    if not bottom:
+        bottom, top = min(0.0, float(rise.min())), max(top, 0.7 * float(rise.max()))
+    relative = 0 < (-bottom or top) < _SHALLOW * abs(curve.at_zero)
     base = 0.0 if relative else curve.at_zero
     smallest = min((abs(value) for value in rises if value), default=0.0)
     digits = _digits_to_tell_apart(curve.at_zero, smallest)
-    top = max(0.0, *rises) if dip else 0.0
-    low, high = span_of(base + top, base + top - dip if not rises else base + min(*rises, -dip), margin=0)
+    low, high = span_of(base + bottom, base + top, margin=0)
     # A steep side is cut off rather than let it flatten the dip.
     y_span = low - 0.2 * (high - low), high + 0.38 * (high - low)
 
@@ -95,12 +96,15 @@ def line_search_picture(
     for stop, value in zip(stops, rises, strict=True):
         marks.append(Line([stop.gamma] * 2, [base + value, y_span[0]], stop.ink, 1.2, dashed=True))
     marks += [Dots(0, base, Ink.TEXT, 8), Label(0, base, equation("L(0)", curve.at_zero, digits), gap=5)]
+    names: list[Mark] = []
     for number, (stop, value) in enumerate(zip(stops, rises, strict=True)):
         covered = any(math.isclose(stop.gamma, other.gamma) for other in stops[number + 1 :])
         marks.append(Dots(stop.gamma, base + value, stop.ink, 19 if covered else 13, stop.shape))
         text = f"{equation(stop.name, stop.gamma)}\n{equation('L', _snapped(curve.at_zero, value), digits)}"
-        sides = (ABOVE, *ANY_SIDE) if number == 0 else (ABOVE_RIGHT, RIGHT, *ANY_SIDE)
-        marks.append(Label(stop.gamma, base + value, text, stop.ink, sides, bold=True, gap=10))
+        sides = (ABOVE,) if number == 0 else (ABOVE_RIGHT, RIGHT)
+        # The first stop is in the open, so its label can best give way to the others.
+        names.insert(0, Label(stop.gamma, base + value, text, stop.ink, sides, bold=True, gap=10))
+    marks += names
     if curve.slope:
         marks.append(
             Label(

@@ -93,7 +93,7 @@ class Residuals:
             return self.scale.axis
         span = -0.5, max(count, 1) - 0.5
         if count > _ROOMY and (self.grouped or count > MOST_MARKS):
-            within = "each colour side by side" if count > MOST_MARKS else "from least to greatest"
+            within = "colours side by side" if count > MOST_MARKS else "least to greatest"
             return Axis(f"rows by leaf, {within}" if self.grouped else "rows, in table order", span, ())
         rows = np.arange(count) if self.rows is None else self.rows
         return Axis("row", span, [str(row + 1) for row in rows[np.argsort(self.places)].tolist()])

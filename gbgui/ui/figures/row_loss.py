@@ -29,5 +29,5 @@ def row_loss_picture(loss: Loss, y: float, F: float, offset: float, spread: floa
         Dots(F, here, Ink.ACCENT, 11),
         Label(F, here, f"{equation('g', g)}\n{equation('slope', -g)}", Ink.ACCENT, bold=True),
     ]
-    x_axis = Axis(f"{loss.score_name} F of row {row + 1:,}", span_of(scores, margin=0))
+    x_axis = Axis(f"F of row {row + 1:,}", span_of(scores, margin=0))
     return Picture(x_axis, Axis("its loss ℓ", span_of(0.0, curve, margin=0.1), first=0), marks)

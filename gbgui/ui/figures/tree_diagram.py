@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from gbgui.ui.figures.tree_drawing import LEGIBLE, TreeDrawing
 from gbgui.ui.figures.tree_layout import Knot
-from gbgui.ui.theme import Ink, colour, look
+from gbgui.ui.theme import Ink, colour
 from gbgui.ui.widgets import button, row, tooltip
 
 
@@ -55,7 +55,7 @@ class TreeDiagram(QWidget):
     @property
     def scale(self) -> float:
         fitting = self.drawing.fitting_scale if self.drawing else 1.0
-        return self._scale or (fitting if self._whole else max(fitting, LEGIBLE * look.scale))
+        return self._scale or (fitting if self._whole else max(fitting, LEGIBLE))
 
     @property
     def transform(self) -> QTransform:
@@ -164,7 +164,7 @@ class TreeDiagram(QWidget):
         shift = centre - bounds.center()
         shift = QPointF(min(max(shift.x(), -x_room), x_room), min(max(shift.y(), -y_room), y_room))
         self._centre = bounds.center() + shift
-        cramped = min(self.scale, self.drawing.fitting_scale) < LEGIBLE * look.scale
+        cramped = min(self.scale, self.drawing.fitting_scale) < LEGIBLE
         self._tools.setVisible(cramped or x_room + y_room > 1)
         self._tools.adjustSize()
         self._tools.move(4, 0)

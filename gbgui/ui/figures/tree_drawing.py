@@ -21,13 +21,13 @@ class TreeDrawing:
     """Downward if that is legible in `room`, and otherwise sideways."""
 
     def __init__(self, knots: list[Knot], room: QSizeF) -> None:
-        self._room = room / look.scale
+        self._room = room
         self.knots = [
             replace(knot, heading=_elided(knot.heading, knot.subject, _LONGEST_QUESTION)) for knot in knots
         ]
         self.layout = downward(self.knots, [self._card_size(knot) for knot in self.knots], self._room)
         self._columns: list[float] = []
-        if self.fitting_scale < LEGIBLE * look.scale * 1.08:
+        if self.fitting_scale < LEGIBLE * 1.05:
             upright, upright_scale = (self.knots, self.layout), self.fitting_scale
             self._turn_sideways(knots)
             if self.fitting_scale < upright_scale:
@@ -36,10 +36,8 @@ class TreeDrawing:
     @property
     def fitting_scale(self) -> float:
         """The scale that shows the whole tree."""
-        bounds, largest = self.layout.bounds, max(1.15, self._room.height() / 420)
-        return look.scale * min(
-            self._room.width() / bounds.width(), self._room.height() / bounds.height(), largest
-        )
+        bounds, largest = self.layout.bounds, max(1.15 * look.scale, self._room.height() / 420)
+        return min(self._room.width() / bounds.width(), self._room.height() / bounds.height(), largest)
 
     def node_at(self, point: QPointF) -> int | None:
         return next((node for node, box in self.layout.boxes.items() if box.contains(point)), None)

@@ -26,6 +26,7 @@ def tree_knots(stage: Stage, columns: Sequence[Column], update: str | None) -> l
         elif node.leaf is not None:
             h = equation("h", float(stage.h[node.leaf]))
             added = equation(update, float(stage.update[node.leaf])) if update else ""
+            added = "F stays" if update and not stage.outcome.moves else added
             heading = f"{leaf_name(node.leaf)} · {rows}"
             knots.append(Knot(heading, (h, added), leaf=node.leaf, edited=node.leaf in stage.edited))
     return knots

@@ -48,11 +48,12 @@ class FitPanel(Panel):
     def draw(self, frame: Frame) -> None:
         self._offer_choices(frame)
         way, across, up = self.way.value, self.across.value, self.up.value
-        hold = self._chosen_for, way.features == 2 or way, across, up
+        columns, rows = {column.id: column for column in frame.prepared.columns}, frame.run.problem.rows
+        along = [columns[chosen] for chosen in (across, up)[: way.features]]
+        hold = self._chosen_for, frame.prepared.target, tuple(along), way.features == 2 or way
         fit = fitted(frame, self.state.selection, hold)
         self._handles = _draggable(frame, fit)
-        columns, rows = {column.id: column for column in frame.prepared.columns}, frame.run.problem.rows
-        scales = [self._scales.of(columns[chosen], rows) for chosen in (across, up)[: way.features]]
+        scales = [self._scales.of(column, rows) for column in along]
         picture, self._points = fit_picture(frame, fit, way, scales, self._handles)
         self.plot.show_picture(picture)
         self.plot.setToolTip("Drag a point up or down to change it in the table." if picture.handles else "")

@@ -7,12 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from gbgui.document.position import Phase
+from gbgui.ui.figures.axes import span_of
 from gbgui.ui.figures.feature_scale import Scales
 from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.residuals import Residuals
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
-from gbgui.ui.pictures.residuals import residuals_of, residuals_title, row_picture
+from gbgui.ui.pictures.residuals import first_span, residuals_of, residuals_title, row_picture
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import Choice, button
@@ -52,10 +53,15 @@ class ResidualsPanel(Panel):
             residuals_of(frame, self.state.selection),
             by_leaf=order == _BY_LEAF,
             scale=self._scales.of(columns[order], frame.run.problem.rows) if order in columns else None,
-            hold=(self.state.history, frame.prepared.target.id, frame.run.loss.name, order),
+            hold=(frame.prepared.target, frame.run.loss.name, order),
         )
         self.card.title.setText(residuals_title(frame))
-        self.plot.show_picture(self.residuals.picture())
+        picture = self.residuals.picture()
+        if self.plot.picture is None or picture.hold != self.plot.picture.hold:
+            # The axis starts from the first residuals, at whatever stage they are first seen.
+            span = span_of(picture.y.span, first_span(frame), margin=0)
+            self.plot.show_picture(replace(picture, y=replace(picture.y, span=span)))
+        self.plot.show_picture(picture)
         self._draw_row(frame, self.residuals.selected)
         self.card.show_body(self._plots)
 

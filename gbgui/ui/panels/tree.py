@@ -1,11 +1,9 @@
 """Phase 2: the tree and its leaf regions."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from gbgui.core.errors import InputError
 from gbgui.core.recipe import LeafOverride
 from gbgui.core.split_search import FeatureCandidates, candidates
 from gbgui.core.stage import Stage
@@ -13,7 +11,6 @@ from gbgui.document.digits import equation, leaf_name, show_number
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
-from gbgui.document.values import parse_number
 from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.figures.splits import SplitFigure
 from gbgui.ui.figures.tree_diagram import TreeDiagram
@@ -23,6 +20,7 @@ from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
+from gbgui.ui.typed_number import typed_number
 from gbgui.ui.widgets import Tabs
 
 _DIAGRAM, _OUTLINE, _WHY = range(3)
@@ -142,7 +140,7 @@ class TreePanel(Panel):
             self._editing = LeafOverride(stage.number, stage.tree.signature, node.leaf, h)
             title = f"{leaf_name(node.leaf)}: {rule_text(stage.tree, index, frame.prepared.columns)}"
             advice = f"The leaf's mean is {show_number(node.mean)}. Give it another value, and watch γ* move."
-            dialog = EntryDialog(self.window(), title, advice, "h =", f"{h:.10g}", "Change", _leaf_value)
+            dialog = EntryDialog(self.window(), title, advice, "h =", f"{h:.10g}", "Change", typed_number)
             if node.leaf in stage.edited:
                 dialog.offer_none("Use the mean")
             dialog.entered.connect(self._set_leaf)
@@ -157,9 +155,3 @@ class TreePanel(Panel):
                 if (edit.stage, edit.leaf) != (leaf.stage, leaf.leaf)
             ]
             self.state.apply(SetLeafEdits((*others, *([] if h is None else [replace(leaf, h=h)]))))
-
-
-def _leaf_value(text: str) -> float:
-    if math.isnan(h := parse_number(text)):
-        raise InputError("Type a number.")
-    return h

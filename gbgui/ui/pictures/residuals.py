@@ -3,6 +3,8 @@
 import numpy as np
 
 from gbgui.document.position import Phase
+from gbgui.ui.figures.axes import span_of
+from gbgui.ui.figures.canvas import Span
 from gbgui.ui.figures.picture import Picture
 from gbgui.ui.figures.residuals import Residuals
 from gbgui.ui.figures.row_loss import row_loss_picture
@@ -29,8 +31,16 @@ def residuals_of(frame: Frame, selection: Selection) -> Residuals:
         names=_names(frame),
         selected=frame.index_of(selection.row),
         lit_leaves=frame.lit_leaves(selection),
-        caption="" if loss.is_quadratic else f"The tree is fitted to g = {loss.gradient_text}, not to y − F.",
+        caption="" if loss.is_quadratic else f"Here g = {loss.gradient_text}, not y − F.",
     )
+
+
+def first_span(frame: Frame) -> Span:
+    """That of the gradients at F₀, on a spread of rows."""
+    problem, some = frame.run.problem, slice(None, None, 1 + len(frame.vectors.g) // 10_000)
+    y = problem.y[some]
+    score = np.full(len(y), frame.run.f0) + (0 if problem.offset is None else problem.offset[some])
+    return span_of(0.0, frame.run.loss.negative_gradient(y, score), margin=0.07)
 
 
 def row_picture(frame: Frame, index: int) -> Picture:

@@ -55,7 +55,9 @@ def _tree_picture(frame: Frame, stage: Stage) -> Picture:
     elif stage.outcome.moves and not fixed:
         stops.append(Stop("γ*", gamma, Ink.ACCENT))
     elif curve.best is not None and np.isfinite(curve.best):
-        stops.append(Stop("γ*", curve.best, Ink.ACCENT, Shape.RING))
+        # Behind the start, the least loss is no step that boosting would take.
+        name = "γ*" if stage.outcome is not Outcome.UPHILL else "A/B" if run.loss.is_quadratic else "γ"
+        stops.append(Stop(name, curve.best, Ink.ACCENT, Shape.RING))
     if stage.outcome.moves:
         name = "ν × 1" if fixed else "νγ" if stage.outcome is Outcome.CAPPED else "νγ*"
         stops.append(Stop(name, nu * gamma, Ink.AFTER, draggable=True))

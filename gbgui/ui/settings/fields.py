@@ -13,8 +13,8 @@ from gbgui.document.document import with_loss
 from gbgui.document.edits import SetSettings
 from gbgui.document.numbers import number_text
 from gbgui.document.settings import DECLARATIONS, steps_for
-from gbgui.document.values import parse_number
 from gbgui.ui.state import State
+from gbgui.ui.typed_number import typed_number
 from gbgui.ui.widgets import Choice, label, row, tooltip
 
 
@@ -99,7 +99,7 @@ class NumberField(Field):
             return
         text = self._box.text().strip()
         try:
-            self.enter(None if self.declared.unset and not text else parse_number(text))
+            self.enter(None if self.declared.unset and not text else typed_number(text))
         except InputError as error:
             self._refuse(error)
         self._box.setModified(False)
