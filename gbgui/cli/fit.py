@@ -9,20 +9,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from gbgui.cli.flags import add_setting_flags, column_names, configure
-from gbgui.cli.run_summary import run_lines, run_record
+from gbgui.cli.run_summary import rose, run_lines, run_record
 from gbgui.cli.table import add_reading_flags, reading_options
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.model import predict_scores
 from gbgui.core.run import Run
-from gbgui.document.digits import counted
+from gbgui.document.digits import counted, show_number
 from gbgui.document.document import Document, Role, new_document
-from gbgui.document.fitting import Prepared, encode_rows, prepare
+from gbgui.document.fitting import Prepared, encode_rows, notes_on_labels, prepare
+from gbgui.document.position import Position
 from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature
 from gbgui.formats.saved import is_document, load_document
 from gbgui.formats.stage_list import parse_stages, usual_stages
-from gbgui.formats.tables import ReadOptions, read_table
+from gbgui.formats.tables import Question, ReadOptions, read_table
+
+_ROWS = "rows-"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +33,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output = parser.add_argument_group("output").add_mutually_exclusive_group()
     output.add_argument("--json", action="store_true", help="print the run as one JSON object")
     output.add_argument(
-        "--predict", type=Path, metavar="ROWS", help="print F and the prediction for new rows"
+        "--predict",
+        type=Path,
+        metavar="ROWS",
+        help="print F and the prediction for new rows; --rows-decimal and the like read ROWS alone",
     )
     output.add_argument(
         "--report", type=Path, metavar="OUT", help="write a worked solution, as .html or .pdf"
@@ -38,16 +44,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--report-stages", metavar="LIST", help="the report's stages, such as 0-3,10")
     add_setting_flags(parser)
     add_reading_flags(parser)
+    add_reading_flags(parser, _ROWS)
 
 
 def run(args: argparse.Namespace) -> int:
-    document = _document(args)
+    saved, position = load_document(args.file) if is_document(args.file) else (None, None)
+    document = _document(args, saved)
     prepared = prepare(document)
     for reason, count in prepared.left_out.items():
         _note(f"{counted(count, 'row')} not fitted: {reason}.")
     # Read before fitting, so that a mistake in the file costs no wait.
     new_rows = _read_new_rows(args, document.table) if args.predict else None
     encoded = None if new_rows is None else (len(new_rows), *encode_rows(prepared, new_rows))
+    for note in [] if new_rows is None else notes_on_labels(prepared, new_rows):
+        _note(f"{'WARNING: ' * note.is_grave}{args.predict.name}: {note.text}")
 
     if args.report or args.report_stages:
         _report_stages(args, document.settings.stages)
@@ -59,8 +69,16 @@ def run(args: argparse.Namespace) -> int:
         _note(
             f"The run diverged at stage {len(fitted.stages)} and ended there. Lower --nu, or change --step."
         )
+    elif fitted.stages and rose(fitted.loss0, fitted.stages[-1].loss):
+        start, end = (show_number(loss, 6) for loss in (fitted.loss0, fitted.stages[-1].loss))
+        _note(
+            f"The loss ended at {end}, above the {start} that it started from: the steps overshoot. "
+            "Lower --nu, or change --step."
+        )
 
     if encoded:
+        if position is not None and args.stages is None:
+            _note_saved_stage(position, len(fitted.stages))
         _print_predictions(fitted, *encoded)
     elif args.report:
         _write_report(args, document, prepared, fitted)
@@ -71,11 +89,17 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _document(args: argparse.Namespace) -> Document:
-    is_saved = is_document(args.file)
-    opened = (
-        load_document(args.file)[0] if is_saved else new_document(_read(args.file, reading_options(args)))
-    )
+def _note_saved_stage(position: Position, used: int) -> None:
+    shown = position.stage if position.finished else position.stage - 1
+    if shown < used:
+        _note(
+            f"Scored with all {counted(used, 'stage')}. The document was saved with {shown:,} finished: "
+            f"add --stages {shown} to score as the window does there."
+        )
+
+
+def _document(args: argparse.Namespace, saved: Document | None) -> Document:
+    opened = saved or new_document(_read(args.file, reading_options(args)))
     document = configure(args, opened)
     if document.roles.target is None:
         raise InputError(
@@ -84,7 +108,7 @@ def _document(args: argparse.Namespace) -> Document:
     if args.positive is None and document.roles.target != opened.roles.target:
         # The window preselects one of several classes, in plain view. Here the user must name it.
         document = replace(document, settings=replace(document.settings, positive=None))
-    if not is_saved and args.features is None:
+    if saved is None and args.features is None:
         for column in document.table.columns:
             if document.roles.of(column.id) is Role.IGNORED and (reason := why_not_a_feature(column)):
                 _note(f"{column.name} is not a feature ({reason}). Name it in --features to use it.")
@@ -94,9 +118,20 @@ def _document(args: argparse.Namespace) -> Document:
 def _read_new_rows(args: argparse.Namespace, like: Table) -> Table:
     """The flags that name FILE's lines, sheet or columns would misread another file."""
     options = replace(
-        reading_options(args), header=None, sheet=None, skip_lines=(), row_names=False, types=()
+        reading_options(args),
+        header=None,
+        sheet=None,
+        skip_lines=(),
+        last_line=None,
+        columns=None,
+        row_names=False,
+        types=(),
     )
-    return _read(args.predict, options, like)
+    try:
+        return _read(args.predict, options.updated(reading_options(args, _ROWS)), like)
+    except InputError as error:
+        text = error.with_flags(f"--{_ROWS}") if isinstance(error, Question) else str(error)
+        raise InputError(f"{args.predict.name}: {text}") from None
 
 
 def _read(path: Path, options: ReadOptions, like: Table | None = None) -> Table:

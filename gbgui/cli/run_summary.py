@@ -67,6 +67,8 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
     for stage in run.stages:
         step = "" if stage.gamma is None else f"{equation('γ', stage.gamma, _DIGITS)}, "
         outcome = "" if stage.outcome is Outcome.STEP else f" ({stage.outcome})"
+        if rose(stage.loss_before, stage.loss):
+            outcome += " (the loss rose)"
         yield ""
         yield f"Stage {stage.number}: {step}{_losses(stage.loss, stage.held_out_loss)}{outcome}"
         yield _columns("leaf", "rows", "h", "γ", "update", "rule")
@@ -75,6 +77,11 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
                 "–" if x is None else show_number(x, _DIGITS) for x in (leaf.h, leaf.gamma, leaf.update)
             )
             yield _columns(leaf_name(number), f"{leaf.rows:,}", *values, leaf.rule)
+
+
+def rose(before: float, after: float) -> bool:
+    """By more than rounding, which moves the loss of a converged run either way."""
+    return after > before and not math.isclose(after, before, rel_tol=1e-9, abs_tol=1e-20)
 
 
 def _leaves(stage: Stage, prepared: Prepared, most_levels: int | None) -> Iterator[_Leaf]:

@@ -2,7 +2,9 @@
 
 import argparse
 import sys
+from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from gbgui.document.dates import DATE_ORDERS
 from gbgui.document.table import Kind
@@ -23,62 +25,63 @@ def run(args: argparse.Namespace) -> int:
         reading = read_table(args.file, reading_options(args))
         table = reading.table
         sys.stderr.writelines(f"{note}\n" for note in reading.notes)
-    sys.stdout.writelines(csv_lines(table))
+    sys.stdout.writelines(csv_lines(table, guard_totals=False))
     return 0
 
 
-def add_reading_flags(parser: argparse.ArgumentParser) -> None:
-    flag = parser.add_argument_group(
-        "reading the file", "Each is found from the file unless given."
-    ).add_argument
-    flag("--encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
+def add_reading_flags(parser: argparse.ArgumentParser, prefix: str = "") -> None:
+    """With a `prefix` they are for a second file, and are not listed again in the help."""
+    group = (
+        parser
+        if prefix
+        else parser.add_argument_group("reading the file", "Each is found from the file unless given.")
+    )
+
+    def flag(name: str, help: str, **details: Any) -> None:
+        group.add_argument(f"--{prefix}{name}", help=argparse.SUPPRESS if prefix else help, **details)
+
+    flag("encoding", metavar="NAME", help="such as utf-8, cp1252 or shift_jis")
     flag(
-        "--separator",
+        "separator",
         type=_separator,
         metavar="CHAR",
         help=f"{', '.join(SEPARATORS.values())} or a character",
     )
-    flag("--decimal", type=_decimal, metavar="point|comma", help="the decimal mark")
-    flag("--header", type=_header, metavar="LINE|none", help="the line that holds the column names")
-    flag("--dates", choices=DATE_ORDERS, help="the order of day, month and year")
-    flag("--sheet", metavar="NAME", help="the sheet of a workbook")
-    flag("--ragged", choices=("skip", "pad"), help="leave out or pad rows with the wrong number of fields")
-    flag("--totals", choices=("drop", "keep"), help="rows of totals, and notes below the table")
-    flag("--row-names", action="store_true", help="each row starts with a name that the header lacks")
-    flag("--skip-lines", type=_lines, action="extend", default=[], metavar="N,M", help="lines to leave out")
+    flag("decimal", type=_decimal, metavar="point|comma", help="the decimal mark")
+    flag("header", type=_header, metavar="LINE|none", help="the line that holds the column names")
+    flag("dates", choices=DATE_ORDERS, help="the order of day, month and year")
+    flag("sheet", metavar="NAME", help="the sheet of a workbook")
+    flag("ragged", choices=("skip", "pad"), help="leave out or pad rows with the wrong number of fields")
+    flag("totals", choices=("drop", "keep"), help="rows of totals, and notes below the table")
+    flag("last-line", type=_line, metavar="LINE", help="the last line of the table")
+    flag("columns", type=_span, metavar="N-M", help="the first and last columns of the table, from 1")
+    flag("dash-is-zero", action="store_true", help="among numbers, a lone dash is 0 and not a gap")
+    flag("row-names", action="store_true", help="each row starts with a name that the header lacks")
+    flag("skip-lines", type=_lines, action="extend", default=[], metavar="N,M", help="lines to leave out")
     flag(
-        "--missing",
+        "missing",
         action="append",
         default=[],
         metavar="TEXT",
         help="another way of writing a gap; repeatable",
     )
     flag(
-        "--type",
+        "type",
         type=_column_kind,
         action="append",
         default=[],
-        dest="types",
         metavar="COL=TYPE",
         help="read a column as number, date or category; cells that do not fit become missing; repeatable",
     )
 
 
-def reading_options(args: argparse.Namespace) -> ReadOptions:
-    return ReadOptions(
-        encoding=args.encoding,
-        separator=args.separator,
-        decimal=args.decimal,
-        header=args.header,
-        dates=args.dates,
-        sheet=args.sheet,
-        ragged=args.ragged,
-        totals=args.totals,
-        row_names=args.row_names,
-        skip_lines=tuple(args.skip_lines),
-        missing=tuple(args.missing),
-        types=tuple(args.types),
-    )
+def reading_options(args: argparse.Namespace, prefix: str = "") -> ReadOptions:
+    given = {
+        field.name: getattr(args, prefix.replace("-", "_") + field.name.replace("types", "type"))
+        for field in fields(ReadOptions)
+    }
+    lists: dict[str, Any] = {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    return ReadOptions(**given | lists)
 
 
 def _separator(text: str) -> str:
@@ -101,6 +104,19 @@ def _header(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError("give a line number, counting from 1, or none")
     return int(text)
+
+
+def _line(text: str) -> int:
+    if not text.isdecimal() or int(text) == 0:
+        raise argparse.ArgumentTypeError("give a line number, counting from 1")
+    return int(text)
+
+
+def _span(text: str) -> range:
+    first, _, last = text.partition("-")
+    if not (first.isdecimal() and last.isdecimal() and 0 < int(first) <= int(last)):
+        raise argparse.ArgumentTypeError("give the first and last columns, counting from 1, such as 1-4")
+    return range(int(first), int(last) + 1)
 
 
 def _lines(text: str) -> list[int]:

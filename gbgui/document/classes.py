@@ -1,5 +1,6 @@
 """The classes of a target under logistic loss."""
 
+import re
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,6 +12,10 @@ from gbgui.document.table import Column, Kind
 from gbgui.document.values import parse_number, value_text
 
 MOST_CLASSES = 5_000
+_NEGATIVE = re.compile(
+    r"(?:no|not|non|none|nil|never|without|nein|nee|nej|nicht|kein\w?|ohne|sans|sin)(?![^\W_])"
+)
+_NEGATING = r"(?:no|not|non|un|in|im|ir|il|dis|ab|didnot)"
 _classes: WeakKeyDictionary[Column, dict[str, float]] = WeakKeyDictionary()
 
 
@@ -37,8 +42,18 @@ def usual_positive(target: Column) -> str | None:
     """The class that counts as 1 when none is named, if there is an obvious one."""
     labels = list(classes_of(target))
     if target.kind is Kind.CATEGORY:
-        return labels[-1] if 0 < len(labels) <= 2 else None
+        if not 0 < len(labels) <= 2:
+            return None
+        first, last = labels[0], labels[-1]
+        return first if _denies(last, first) and not _denies(first, last) else last
     return "1" if set(labels) <= {"0", "1"} else None
+
+
+def _denies(label: str, other: str) -> bool:
+    """As No claim does Claim, and Unpaid does Paid."""
+    letters, others = (re.sub(r"[\W_]", "", text.casefold()) for text in (label, other))
+    negated = re.fullmatch(f"{_NEGATING}{others}s?|{others}(?:free|less|no)", letters)
+    return bool(negated or _NEGATIVE.match(label.casefold()))
 
 
 def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]:

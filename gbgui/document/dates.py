@@ -40,6 +40,7 @@ _TIME = re.compile(
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.] ?|年)(\d\d?)(?:[-/.] ?|月)(\d\d?)[.日]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
+MONTH_AND_YEAR = re.compile(r"(0?[1-9]|1[0-2])[-/.]((?:19|20)\d\d)")
 _MONTH = r"(?P<month>[^\W\d_]{3,10})\.?"
 _DAY_OF_MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _NAMED = [
@@ -79,7 +80,9 @@ def date_readings(text: str) -> tuple[float, float, float]:
 
 
 def date_or_serial_readings(text: str) -> tuple[float, float, float]:
-    """In a column that is known to hold dates, 20240131 is one, and so is a spreadsheet's count of days."""
+    """In a column known to hold dates, 20240131 is one, as are 01.2024 and a spreadsheet's count of days."""
+    if month := MONTH_AND_YEAR.fullmatch(text):
+        return date_readings(f"{month[2]}-{month[1]}-01")
     if re.fullmatch(r"[12]\d{7}", text):
         return date_readings(f"{text[:4]}-{text[4:6]}-{text[6:]}")
     if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):

@@ -40,11 +40,17 @@ from gbgui.document.values import column_from_text, parse_cells, value_text
 
 
 def enter_texts(
-    document: Document, rows: Ints, places: Sequence[int], texts: Iterable[Sequence[str]], label: str
+    document: Document,
+    rows: Ints,
+    places: Sequence[int],
+    texts: Iterable[Sequence[str]],
+    label: str,
+    decimal: str | None = None,
 ) -> Edit:
     """`texts` has entries for the column at each place: one for each row, or one for them all.
 
     The table grows to take rows and places past its end, and an empty column takes the kind of its entries.
+    `decimal` is the mark that the entries use, if that is known.
     """
     table = document.table
     height = max(len(table), int(rows.max()) + 1)
@@ -58,16 +64,16 @@ def enter_texts(
         edits.append(insert_columns(grown, len(table.columns), width - len(table.columns)))
     document, _ = Together(label, edits).apply(document)
 
-    cells = {}
+    cells, usual = {}, next((column.decimal for column in table.columns if column.decimal), None)
     for place, entries in zip(places, texts, strict=True):
         column = document.table.columns[place]
         if _is_undecided(column) and any(entries):
-            typed = column_from_text(column.id, column.name, entries)
+            typed = column_from_text(column.id, column.name, entries, decimal=decimal, usual=usual)
             cells[column.id] = NewCells(typed.values, typed.levels)
             if typed.kind is not column.kind:
                 edits += [ReplaceColumn(replace(column, kind=typed.kind)), *_loss_following(document, typed)]
         else:
-            cells[column.id] = NewCells(*parse_cells(column, entries))
+            cells[column.id] = NewCells(*parse_cells(replace(column, decimal=usual), entries, decimal))
     return Together(label, [*edits, SetCells(rows, cells)])
 
 
@@ -162,8 +168,8 @@ def _converted(column: Column, kind: Kind) -> Column:
     """Each value is read again from its text, as if it had been typed into a column of that kind."""
     distinct, picks = np.unique(column.values, return_inverse=True)
     texts = [value_text(column, value) for value in distinct.tolist()]
-    read = column_from_text(column.id, column.name, texts, kind)
-    return replace(read, values=read.values[picks])
+    read = column_from_text(column.id, column.name, texts, kind, usual=column.decimal or ".")
+    return replace(read, values=read.values[picks], decimal=column.decimal)
 
 
 def _loss_following(document: Document, changed: Column) -> list[Edit]:

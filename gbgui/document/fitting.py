@@ -13,6 +13,7 @@ from gbgui.core.step_rules import StepRule
 from gbgui.document.classes import indicator, listed
 from gbgui.document.digits import counted
 from gbgui.document.document import Document
+from gbgui.document.matching import LabelNote, label_notes, level_codes
 from gbgui.document.settings import Settings
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.values import cell_text
@@ -98,6 +99,18 @@ def encode_rows(prepared: Prepared, table: Table) -> tuple[list[Floats], Floats 
         return columns, np.log(_not_negative(exposure, np.arange(len(table)), "an exposure"))
 
 
+def notes_on_labels(prepared: Prepared, table: Table) -> list[LabelNote]:
+    """What `encode_rows` made of the labels in those rows."""
+    by_name = {column.name: column for column in table.columns}
+    pairs = ((by_name[column.name], column) for column in prepared.columns)
+    return [
+        note
+        for new, trained in pairs
+        if new.kind is trained.kind is Kind.CATEGORY
+        for note in label_notes(new, trained, prepared.problem.rows)
+    ]
+
+
 def loss_of(settings: Settings) -> Loss:
     kind = LOSSES[settings.loss]
     return kind(**{name: getattr(settings, name) for name in kind.parameters})
@@ -176,8 +189,6 @@ def _encoded(new: Column, trained: Column) -> Floats:
         )
     if new.kind is not Kind.CATEGORY:
         return new.values
-    codes = {level: code for code, level in enumerate(trained.levels)}
-    recoded = np.array([codes.get(level, -1) for level in new.levels], float)
     values = new.values.copy()
-    values[present] = recoded[new.values[present].astype(np.intp)]
+    values[present] = level_codes(new, trained)[new.values[present].astype(np.intp)]
     return values

@@ -19,14 +19,20 @@ _WORDS = (
     "n/a n.a. n.a nan -nan nat null (null) none nil missing (blank) n/d n.d. k.a. ? . .. ... … - -- --- – — −"
 )
 MISSING_WORDS = frozenset([*_WORDS.split(), *(gap.lower() for gap in GAPS)])
+# Accounts write these for zero.
+DASHES = frozenset("-–—")
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _SPACES = dict.fromkeys(map(ord, "\u00a0\u202f\u2007\u2009"), " ")
-_ACCOUNTING_DASH = re.compile(r"[$£€¥] *-+|-+ *[$£€¥]")
 _TEXT_FORMULA = re.compile(r'="([^"]*)"')
 _TOTAL = r"(?:grand |sub-? ?|sous-)?(?:totals?|totale|totaal|totalt|totaux)"
 TOTAL_LABEL = re.compile(
     rf"{_TOTAL}(?:\W.*)?|\w.*\W{_TOTAL}:?|(?:summe|gesamt|insgesamt|gesamtsumme|gesamtergebnis|合計|合计):?",
+    re.IGNORECASE,
+)
+# The control record that ends an extract from another system.
+TRAILER_LABEL = re.compile(
+    r"\W*(?:trailer|trlr?|footer|eof|end of (?:file|data|report)|(?:record|row) ?count)(?:[\W\d].*)?",
     re.IGNORECASE,
 )
 # What a line drawn under a header is made of.
@@ -57,7 +63,7 @@ def label_key(label: str) -> str:
 
 def means_missing(text: str) -> bool:
     """Among numbers or dates."""
-    return text.lower() in MISSING_WORDS or _ACCOUNTING_DASH.fullmatch(text) is not None
+    return text.lower() in MISSING_WORDS
 
 
 def is_value(text: str) -> bool:
@@ -80,7 +86,7 @@ def can_be_mistaken(label: str) -> bool:
 
 def marks_a_row(label: str) -> bool:
     """Whether its row might be taken for totals or for decoration."""
-    return bool(TOTAL_LABEL.fullmatch(label) or RULE.fullmatch(label))
+    return bool(TOTAL_LABEL.fullmatch(label) or TRAILER_LABEL.fullmatch(label) or RULE.fullmatch(label))
 
 
 def protected(label: str, always: bool = False) -> str:

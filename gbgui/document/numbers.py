@@ -12,7 +12,7 @@ _PLAIN = {mark: re.compile(rf"[+-]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d+)?"
 # The usual case, which needs no more thought: its point cannot be grouping thousands.
 _ONLY_A_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})")
 _LOOK_ALIKES = str.maketrans(
-    "−–‐‑‒－\u00a0\u202f\u2009\u2007’ʼ％．，＋", "------    ''%.,+", "\u200e\u200f\u200b"
+    "−–—‐‑‒－\u00a0\u202f\u2009\u2007’ʼ％．，＋", "-------    ''%.,+", "\u200e\u200f\u200b"
 )
 _CURRENCY = (
     r"(?:[A-Z]{1,2}\$|[$£¤¥฿₠-₿￥]|(?i:USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR)"
@@ -23,6 +23,10 @@ _DRESSED = re.compile(
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?)(?:[eE](?P<exponent>[+-]?\d{1,4}))?"
     rf"(?P<inside>[)\- ]*)(?:(?P<suffix>{_CURRENCY}|%|‰)(?P<after>[)\- ]*))?"
 )
+# A dash that stands for no cents (450.-), for no francs (Fr. -.50), or for nothing at all ($ -).
+_NO_CENTS = re.compile(r"(?<=\d)[.,:](?:--?|=)(?=\D*$)")
+_NO_FRANCS = re.compile(r"(?:CHF|Fr\.) *--?(\.\d\d)")
+_ACCOUNTING_ZERO = re.compile(rf"{_CURRENCY} *-+|-+ *{_CURRENCY}")
 # Groups of three digits or, as in India, twos before the last three.
 _DIGITS = {
     mark: re.compile(
@@ -35,7 +39,7 @@ _DIGITS = {
 _SIGNS = {"|": 1, "+|": 1, "-|": -1, "|-": -1, "(|)": -1}
 _POWERS_OF_TEN = {"%": -2, "‰": -3}
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
-_NOT_A_UNIT = re.compile(r"[\d+\-.,'() ]+(?:[eE][+-]?\d+)?")
+_NOT_A_UNIT = re.compile(r"[\d+\-.,:='() ]+(?:[eE][+-]?\d+)?")
 _LONGEST = 400
 
 
@@ -48,6 +52,13 @@ def number_readings(text: str) -> tuple[float, float]:
     if _ONLY_A_POINT.fullmatch(text):
         return float(text), math.nan
     text = _in_ascii(text).strip()
+    whole = 0
+    if "-" in text or "=" in text:
+        if _ACCOUNTING_ZERO.fullmatch(text):
+            return 0.0, 0.0
+        if cents := _NO_FRANCS.fullmatch(text):
+            return float(cents[1]), math.nan
+        text, whole = _NO_CENTS.subn("", text)
     parts = _DRESSED.fullmatch(text)
     if parts is None:
         infinity = -math.inf if text.startswith("-") else math.inf
@@ -58,7 +69,11 @@ def number_readings(text: str) -> tuple[float, float]:
         return _NOT_A_NUMBER
     # Moving the exponent keeps 57.1% at 0.571, where dividing by 100 would not.
     exponent = int(parts["exponent"] or 0) + _POWERS_OF_TEN.get(parts["prefix"] or parts["suffix"], 0)
-    point, comma = (sign * _value(parts["digits"], mark, exponent) for mark in DECIMAL_MARKS)
+    digits = parts["digits"]
+    point, comma = (
+        math.nan if whole and mark in digits else sign * _value(digits, mark, exponent)
+        for mark in DECIMAL_MARKS
+    )
     # Those who put a bare $ or £ in front write a decimal point.
     return (
         (point, math.nan)

@@ -14,13 +14,17 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """NaN is missing. A category holds indices into `levels`, and a date holds days since 1970."""
+    """NaN is missing. A category holds indices into `levels`, and a date holds days since 1970.
+
+    `decimal` is the mark that the column's file used, if it showed one. It bears on entries such as 14.000.
+    """
 
     id: int
     name: str
     kind: Kind
     values: Floats
     levels: tuple[str, ...] = ()
+    decimal: str | None = None
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False

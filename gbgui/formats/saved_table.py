@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gbgui.core.arrays import Ints
 from gbgui.document.limits import MAX_MAGNITUDE, MAX_ROWS, check_bytes, check_size
+from gbgui.document.numbers import DECIMAL_MARKS
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.progress import Progress
 
@@ -88,7 +89,8 @@ def _save_column(archive: zipfile.ZipFile, stem: str, column: Column) -> dict[st
             for start in range(0, len(column.levels), _LABELS_A_LINE):
                 file.write(json.dumps(column.levels[start : start + _LABELS_A_LINE]).encode() + b"\n")
     kind = next(key for key, kind in _KINDS.items() if kind is column.kind)
-    return {"id": column.id, "name": column.name, "type": kind}
+    mark = {"decimal": column.decimal} if column.decimal else {}
+    return {"id": column.id, "name": column.name, "type": kind, **mark}
 
 
 def _load_column(archive: zipfile.ZipFile, stem: str, saved: dict[str, Any], rows: int) -> Column:
@@ -104,7 +106,9 @@ def _load_column(archive: zipfile.ZipFile, stem: str, saved: dict[str, Any], row
         fits = np.abs(present) <= MAX_MAGNITUDE
     if len(values) != rows or not fits.all():
         raise Damage(f"the values of {name} are out of range")
-    return Column(checked(saved["id"], int), name, kind, values, tuple(levels))
+    if (decimal := saved.get("decimal")) not in (None, *DECIMAL_MARKS):
+        raise Damage(f"the decimal mark of {name} is neither a point nor a comma")
+    return Column(checked(saved["id"], int), name, kind, values, tuple(levels), decimal)
 
 
 def _save_array(archive: zipfile.ZipFile, name: str, values: NDArray[Any], dtype: str) -> None:

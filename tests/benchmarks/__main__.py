@@ -18,6 +18,7 @@ BENCHMARKS = {
     "revisit": "scaling",
     "memory": "scaling",
     "growth": "scaling",
+    "reading": "reading",
     "stepping": "window",
     "editing": "window",
     "launch": "window",

@@ -13,6 +13,7 @@ from gbgui.document.position import Position
 from gbgui.document.settings import DECLARATIONS
 from gbgui.formats.examples import EXAMPLES
 from gbgui.formats.saved import save_document
+from gbgui.formats.tables import write_csv
 
 RENT = "sqfeet,rent\n750,1160\n800,1200\n850,1280\n900,1450\n950,2000\n"
 RENT_FLAGS = ("--target", "rent", "--stages", "3", "--splits", "1", "--nu", "1")
@@ -166,3 +167,61 @@ def test_fit_needs_no_qt_and_writes_utf8_whatever_the_locale(tmp_path, monkeypat
 def test_the_manual_lists_every_setting():
     manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text(encoding="utf-8")
     assert [name for name in DECLARATIONS if f"`--{name.replace('_', '-')}" not in manual] == []
+
+
+ONE_TREE = ("--target", "y", "--stages", "1", "--nu", "1")
+
+
+def test_new_labels_match_across_spelling_and_the_rest_are_counted(fit):
+    table = "zip,y\n01,1\n02,5\n10,20\nAb,40\n"
+    _, output, notes = fit(table, *ONE_TREE, rows="zip\n1\n2\n10.0\nAB\n7\n7\n")
+    assert [row[1] for row in predictions(output)[:4]] == pytest.approx([1, 5, 20, 40])
+    assert "zip: 2 rows have a label that the model has not seen (“7”)." in notes
+    assert "WARNING" not in notes
+
+
+def test_a_label_that_could_be_either_of_two_is_unseen(fit):
+    notes = fit("c,y\n01,1\n001,5\nab,2\nAB,9\n", *ONE_TREE, rows="c\n1\nAb\n")[2]
+    assert "WARNING: rows.csv: c: 2 rows have a label" in notes
+
+
+def test_new_rows_for_a_table_with_decimal_commas_are_asked_about(fit):
+    table, rows = "si;y\n1.000;1,5\n30.000;30,5\n", "si,k\n30.000,a\n"
+    status, _, message = fit(table, *ONE_TREE, rows=rows)
+    assert status == 2 and "rows.csv: On line 2" in message and "--rows-decimal comma" in message
+    for mark, y in (("comma", 30.5), ("point", 1.5)):
+        assert predictions(fit(table, *ONE_TREE, "--rows-decimal", mark, rows=rows)[1]) == [[y, y]]
+
+
+def test_each_flag_offered_for_new_rows_settles_them(fit):
+    table, rows = "x,g,y\n1,a,1\n2,b,2\n3,a,4\n", "x,g\n1,a\nfour,b\n"
+    offered = [line.split()[:2] for line in fit(table, *ONE_TREE, rows=rows)[2].splitlines()[1:]]
+    assert offered == [["--rows-type", "x=number"], ["--rows-skip-lines", "3"]]
+    assert [len(predictions(fit(table, *ONE_TREE, *flag, rows=rows)[1])) for flag in offered] == [2, 1]
+
+
+def test_scoring_a_document_says_when_it_was_saved_at_another_stage(tmp_path, capsys):
+    document, saved, rows = EXAMPLES[0].load(), tmp_path / "a.gbgui", tmp_path / "rows.csv"
+    save_document(saved, document, Position(2))
+    write_csv(document.table, rows)
+    for flags in ([], ["--stages", "2"]):
+        assert main(["fit", str(saved), "--predict", str(rows), *flags]) == 0
+        assert ("add --stages 2" in capsys.readouterr().err) == (not flags)
+
+
+def test_a_step_that_raises_the_loss_is_reported(fit):
+    table, flags = "x,y\n1,10\n2,30\n", ("--target", "y", "--loss", "poisson", "--stages", "1")
+    _, output, notes = fit(table, *flags, "--step", "fixed")
+    assert "(the loss rose)" in output and "above the" in notes
+    assert "above the" in fit(table, *flags, "--step", "fixed", "--json")[2]
+    assert "rose" not in fit(table, *flags)[1]
+
+
+@pytest.mark.parametrize(
+    ("positive", "other"),
+    [("Claim", "No claim"), ("fraud", "not_fraud"), ("Paid", "Unpaid"), ("Active", "Inactive"),
+     ("Ja", "Nein"), ("Yes", "No"), ("Normal", "Abnormal"), ("North", "East"), ("claim", "claim-free")],
+)  # fmt: skip
+def test_the_positive_class_is_not_the_negation(positive, other, fit):
+    output = fit(f"x,y\n1,{positive}\n2,{other}\n", *ONE_TREE, "--json")[1]
+    assert json.loads(output)["settings"]["positive"] == positive

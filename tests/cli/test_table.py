@@ -31,6 +31,10 @@ def test_it_prints_plain_csv_and_notes_what_it_converted(table):
         "my age,y\n1,2\n2,3\n3,5\nold,7\n",
         "a,b\nyears,kg\n1,2\n3,4\n",
         "a,y\nx,2\ny,3\nTotal,5\n",
+        "a,y\np,2\nq,3\nr,4\n\nAssumptions,\ninflation,0.03\n",
+        "a,y,,name,value\n1,2,,i,0.03\n5,6,,d,0.02\n2,3,,,\n",
+        "k,x\na,1.50\nb,-\n",
+        "d,y\n01.2021,1\n12.2020,2\n",
         "y\nMazda,21\nFiat,32\n",
     ],
 )
@@ -66,3 +70,8 @@ def test_a_bad_flag_says_what_to_give(flag, table, capsys):
 def test_it_prints_the_table_of_a_saved_document(capsys):
     assert main(["table", str(FORMATS / "version-1.gbgui")]) == 0
     assert capsys.readouterr().out.startswith(",age,région <&>,start,w,y\nAl,30,Île,2020-01-01,1,1\n")
+
+
+def test_the_word_total_is_printed_as_it_is(table):
+    text = "Summe,kind\n1,Partial\n20,Total\n3,Partial\n50,Total\n"
+    assert table(text) == (0, text, "")

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from gbgui.core.arrays import Ints
 from gbgui.document.labels import protected
@@ -13,19 +13,30 @@ from gbgui.formats.progress import Progress, unreported
 from gbgui.formats.tables.writer import in_quotes, text_rows
 
 _NEEDS_QUOTES = re.compile(r'[\t\r\n]|^"')
+_CHARACTERS_A_PIECE = 200_000
 
 
-def read_block(text: str) -> list[list[str]]:
-    """Rows of equal length, for `parse_cells` to read a column at a time. An empty row is kept."""
-    lines = io.StringIO(text, newline=None)
+def read_block(text: str) -> list[tuple[str, ...]]:
+    """Rows of equal length, for `parse_cells` to read a column at a time. An empty row is kept.
+
+    They are tuples because the garbage collector, which stops every thread, soon ceases to visit those.
+    """
     try:
-        rows = [row for row in csv.reader(lines, delimiter="\t", strict=True)]  # noqa: C416 (lets other threads run)
+        rows = [tuple(row) for row in csv.reader(_lines(text), delimiter="\t", strict=True)]
     except csv.Error:  # Excel does not quote a cell that merely starts with a quote
-        lines.seek(0)
-        rows = [line.removesuffix("\n").split("\t") for line in lines]
-    width = max([1, *map(len, rows)])
+        rows = [tuple(line.removesuffix("\n").split("\t")) for line in _lines(text)]
+    width = max((len(row) for row in rows), default=0) or 1
     check_size(len(rows), width)
-    return [row if len(row) == width else row + [""] * (width - len(row)) for row in rows]
+    return [row if len(row) == width else row + ("",) * (width - len(row)) for row in rows]
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A piece at a time, since no other thread can run while a piece is prepared."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _CHARACTERS_A_PIECE) + 1 or len(text)
+        yield from io.StringIO(text[start:end], newline=None)
+        start = end
 
 
 def block_text(

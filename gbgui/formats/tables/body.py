@@ -1,5 +1,6 @@
 """The rows below the header, gathered into columns."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,6 +56,7 @@ class Body:
         self.layout, self.options, self.kinds = layout, options, kinds
         self._keep_empty_rows = keep_empty_rows
         self._skipped = frozenset(options.skip_lines)
+        self._last_line = options.last_line or math.inf
         self._header = list(layout.header.cells) if layout.header else []
         self.clear()
 
@@ -87,7 +89,7 @@ class Body:
     def add_block(self, first_line: int, columns: Sequence[BlockColumn]) -> bool:
         """Rows on consecutive lines. False, and nothing added, if one of them is to be left out."""
         lines = range(first_line, first_line + len(columns[0].values))
-        if any(line in lines for line in self._skipped):
+        if lines.stop - 1 > self._last_line or any(line in lines for line in self._skipped):
             return False
         self._add_lines(np.arange(lines.start, lines.stop))
         for collector, (values, texts) in zip(self._collectors, columns, strict=True):
@@ -103,7 +105,7 @@ class Body:
         self._lines.append(lines)
 
     def _is_data(self, line: int, cells: Sequence[str | float]) -> bool:
-        if line <= self.layout.last_line or line in self._skipped:
+        if not self.layout.last_line < line <= self._last_line or line in self._skipped:
             return False
         full = len(cells) == self.layout.width
         if (all(map(_is_blank, cells)) or is_rule(cells)) and not (full and self._keep_empty_rows):

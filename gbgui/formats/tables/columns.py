@@ -21,7 +21,13 @@ from gbgui.document.survey import (
 from gbgui.document.table import Column, Kind
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import Grid
-from gbgui.formats.tables.lookalikes import as_categories, check_split, without_unit
+from gbgui.formats.tables.lookalikes import (
+    as_categories,
+    check_not_codes,
+    check_split,
+    with_dashes_settled,
+    without_unit,
+)
 from gbgui.formats.tables.options import MARK_NAMES, ORDER_NAMES, Answer, Question, ReadOptions
 from gbgui.formats.tables.remarks import Remarks
 
@@ -50,20 +56,39 @@ def typed_columns(
         cells, unit = without_unit(name, cells, kinds.get(name))
         if unit:
             remarks.on_unit(name, unit)
-        surveys.append(survey(cells, kinds.get(name), options.missing))
+        found = survey(cells, kinds.get(name), options.missing)
+        if found and name not in kinds and options.decimal != ",":
+            check_not_codes(name, found)
+        surveys.append(found and with_dashes_settled(name, found, options))
         progress(position / len(grid.columns) / 2)
-    typist = _Typist(grid, options, word, [found for found in surveys if found], remarks)
+    # New rows for a table that had decimal commas may have them too, whatever their separator.
+    expects_points = options.separator in (",", " ") and all(c.decimal != "," for c in known.values())
+    typist = _Typist(grid, options, word, [found for found in surveys if found], remarks, expects_points)
     columns = []
     for position, (cells, found) in enumerate(zip(grid.columns, surveys, strict=True)):
         columns.append(typist.column(position, cells, found, known.get(grid.names[position])))
         progress((1 + position / len(grid.columns)) / 2)
     found_options = replace(options, decimal=typist.settled(Kind.NUMBER), dates=typist.settled(Kind.DATE))
+    if found_options.decimal == "," or any(map(_has_fractions, columns)):
+        columns = [replace(column, decimal=found_options.decimal) for column in columns]
     return TypedColumns(columns, remarks.notes(), found_options)
+
+
+def _has_fractions(column: Column) -> bool:
+    """Whole numbers between commas are read as if with decimal points, but are no sign of them."""
+    head = column.values[:1000]
+    return column.kind is Kind.NUMBER and bool((head > np.floor(head)).any())
 
 
 class _Typist:
     def __init__(
-        self, grid: Grid, options: ReadOptions, word: str, surveys: list[Survey], remarks: Remarks
+        self,
+        grid: Grid,
+        options: ReadOptions,
+        word: str,
+        surveys: list[Survey],
+        remarks: Remarks,
+        expects_points: bool,
     ) -> None:
         self._grid, self._options, self._word, self._remarks = grid, options, word, remarks
         self._given = {Kind.NUMBER: options.decimal, Kind.DATE: options.dates}
@@ -71,7 +96,7 @@ class _Typist:
             kind: frozenset(names).intersection(*(s.fitting for s in surveys if s.kind is kind and s.fitting))
             for kind, names in CONVENTIONS.items()
         }
-        if options.separator in (",", " "):
+        if expects_points:
             self._likely[Kind.NUMBER] = self._likely_among_commas(surveys)
 
     def _likely_among_commas(self, surveys: list[Survey]) -> frozenset[str]:

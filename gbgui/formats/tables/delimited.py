@@ -18,7 +18,7 @@ from gbgui.document.labels import shortened
 from gbgui.document.limits import check_size
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import Body
-from gbgui.formats.tables.dialect import declared_separator, find_dialect
+from gbgui.formats.tables.dialect import declared_separator, find_dialect, quotes_its_codes, with_gaps_marked
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 from gbgui.formats.tables.plain import PlainColumns, read_plain
 
@@ -36,6 +36,7 @@ _UNICODE = [
     "utf-32-le",
     "utf-32-be",
 ]
+_END_OF_FILE = "\x1a"
 _LONGEST_LINE = 2_000_000
 _CELLS_A_BATCH = 40_000
 _THREADS = min(os.cpu_count() or 1, 4)
@@ -49,15 +50,20 @@ def detect_encoding(data: bytes) -> str:
     )["encoding"]
     if encoding is None:
         raise InputError(
-            "This is not a text table or an .xlsx workbook: it is binary. Save the table as CSV."
+            "This is not a text table or an .xlsx workbook: it is binary. Save the table as CSV or, "
+            "if it is text with control characters in it, name its encoding (--encoding)."
         )
     return codecs.lookup(encoding).name
 
 
 class _Text:
-    """Decoded text, taken a block or a line at a time. Every kind of line end becomes \\n."""
+    """Decoded text, taken a block or a line at a time. Every kind of line end becomes \\n.
 
-    def __init__(self, data: bytes, encoding: str) -> None:
+    `gaps_between` is the separator of a file in which a bare NA is always a gap.
+    """
+
+    def __init__(self, data: bytes, encoding: str, gaps_between: str | None = None) -> None:
+        self._gaps_between = gaps_between
         self._bytes, self._size = io.BytesIO(data), len(data)
         try:
             self._stream = io.TextIOWrapper(self._bytes, encoding)
@@ -76,7 +82,8 @@ class _Text:
         except UnicodeError:
             pages = [page for page in (CODE_PAGE, "latin-1") if page != self._stream.encoding]
             raise Question(
-                f"Some of the file is not {self._stream.encoding} text. Which encoding was it saved in?",
+                f"Some of the file is not {self._stream.encoding} text. Which encoding was it saved in? "
+                "Any can be named, such as shift_jis, gbk, euc_kr or cp1251.",
                 [Answer(f"Read it as {page}", ReadOptions(encoding=page)) for page in pages],
             ) from None
         if "\0" in text:
@@ -86,6 +93,9 @@ class _Text:
             )
         if len(rest) == _LONGEST_LINE:
             raise InputError(f"This is not a table: it has a line of over {_LONGEST_LINE:,} characters.")
+        text = text.removesuffix(_END_OF_FILE)
+        if self._gaps_between:
+            text = with_gaps_marked(text, self._gaps_between)
         return text if text.endswith("\n") or not text else text + "\n"
 
 
@@ -96,12 +106,15 @@ class DelimitedText:
     sheets: tuple[str, ...] = ()
 
     def __init__(self, data: bytes, options: ReadOptions) -> None:
-        self._data = data
         self._encoding = options.encoding or detect_encoding(data)
         start = _Text(data, self._encoding).block(HEAD_CHARACTERS).lstrip("\ufeff")
         self._declares_separator = declared_separator(start.partition("\n")[0]) is not None
         self.dialect = find_dialect(start, options.separator)
-        self.found = replace(options, encoding=self._encoding, separator=self.dialect.separator)
+        separator = self.dialect.separator
+        self._text = partial(
+            _Text, data, self._encoding, separator if quotes_its_codes(start, separator) else None
+        )
+        self.found = replace(options, encoding=self._encoding, separator=separator)
         self.notes = ["Dropped the sep= line."] * self._declares_separator
         if not options.encoding and self._encoding not in _UNICODE:
             self.notes.append(
@@ -110,7 +123,7 @@ class DelimitedText:
         self.head = list(islice(self.rows(), 200))
 
     def rows(self) -> Iterator[Row]:
-        text = _Text(self._data, self._encoding)
+        text = self._text()
         while block := text.block(HEAD_CHARACTERS):
             yield from self._split(block, text)
 
@@ -123,7 +136,7 @@ class DelimitedText:
             self._fill(body, plain.without(surprising), progress)
 
     def _fill(self, body: Body, plain: PlainColumns, progress: Progress) -> None:
-        text = _Text(self._data, self._encoding)
+        text = self._text()
         while not body.row_count and (block := text.block(HEAD_CHARACTERS)):
             self._add_row_by_row(block, text, body, progress)
         read = partial(read_plain, dialect=self.dialect, plain=plain)

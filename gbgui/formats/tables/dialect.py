@@ -62,6 +62,25 @@ def find_dialect(start: str, separator: str | None) -> Dialect:
     return dialect
 
 
+def quotes_its_codes(start: str, separator: str) -> bool:
+    """Whether codes such as "NY" are always in quotes, as R writes them. A bare NA is then no code."""
+    bare_codes = set(re.findall(r"\b[A-Z]{2}\b", _QUOTED.sub(_MASK, start))) - {"NA"}
+    edge = re.escape(separator)
+    return not bare_codes and re.search(rf'(?m)(?:^|{edge})"[A-Z]{{2}}"(?:{edge}|$)', start) is not None
+
+
+def with_gaps_marked(block: str, separator: str) -> str:
+    """With <NA>, which is never a label, for each field that is a bare NA."""
+    edge, quotes, counted_to = re.escape(separator), 0, 0
+
+    def marked(found: re.Match[str]) -> str:
+        nonlocal quotes, counted_to
+        quotes, counted_to = quotes + block.count('"', counted_to, found.start()), found.start()
+        return "NA" if quotes % 2 else "<NA>"
+
+    return re.sub(rf"NA(?<![^{edge}\n]NA)(?![^{edge}\n])", marked, block)
+
+
 def _separator(lines: list[str]) -> str:
     lines = [line for line in lines if not line.startswith("#")] or lines
     bare = _QUOTED.sub(_MASK, "\n".join(lines)).split("\n")

@@ -27,7 +27,9 @@ class Layout:
 
 def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> Layout:
     tidied = (
-        Row(line, [tidy(cell) for cell in cells]) for line, cells in head if line not in options.skip_lines
+        Row(line, [tidy(cell) for cell in cells])
+        for line, cells in head
+        if line not in options.skip_lines and line <= (options.last_line or line)
     )
     rows = [row for row in tidied if any(row.cells) and not is_rule(row.cells)]
     if not rows:
@@ -127,6 +129,9 @@ class _Shape:
                 break
             elif row.line > header.line + 1 or _filled(row) >= _filled(header):
                 break
+        above = self._rows[max(self._rows.index(header) - 1, 0)]
+        if _heads_groups(above, header):
+            raise _two_headers(above, header, line_word)
         return header
 
     def _is_wide(self, row: Row) -> bool:
@@ -173,6 +178,15 @@ class _Shape:
             bool(cell) and any(cells[at] == cell for cells in below) for at, cell in enumerate(row.cells)
         )
         return 2 * again >= _filled(row)
+
+
+def _heads_groups(upper: Row, header: Row) -> bool:
+    """Whether the names need the row above, as exp, clm, exp, clm need the years merged over them."""
+    if (upper.line + 1, len(upper.cells)) != (header.line, len(header.cells)) or _is_comment(upper):
+        return False
+    names = [name for name in header.cells if name]
+    shares = any(over and name in ("", over) for over, name in zip(upper.cells, header.cells, strict=True))
+    return _filled(upper) > 1 and (shares or len(set(names)) < len(names))
 
 
 def _is_comment(row: Row) -> bool:

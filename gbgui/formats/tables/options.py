@@ -25,6 +25,9 @@ class ReadOptions:
     sheet: str | None = None
     ragged: Literal["skip", "pad"] | None = None
     totals: Literal["drop", "keep"] | None = None
+    last_line: int | None = None
+    columns: range | None = None
+    dash_is_zero: bool = False
     row_names: bool = False
     skip_lines: tuple[int, ...] = ()
     missing: tuple[str, ...] = ()
@@ -71,21 +74,26 @@ class Answer:
 
     @property
     def flags(self) -> str:
+        return self.flags_after("--")
+
+    def flags_after(self, prefix: str) -> str:
         words = []
         for name, value in self.changes.made().items():
-            flag = "--" + name.replace("_", "-")
+            flag = prefix + name.replace("_", "-")
             if name == "types":
-                words += [f"--type {_quoted(f'{column}={kind}')}" for column, kind in value]
+                words += [f"{prefix}type {_quoted(f'{column}={kind}')}" for column, kind in value]
             elif name == "missing":
                 words += [f"{flag}={_quoted(word)}" for word in value]
             elif name == "skip_lines":
                 words.append(f"{flag} {','.join(map(str, value))}")
+            elif name == "columns":
+                words.append(f"{flag} {value.start}-{value.stop - 1}")
             elif name == "header":
                 words.append(f"{flag} {value or 'none'}")
             elif name == "decimal":
                 words.append(f"{flag} {MARK_NAMES[value]}")
             else:
-                words.append(flag if value is True else f"{flag} {_quoted(value)}")
+                words.append(flag if value is True else f"{flag} {_quoted(str(value))}")
         return " ".join(words)
 
 
@@ -96,12 +104,16 @@ class Question(InputError):
     """
 
     def __init__(self, text: str, answers: Sequence[Answer], line: int | None = None) -> None:
-        width = max(len(answer.flags) for answer in answers)
-        choices = "".join(f"\n  {answer.flags:<{width}}  {answer.label}" for answer in answers)
-        super().__init__(f"{text} Settle it with one of:{choices}")
         self.text, self.answers, self.line = text, tuple(answers), line
+        super().__init__(self.with_flags("--"))
         self.excerpt: tuple[Row, ...] = ()
         self.sheets: tuple[str, ...] = ()
+
+    def with_flags(self, prefix: str) -> str:
+        choices = [(answer.flags_after(prefix), answer.label) for answer in self.answers]
+        width = max(len(flags) for flags, _ in choices)
+        lines = "".join(f"\n  {flags:<{width}}  {label}" for flags, label in choices)
+        return f"{self.text} Settle it with one of:{lines}"
 
 
 def _quoted(word: str) -> str:

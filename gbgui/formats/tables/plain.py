@@ -12,7 +12,7 @@ import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.document.cells import cells_of
-from gbgui.document.labels import GAPS, MISSING_WORDS, RULE, means_missing, tidy
+from gbgui.document.labels import DASHES, GAPS, MISSING_WORDS, RULE, means_missing, tidy
 from gbgui.document.limits import MAX_MAGNITUDE
 from gbgui.document.numbers import WHOLE_LIMIT, is_code, is_plain_number
 from gbgui.document.survey import survey_as
@@ -24,9 +24,10 @@ from gbgui.formats.tables.options import Row
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_USUAL_GAPS = ["", "NA"]
+_USUAL_GAPS = ["", "NA", "<NA>"]
+# A dash may stand for zero, so it must be seen.
 _ALL_GAPS = sorted(
-    GAPS | {case(word) for word in MISSING_WORDS for case in (str.lower, str.upper, str.title)}
+    GAPS | {case(word) for word in MISSING_WORDS - DASHES for case in (str.lower, str.upper, str.title)}
 )
 _NO_MARK = "\x1f"
 _NEWLINE, _SPACE, _QUOTE, _ZERO, _NINE = b'\n "09'
@@ -59,6 +60,7 @@ class PlainColumns:
             for position, cells in enumerate(columns)
             if body.kinds.get(layout.names[position], Kind.NUMBER) is Kind.NUMBER
             and plain._holds(cells.texts)
+            and DASHES.intersection(cells.texts).issubset(options.missing)
         )
         return replace(plain, positions=frozenset(positions))
 

@@ -49,9 +49,17 @@ def read_table(
     source = _source(path, options, progress)
     try:
         return _read(source, part_of(progress, 0.2, 1), like)
-    except Question as question:
+    except Question as asked:
+        question = asked if like is None else _keeping_kinds(asked, like)
         question.excerpt, question.sheets = _excerpt(source, question.line or 1), source.sheets
-        raise
+        raise question from None
+
+
+def _keeping_kinds(question: Question, like: Table) -> Question:
+    """Without the answers that would give a column another kind than the model needs."""
+    kinds = {column.name: column.kind for column in like.columns}
+    answers = [a for a in question.answers if all(kinds.get(n, kind) is kind for n, kind in a.changes.types)]
+    return Question(question.text, answers or question.answers, question.line)
 
 
 def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> Source:

@@ -37,16 +37,17 @@ class Remarks:
                 )
         else:
             converted = [code for code in read if not is_plain_number(texts[code], ".")]
-            if all(is_plain_number(texts[code], ",") for code in converted) and converted:
-                if "." in cell_text(column, _first_row(found.cells, converted[0])) or len(converted) > 1:
+            if converted and all(is_plain_number(texts[code], ",") for code in converted):
+                value = column.values[_first_row(found.cells, converted[0])]
+                if value == float(texts[converted[0]].replace(",", ".")):
                     self._add(column, "read with a decimal comma")
-                return
+                    return
             converted = converted or [code for code in read if "." in texts[code]][:1]
         if converted:
             row = _first_row(found.cells, converted[0])
-            written, value = texts[converted[0]], cell_text(column, row)
-            if value and not (is_plain_number(written, ".") and float(written) == column.values[row]):
-                self._add(column, f"“{shortened(written)}” is read as {value}, and the rest likewise")
+            written, shown = texts[converted[0]], cell_text(column, row)
+            if shown and not (is_plain_number(written, ".") and float(written) == column.values[row]):
+                self._add(column, f"“{shortened(written)}” is read as {shown}, and the rest likewise")
 
     def on_labels(self, column: Column, cells: Cells, chosen: bool) -> None:
         self._on_gaps(column, cells)

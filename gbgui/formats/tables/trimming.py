@@ -9,6 +9,7 @@ from gbgui.document.digits import counted
 from gbgui.document.labels import is_value
 from gbgui.formats.tables.body import Body, Grid
 from gbgui.formats.tables.layout import quoted_row
+from gbgui.formats.tables.neighbours import check_one_block, chosen_columns
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 
 _MOST_FOOTNOTES = 30
@@ -36,7 +37,11 @@ def trimmed(body: Body, word: str, notes: list[str]) -> Grid:
     ):
         if lines:
             notes.append(f"Dropped {counted(len(lines), what)}: {lines_text(lines, word)}.")
-    grid = _without_footnotes(grid, body, word, notes)
+    if body.options.last_line is not None:
+        notes.append(f"Read as far as {word} {body.options.last_line}.")
+    if len(grid.lines):
+        grid = chosen_columns(_without_footnotes(grid, body, word, notes), body.options.columns, notes)
+    check_one_block(grid, body, word)
     grid = _without_ragged_rows(grid, body, notes)
     if len(grid.lines) == 0:
         raise InputError("The table has a header but no rows. Add some rows below the column names.")
@@ -80,7 +85,7 @@ def _is_lone_text(grid: Grid, row: int) -> bool:
 
 def _without_ragged_rows(grid: Grid, body: Body, notes: list[str]) -> Grid:
     choice = body.options.ragged
-    lines = [line for line in body.ragged if line <= grid.lines[-1]]
+    lines = [line for line in body.ragged if len(grid.lines) and line <= grid.lines[-1]]
     unsettled = [line for line in lines if choice is None or (choice == "pad" and line in body.overfull)]
     if unsettled:
         raise _ragged_question(unsettled, body, len(grid.lines))

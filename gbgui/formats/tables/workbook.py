@@ -28,6 +28,7 @@ class Worksheet:
         self.sheets = tuple(scan.name for scan in scans)
         scan = _chosen(scans, options.sheet)
         scan.check()
+        self._errors = scan.errors
         self.found = replace(options, sheet=scan.name, separator=None, encoding=None)
         self.notes = [f"Read the sheet “{scan.name}”."] if len(scans) > 1 and not options.sheet else []
         from python_calamine import CalamineWorkbook
@@ -60,6 +61,9 @@ class Worksheet:
         carried: list[tuple[int, int, str | float]] = []
         for index, row in enumerate(self._stored_rows()):
             cells = [cell if type(cell) is float or type(cell) is str else _converted(cell) for cell in row]
+            for column, error in self._errors.get(index, {}).items():
+                if 0 <= column - first_column < len(cells):
+                    cells[column - first_column] = error
             carried = [merge for merge in carried if merge[1] >= index]
             carried += [(at, last, cells[at]) for at, last in starting.get(index, ()) if 0 <= at < len(cells)]
             for at, _, cell in carried:

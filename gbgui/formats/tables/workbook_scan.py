@@ -7,10 +7,11 @@ with one far-off cell could end the program.
 import io
 import re
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from gbgui.core.errors import InputError
+from gbgui.document.labels import GAPS
 from gbgui.document.limits import MAX_COLUMNS, check_bytes, check_size
 from gbgui.formats.archives import ZIP_ERRORS
 from gbgui.formats.progress import Progress
@@ -24,6 +25,10 @@ _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
 _FORMULA_WITHOUT_VALUE = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
 )
+_ERROR_CELL = re.compile(
+    rb"""<(?:\w+:)?c(?=[^>]*\st=["']e["'])[^>]*\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^>/]*>"""
+    rb"\s*(?:<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>)?\s*)?<(?:\w+:)?v>([^<]*)<"
+)
 _CHUNK = 1 << 20
 
 
@@ -35,6 +40,8 @@ class SheetScan:
     last_row: int = 0
     last_column: int = 0
     uncalculated: str | None = None
+    # Such as #DIV/0!, by row and column from 0. The library that loads the cells gives these as empty.
+    errors: dict[int, dict[int, str]] = field(default_factory=dict)
 
     @property
     def may_hold_a_table(self) -> bool:
@@ -66,6 +73,11 @@ class SheetScan:
             self.last_row = max(self.last_row, *map(int, rows))
         if b"<f" in xml and not self.uncalculated and (formula := _FORMULA_WITHOUT_VALUE.search(xml)):
             self.uncalculated = formula[1].decode()
+        if b">#" in xml:
+            for column, row, error in _ERROR_CELL.findall(xml):
+                text = error.decode(errors="replace")
+                in_row = self.errors.setdefault(int(row) - 1, {})
+                in_row[_column_number(column) - 1] = text if text in GAPS else "#ERROR!"
 
 
 def scan_sheets(data: bytes, progress: Progress) -> list[SheetScan]:

@@ -9,7 +9,7 @@ import numpy as np
 from gbgui.core.arrays import Floats, Ints
 from gbgui.document.cells import Cells
 from gbgui.document.dates import date_text
-from gbgui.document.labels import marks_a_row, protected
+from gbgui.document.labels import RULE, TOTAL_LABEL, marks_a_row, protected
 from gbgui.document.numbers import number_text
 from gbgui.document.survey import gaps_among_labels, survey
 from gbgui.document.table import Column, Kind, Table
@@ -31,22 +31,31 @@ def write_csv(table: Table, path: Path, progress: Progress | None = None) -> Non
             file.write(lines.encode())
 
 
-def csv_lines(table: Table, progress: Progress | None = None) -> Iterator[str]:
-    """The table as CSV, a batch of whole lines at a time."""
+def csv_lines(table: Table, progress: Progress | None = None, guard_totals: bool = True) -> Iterator[str]:
+    """The table as CSV, a batch of whole lines at a time. `guard_totals` marks a label like Total as data."""
     columns = _written_columns(table)
     # Alone on a line, words with spaces between them could pass for fields.
     quote = _quoted if len(columns) > 1 else lambda text: _quoted(text, always=" " in text)
-    yield ",".join(quote(protected(column.name, always=True)) for column in columns) + "\n"
-    for rows in text_rows(columns, np.arange(len(table)), quote, progress or unreported):
+    yield (
+        ",".join(
+            quote(protected(column.name, always=not TOTAL_LABEL.fullmatch(column.name))) for column in columns
+        )
+        + "\n"
+    )
+    for rows in text_rows(columns, np.arange(len(table)), quote, progress or unreported, guard_totals):
         # A reader drops an empty row, and keeps one that says NaN.
         yield "".join(",".join(row) + ("\n" if any(row) else "NaN\n") for row in rows)
 
 
 def text_rows(
-    columns: Sequence[Column], rows: Ints, quote: Callable[[str], str], progress: Progress
+    columns: Sequence[Column],
+    rows: Ints,
+    quote: Callable[[str], str],
+    progress: Progress,
+    guard_totals: bool = True,
 ) -> Iterator[list[tuple[str, ...]]]:
     """Batches of rows of fields."""
-    writers = [_writer(column, quote) for column in columns]
+    writers = [_writer(column, quote, guard_totals) for column in columns]
     size = _CELLS_A_BATCH // max(len(columns), 1) + 1
     for start in range(0, len(rows), size):
         batch = rows[start : start + size]
@@ -59,22 +68,23 @@ def _written_columns(table: Table) -> tuple[Column, ...]:
     return table.columns if table.row_labels is None else (table.row_labels, *table.columns)
 
 
-def _writer(column: Column, quote: Callable[[str], str]) -> Callable[[Floats], list[str]]:
+def _writer(column: Column, quote: Callable[[str], str], guard_totals: bool) -> Callable[[Floats], list[str]]:
     if column.kind is Kind.CATEGORY:
-        fields = [quote(label) for label in _safe_labels(column)]
+        fields = [quote(label) for label in _safe_labels(column, guard_totals)]
         return lambda values: [fields[int(value)] if value == value else "" for value in values.tolist()]
     text = date_text if column.kind is Kind.DATE else number_text
     return lambda values: [text(value) if value == value else "" for value in values.tolist()]
 
 
-def _safe_labels(column: Column) -> list[str]:
+def _safe_labels(column: Column, guard_totals: bool) -> list[str]:
     """With an apostrophe on each label that would be taken for a formula, a gap, a total or a value."""
     codes = column.values[~np.isnan(column.values)].astype(np.int32)
     cells = Cells(list(column.levels), codes).take(np.ones(len(codes), bool))
     mistaken = bool(column.name) and survey(cells) is not None
     gaps = gaps_among_labels(cells.texts)
+    marks = marks_a_row if guard_totals else RULE.fullmatch
     return [
-        protected(label, always=mistaken or label in gaps or marks_a_row(label)) for label in column.levels
+        protected(label, always=mistaken or label in gaps or bool(marks(label))) for label in column.levels
     ]
 
 

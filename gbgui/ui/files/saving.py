@@ -47,10 +47,13 @@ class Saving(QObject):
         self._finish_typing()
         if not self.modified:
             return True
+        origin, detail = self.origin, "They will be lost if you do not."
+        if origin.path and not origin.home:
+            detail += f" {origin.path.name} itself stays as it is."
         answer = prompts.decision_box(
             self._window,
-            f"Save your edits to {self.origin.title}?",
-            "They will be lost if you do not.",
+            f"Save your edits to {origin.title}?" if origin.home else "Save your edits as a gbgui document?",
+            detail,
             {
                 Button.Save: "Save" if self.origin.home else "Save…",
                 Button.Discard: "Discard",

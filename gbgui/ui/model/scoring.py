@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 from gbgui.core.errors import InputError
 from gbgui.core.model import predict_scores
 from gbgui.document.digits import counted
-from gbgui.document.fitting import encode_rows
+from gbgui.document.fitting import encode_rows, notes_on_labels
+from gbgui.document.matching import LabelNote
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.progress import Progress, part_of
 from gbgui.formats.tables import Question, ReadOptions, read_table, write_csv
@@ -54,6 +55,13 @@ def _unused(name: str, taken: set[str]) -> str:
 
 
 @dataclass(frozen=True)
+class _Scored:
+    table: Table
+    reading_notes: tuple[str, ...]
+    label_notes: list[LabelNote]
+
+
+@dataclass(frozen=True)
 class _Job:
     """It keeps its frame, so that stepping on while the file is read does not change the model."""
 
@@ -61,10 +69,11 @@ class _Job:
     path: Path
     options: ReadOptions
 
-    def score(self, task: Task) -> tuple[Table, tuple[str, ...]]:
+    def score(self, task: Task) -> _Scored:
         like = self.frame.document.table
         reading = read_table(self.path, self.options, part_of(task.report, 0, 0.5), like=like)
-        return scored_table(self.frame, reading.table, part_of(task.report, 0.5, 1)), reading.notes
+        table = scored_table(self.frame, reading.table, part_of(task.report, 0.5, 1))
+        return _Scored(table, reading.notes, notes_on_labels(self.frame.prepared, reading.table))
 
 
 class Scoring(QObject):
@@ -94,8 +103,8 @@ class Scoring(QObject):
                 replace(job, options=job.options.updated(error.answers[labels.index(chosen)].changes))
             )
 
-    def _save(self, job: _Job, scored: tuple[Table, tuple[str, ...]]) -> None:
-        table, notes = scored
+    def _save(self, job: _Job, scored: _Scored) -> None:
+        table, notes = scored.table, (*(note.text for note in scored.label_notes), *scored.reading_notes)
         suggested = job.path.with_name(f"{job.path.stem} scored.csv")
         path = prompts.choose_to_save(self._page, "Save the scored rows", suggested, {".csv": "CSV table"})
         if path and wait_for(
@@ -103,3 +112,6 @@ class Scoring(QObject):
         ):
             done = f"Scored {counted(len(table), 'row')} with {counted(job.frame.finished_stages, 'stage')}"
             self._state.notify(" ".join((f"{done} into {path.name}.", *notes)))
+            if grave := [note.text for note in scored.label_notes if note.is_grave]:
+                lead = f"Check {job.path.name} before you use these predictions."
+                show_message(self._page, "gbgui", "\n\n".join((lead, *grave)))

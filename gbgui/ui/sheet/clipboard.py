@@ -15,20 +15,27 @@ from gbgui.document.editing import clear_cells, enter_texts, fill_blank_table
 from gbgui.document.edits import Edit, Together
 from gbgui.document.labels import is_value
 from gbgui.document.usable import why_not_a_feature
+from gbgui.document.values import AmbiguousNumber, shown_mark
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables import Pasted, Question, block_text, read_block, read_table
+from gbgui.formats.tables.options import MARK_NAMES
+from gbgui.ui.files.prompts import Button, decision_box
 from gbgui.ui.sheet.sheet import Sheet
 from gbgui.ui.sheet.worker import compute
 from gbgui.ui.state import State
 
 _MOST_COPIED = 25_000_000
 _CHARACTERS_A_CELL = 5
+_SAMPLE_ROWS = 200
+# The edit, and the lines and places to select afterwards.
+_Paste = tuple[Edit, range | None, range | None]
 
 
 class Clipboard(QObject):
     def __init__(self, state: State, sheet: Sheet) -> None:
         super().__init__(sheet)
         self._state, self._sheet = state, sheet
+        self._copied: int | None = None
 
     def copy(self) -> None:
         self._copy(names=False)
@@ -44,34 +51,54 @@ class Clipboard(QObject):
 
     def paste(self) -> None:
         """One value fills the selection. A block goes at its top left, and the table grows to take it."""
-        text, grid = QGuiApplication.clipboard().text(), self._sheet.data
-        if not text:
+        if text := QGuiApplication.clipboard().text():
+            self._paste(text, "." if hash(text) == self._copied else None)
+        else:
             self._state.notify("The clipboard holds no text to paste.")
-            return
+
+    def _paste(self, text: str, decimal: str | None) -> None:
+        grid = self._sheet.data
         lines, places = grid.selected_lines(), grid.selected_places()
         corner = (int(lines[0]), places[0]) if places else (0, 0)
         document, rows_at = self._state.document, self._sheet.rows.rows_at
 
-        def work(progress: Progress) -> tuple[Edit, range | None, range | None]:
+        def edit(progress: Progress) -> _Paste:
             block = read_block(text)
             if corner == (0, 0) and _is_table_for(document, block):
                 return _as_whole_table(document, text, progress), None, None
+            mark = decimal or shown_mark(zip(*block[:_SAMPLE_ROWS], strict=True))
+            enter = partial(enter_texts, document, label="paste", decimal=mark)
             if len(block) == len(block[0]) == 1 and places:
-                return enter_texts(document, rows_at(lines), places, block * len(places), "paste"), None, None
+                return enter(rows_at(lines), places, block * len(places)), None, None
             down, across = (
                 range(corner[0], corner[0] + len(block)),
                 range(corner[1], corner[1] + len(block[0])),
             )
             columns = _columns(block, progress)
-            return (
-                enter_texts(document, rows_at(np.arange(down.start, down.stop)), across, columns, "paste"),
-                down,
-                across,
-            )
+            return enter(rows_at(np.arange(down.start, down.stop)), across, columns), down, across
 
-        compute(self._state, "Pasting", len(text) // _CHARACTERS_A_CELL, work, self._finish_paste)
+        def work(progress: Progress) -> _Paste | AmbiguousNumber:
+            try:
+                return edit(progress)
+            except AmbiguousNumber as doubt:
+                return doubt
 
-    def _finish_paste(self, result: tuple[Edit, range | None, range | None]) -> None:
+        done = partial(self._finish_paste, text)
+        compute(self._state, "Pasting", len(text) // _CHARACTERS_A_CELL, work, done)
+
+    def _ask_for_mark(self, text: str, doubt: AmbiguousNumber) -> None:
+        marks = {Button.Yes: ".", Button.No: ","}
+        labels = {button: f"{doubt.meanings[m]} (decimal {MARK_NAMES[m]})" for button, m in marks.items()}
+        detail = "Which is it? The rest are read in the same way."
+        box = decision_box(self._sheet, doubt.text, detail, {Button.Cancel: "Cancel", **labels})
+        for button, mark in marks.items():
+            box.button(button).clicked.connect(lambda _=False, mark=mark: self._paste(text, mark))
+        box.open()
+
+    def _finish_paste(self, text: str, result: _Paste | AmbiguousNumber) -> None:
+        if isinstance(result, AmbiguousNumber):
+            self._ask_for_mark(text, result)
+            return
         edit, lines, places = result
         self._state.apply(edit)
         if lines and places:
@@ -89,6 +116,7 @@ class Clipboard(QObject):
 
         def done(text: str) -> None:
             QGuiApplication.clipboard().setText(text)
+            self._copied = hash(text)
             if then:
                 self._state.apply(then)
 
@@ -108,13 +136,13 @@ class Clipboard(QObject):
         return np.sort(self._sheet.rows.rows_at(np.arange(lines.start, lines.stop)))
 
 
-def _columns(block: list[list[str]], progress: Progress) -> Iterator[list[str]]:
+def _columns(block: list[tuple[str, ...]], progress: Progress) -> Iterator[list[str]]:
     for place in range(len(block[0])):
         progress(place / len(block[0]))
         yield [row[place] for row in block]
 
 
-def _is_table_for(document: Document, block: list[list[str]]) -> bool:
+def _is_table_for(document: Document, block: list[tuple[str, ...]]) -> bool:
     """Whether names over numbers are being pasted into a table that has no values yet."""
     return (
         all(why_not_a_feature(column) == "empty" for column in document.table.columns)

@@ -115,3 +115,21 @@ def test_a_damaged_workbook_gives_a_table_or_a_message(read):
             except InputError:
                 messages += 1
     assert messages > 10
+
+
+def test_error_cells_are_noted_and_keep_their_row(read, contents):
+    reading = read(
+        workbook(Data=[[], [None, "a", "y"], [None, 1, "#DIV/0!"], [None, "#N/A", "#N/A"], [None, 4, 5]])
+    )
+    assert contents(reading.table) == {"a": [1, None, 4], "y": [None, None, 5]}
+    assert "y: “#DIV/0!”, “#N/A” are read as missing." in reading.notes
+
+
+def test_years_merged_over_the_names_are_asked_about(read):
+    def merge(book):
+        for cells in ("A1:A2", "B1:C1", "D1:E1"):
+            book["Data"].merge_cells(cells)
+
+    rows = [["reg", 2020, None, 2021], [None, "e", "n", "e", "n"], *[["a", 1, 2, 3, 4]] * 3]
+    with pytest.raises(Question, match="Both row 1 and row 2"):
+        read(workbook(merge, Data=rows))

@@ -239,3 +239,33 @@ def test_dependence_stays_on_the_leading_feature_as_stages_are_added(page, state
         settle(state)
         shares = page.effects.shares
         assert shares.currentRow() == 0 and page.effects.dependence.scale.column.name == shares.item(0).text()
+
+
+def test_a_stage_that_did_not_move_adds_zero(page, load):
+    load({"depth": 2, "nu": 0.9, "stages": 100}, x=range(5), y=[2, 3, 7, 8, 15])
+    text = page.working.text()
+    assert "h₂(x) + ⋯ + 0\n" in text
+    assert "took no step, and so added 0." in text
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("0.7295264952072861", "Yes: it is about 0.72953."),
+        ("1.500000123456", "No: it is about 1.5000001."),
+        ("1.234567", "Yes: it is 1.234567."),
+    ],
+)
+def test_a_long_value_is_rounded_but_stays_on_its_side(page, load, enter, typed, answer):
+    load(STUMP, x=[1, 2], y=[1, 5])
+    enter("x", typed)
+    assert page.trace.answers(1) == [f"x ≤ 1.5?  {answer}"]
+
+
+def test_scoring_rows_whose_labels_are_all_new_says_so(score, load, page):
+    load(STUMP, c=["a", "a", "b"], y=[1, 1, 5])
+    assert score("c,k\nA,1\nB,2\n")[2] == ["B", "2", "5", "5"]
+    assert page.findChild(QMessageBox) is None
+    score("c,k\np,1\nq,2\n")
+    assert "c: 2 rows have a label that the model has not seen" in page.findChild(QMessageBox).text()
+    page.findChild(QMessageBox).close()
