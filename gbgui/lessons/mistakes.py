@@ -10,6 +10,8 @@ from gbgui.lessons.line_search import LineSearch, search_line
 from gbgui.lessons.rounding import agree
 from gbgui.lessons.steps import Equation, Heading, Note, Step, Working, aside, chain, say
 
+LETTERS = "abcde"
+
 
 @dataclass(frozen=True)
 class Mistake:
@@ -17,7 +19,7 @@ class Mistake:
 
     `step` is the multiple of h that it lands on, or None when it leaves the line of h. `loss` is the loss
     there, and `cost` is how far that lies above the lowest point of L(γ). `remark` says why the mistake is
-    undefined or harmless for this r and h, when it is.
+    undefined or harmless for this r and h, when it is. `letter` marks it on the curve.
     """
 
     key: str
@@ -30,6 +32,7 @@ class Mistake:
     cost: Value | None = None
     happens_to_be_right: bool = False
     remark: str = ""
+    letter: str = ""
 
     @property
     def verdict(self) -> Note:
@@ -43,7 +46,7 @@ class Mistake:
     @property
     def steps(self) -> tuple[Step, ...]:
         worked = (self.formula,) if self.formula else ()
-        return (Heading(self.title), *worked, self.verdict, aside(self.why))
+        return (Heading(f"{self.letter}. {self.title}"), *worked, self.verdict, aside(self.why))
 
 
 def common_mistakes(
@@ -67,7 +70,7 @@ def common_mistakes(
     )
     flipped = Mistake("sign", "Residual reversed", "The residual is y − F. Taking F − y flips the sign of A.")
     same = "h is constant" if len(set(h)) == 1 else "leaf means have the same sum as r" if leaves else ""
-    return (
+    mistakes = (
         _landed(sums, search, Quotient("Σrᵢ", "Σhᵢ"), sum_r, sum_h, "Σh", same),
         _landed(squares, search, Quotient("Σrᵢ", "Σhᵢ²"), sum_r, search.B, "Σh²", "Σr equals Σrᵢhᵢ"),
         _leaf_totals(r, h, leaves, search),
@@ -83,6 +86,7 @@ def common_mistakes(
         ),
         _landed(flipped, search, Quotient("−A", "B"), -search.A, search.B, "B", "A is 0"),
     )
+    return tuple(replace(each, letter=letter) for letter, each in zip(LETTERS, mistakes, strict=True))
 
 
 def mistakes_working(mistakes: Sequence[Mistake]) -> Working:

@@ -26,6 +26,8 @@ DEFAULT_DIGITS = 4
 DIGITS = range(2, 11)
 # A float that agrees with a short decimal this closely differs from it by rounding noise alone.
 _NOISE, _MOST_NOISE = 1e-13, 1e-4
+# With more digits than these, a float agrees with its own rounding by chance.
+_MOST_TRUSTED = 10
 _PLAIN = str.maketrans(f"{MINUS}⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 _FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     "log": math.log,
@@ -52,16 +54,27 @@ class Written:
 
 @lru_cache(maxsize=4096, typed=True)
 def write_number(value: Value, digits: int, form: Form = Form.SHORTEST_EXACT) -> Written:
+    """A number that one more digit would show exactly gets that digit."""
     text = show_number(float(value), digits)
     if not math.isfinite(value):
         return Written(text, None, exact=True)
-    shown = Fraction(text.replace("×10", "e").translate(_PLAIN))
+    shown = read_number(text)
+    if not agree(shown, value):
+        whole_digits = 0 if "×" in text else len(str(int(math.fabs(value))))
+        longer = show_number(float(value), max(digits, whole_digits) + 1)
+        if max(digits, whole_digits) < _MOST_TRUSTED and agree(read_number(longer), value):
+            text, shown = longer, read_number(longer)
     exact = agree(shown, value)
     if isinstance(value, float):
         return Written(text, shown, exact and len(text.strip(f"{MINUS}0.")) <= 13)
     if form is Form.DECIMAL or (exact and form is Form.SHORTEST_EXACT):
         return Written(text, shown, exact)
     return _write_exactly(Fraction(value), form) or Written(text, shown, exact)
+
+
+def read_number(text: str) -> Fraction:
+    """The value of what `show_number` wrote."""
+    return Fraction(text.replace("×10", "e").translate(_PLAIN))
 
 
 def agree(first: Value, second: Value) -> bool:

@@ -92,8 +92,8 @@ def _digits_needed(side: Expression, truth: Value | None, digits: int) -> int:
     last_place = 10.0 ** (math.floor(math.log10(math.fabs(truth))) - digits + 1)
     result = write_number(truth, digits, Form.DECIMAL)
     if "×" not in result.text:
-        # A whole part is written in full, however few digits were asked for.
-        last_place = min(last_place, 1.0)
+        # A whole part, or a short exact value, is written in full however few digits were asked for.
+        last_place = min(last_place, 10.0 ** -len(result.text.partition(".")[2]))
     for places in range(digits, _MOST_DIGITS):
         shown = _as_shown(side, places, Form.SHORTEST_EXACT)
         # Just over a half, or a result midway between two roundings would ask for digits without end.

@@ -23,6 +23,7 @@ class Note:
     parts: tuple[str | Value | Equation, ...]
     quiet: bool = False
     warning: bool = False
+    starts_line: bool = False
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,9 @@ from gbgui.lessons.steps import Link, Working, chain, fold, say
         (("x", Minus(Square(2e-7)), -4e-14), "x = −(2×10⁻⁷)² = −4×10⁻¹⁴"),
         (("x", Call("log", Quotient(4, 2)), 0.6931471805599453), "x = log(4/2) ≈ 0.6931"),
         (("v", Vector((Fraction(-1, 5), Fraction(12345)))), "v = (−1/5, 12345) = (−0.2, 12345)"),
+        (("F₁", plus(1418.0, -145.5), 1272.5), "F₁ = 1418 + (−145.5) = 1272.5"),
+        (("x", Quotient(423_405.0, 2), 211_702.5), "x = 423,405/2 = 211,702.5"),
+        ((plus(23.0, Minus(245 / 12), 245 / 48), 7.6875), "23 − 20.4167 + 5.10417 ≈ 7.6875"),
         (("v", Vector((1 / 3, 1.0))), "v ≈ (0.3333, 1)"),
     ],
 )
@@ -51,7 +54,7 @@ def test_operands_gain_digits_where_they_cancel():
 
 
 def test_every_digit_of_a_long_whole_part_can_be_checked():
-    assert equation_text(chain(minus(163034.6, 87185.4), 75849.2)) == "163,034.6 − 87,185.4 ≈ 75,849"
+    assert equation_text(chain(minus(163034.612, 87185.4), 75849.212)) == "163,034.6 − 87,185.4 ≈ 75,849"
 
 
 def test_a_long_sum_is_elided():

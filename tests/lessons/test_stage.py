@@ -8,7 +8,6 @@ from gbgui.core.line_search import Outcome
 from gbgui.core.losses import LOSSES
 from gbgui.core.recipe import LeafOverride
 from gbgui.core.run import Run
-from gbgui.document.digits import show_number
 from gbgui.document.document import Document, Roles
 from gbgui.document.fitting import prepare
 from gbgui.document.position import Phase, Position
@@ -18,6 +17,7 @@ from gbgui.formats.examples import EXAMPLES
 from gbgui.lessons.lab import lab_for_stage, read_lab, why_not_in_lab
 from gbgui.lessons.line_search import search_line
 from gbgui.lessons.render import as_latex, as_text
+from gbgui.lessons.rounding import write_number
 from gbgui.lessons.stage import stage_working
 
 
@@ -60,7 +60,7 @@ def table_of(y, x=None, weight=None, exposure=None, stages=1, **settings):
         (0, Phase.UPDATE, "F₀ = Σyᵢ/n = (83 + 55 + 92)/3 ≈ 76.67"),
         (1, Phase.GRADIENT, "g = −∂ℓ/∂F = y − F = r"),
         (1, Phase.GRADIENT, "Row 2: r = y − F₀ ≈ 55 − 76.67 = −21.67"),
-        (1, Phase.TREE, "R₂: h₂ ≈ (6.333 + 15.33)/2 ≈ 10.83"),
+        (1, Phase.TREE, "h(R₂) ≈ (6.333 + 15.33)/2 ≈ 10.83"),
         (1, Phase.LINE_SEARCH, "γ* = A/B = 704.2/704.2 = 1"),
         (1, Phase.LINE_SEARCH, "L(γ*) = ½((−4.5)² + 0² + 4.5²) = 20.25"),
         (1, Phase.LINE_SEARCH, "L(0) − L(γ*) ≈ 372.3 − 20.25 ≈ 352.1"),
@@ -120,18 +120,21 @@ def test_every_working_passes_a_calculator_and_shows_the_engines_numbers(loss, c
             (Phase.TREE, stage.h[vectors.leaf[index]]),
             (Phase.UPDATE, stage.loss),
         ):
-            assert f" {show_number(value, digits)}\n" in texts[phase] or abs(value) < 1e-12
+            assert f" {write_number(float(value), digits).text}\n" in texts[phase] or abs(value) < 1e-12
             assert as_latex(told.working(2, phase)).isascii()
-        assert f" {show_number(round(told.run.f0, 14), digits)}\n" in told(0, digits=digits)
+        assert f" {write_number(float(round(told.run.f0, 14)), digits).text}\n" in told(0, digits=digits)
         if stage.outcome.moves:
-            assert f" {show_number(vectors.after[index], digits)}\n" in texts[Phase.UPDATE]
-            assert step == "fixed" or show_number(stage.leaf_gamma[0], digits) in texts[Phase.LINE_SEARCH]
+            assert f" {write_number(float(vectors.after[index]), digits).text}\n" in texts[Phase.UPDATE]
+            assert (
+                step == "fixed"
+                or write_number(float(stage.leaf_gamma[0]), digits).text in texts[Phase.LINE_SEARCH]
+            )
     assert checked > 40
 
 
 def test_a_changed_leaf_moves_gamma_off_one(calculator_check):
     told = example("Three weights").with_leaves(-10.0, 5.0)
-    assert "R₁ was changed by hand to h₁ = −10, in place of its mean, −21.67." in told(1, Phase.TREE)
+    assert "R₁ was changed by hand to h(R₁) = −10, in place of its mean, −21.67." in told(1, Phase.TREE)
     assert "γ* = A/B = 325/150 ≈ 2.167" in told(1, Phase.LINE_SEARCH)
     assert "γ* is 1" not in told(1)
     assert calculator_check(told(1, Phase.LINE_SEARCH) + told(1))
@@ -173,9 +176,9 @@ def test_a_large_table_is_told_briefly_from_its_first_and_last_rows(settings):
     vectors = told.run.vectors(1)
     members = np.flatnonzero((vectors.leaf == 2) & (True if vectors.drawn is None else vectors.drawn))
     line = told(1, Phase.TREE, leaf=2).splitlines()[1]
-    terms = re.search(r"\((.*)\)/", line)[1].split(" + ")
+    terms = re.search(r"[=≈] \((.*)\)/", line)[1].split(" + ")
     assert [term.strip("()") for term in terms if term != "⋯"] == [
-        show_number(vectors.g[index]) for index in (*members[:3], members[-1])
+        write_number(float(vectors.g[index]), 4).text for index in (*members[:3], members[-1])
     ]
     assert all(len(told(1, phase)) < 3000 for phase in Phase)
     assert ("drawn for this stage" in told(1, Phase.TREE)) == ("subsample" in settings)

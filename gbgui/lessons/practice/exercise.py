@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from gbgui.document.document import Document, Lab
 from gbgui.lessons.rounding import DEFAULT_DIGITS, write_number
-from gbgui.lessons.steps import Step, Working, fold, say
+from gbgui.lessons.steps import Note, Step, Working, fold
 
 Answer: TypeAlias = Fraction | bool
 
@@ -54,7 +54,8 @@ class Exercise:
 
     @property
     def solution(self) -> Working:
-        listed = (say(f"{slip.title}: gives {self._wrong_entries(slip)}. {slip.why}") for slip in self.slips)
+        texts = (f"{slip.title}: gives {self._wrong_entries(slip)}. {slip.why}" for slip in self.slips)
+        listed = (Note((text,), starts_line=True) for text in texts)
         return Working("Solution", (*self.steps, fold("Common mistakes", *listed)))
 
     def _wrong_entries(self, slip: Slip) -> str:

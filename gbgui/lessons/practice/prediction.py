@@ -90,10 +90,10 @@ def prediction_exercise(dice: Dice) -> Exercise:
         hint="Find the row's leaf in each tree. Every tree adds ν times its leaf's value to F₀.",
         steps=(
             *(
-                chain(name, value, label=_path(tree, row[tree.feature]))
+                chain(f"{name}(x)", value, label=_path(tree, row[tree.feature]))
                 for name, tree, value in zip(names, trees, h, strict=True)
             ),
-            chain("F₃", "F₀ + ν(h₁ + h₂ + h₃)", plus(f0, times(nu, Sum(tuple(h)))), answer),
+            chain("F₃", "F₀ + ν(h₁(x) + h₂(x) + h₃(x))", plus(f0, times(nu, Sum(tuple(h)))), answer),
         ),
         candidate_slips=(
             Slip("No shrinkage", "Each leaf value is multiplied by ν.", (f0 + total,)),

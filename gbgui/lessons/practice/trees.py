@@ -43,7 +43,10 @@ def leaf_values_exercise(dice: Dice) -> Exercise:
         blanks=tuple(Blank(f"h in {leaf_name(leaf)}", value) for leaf, value in enumerate(means)),
         hint="Take one leaf at a time. Which single number is nearest to its residuals, in squared error?",
         steps=(
-            *(_mean_step("h", group, f"Leaf {leaf_name(leaf)}") for leaf, group in enumerate(groups)),
+            *(
+                _mean_step(f"h({leaf_name(leaf)})", group, f"Leaf {leaf + 1}")
+                for leaf, group in enumerate(groups)
+            ),
             aside("The slope of ½Σ(rᵢ − h)² within a leaf is −Σ(rᵢ − h), which is 0 at the mean."),
         ),
         candidate_slips=(

@@ -24,7 +24,7 @@ def leaf_search_steps(scene: Scene) -> list[Step]:
     leaves = scene.leaves_worked if scene.small else [scene.leaf]
     first, *others = (_newton_step(scene, leaf) if newton else _best_step(scene, leaf) for leaf in leaves)
     if loss.is_quadratic:
-        method = "Under squared error a leaf's best step is its mean residual, so γⱼ is hⱼ again."
+        method = "Under squared error a leaf's best step is its mean residual, so γⱼ is h(Rⱼ) again."
     elif newton:
         method = (
             "Each γⱼ is one Newton step: the lowest point of a parabola that matches the leaf's loss at 0."

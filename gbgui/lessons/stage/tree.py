@@ -34,8 +34,15 @@ def leaf_mean(scene: Scene, leaf: int, symbol: str) -> Equation:
     size = np.abs(scene.vectors.g[scene.shown(leaf)]).max() or np.abs(scene.stage.h).max()
     mean = without_noise(float(node.mean), float(size))
     summed = Quotient(mean * weight, weight) if node.rows > LONGEST_IN_FULL else None
-    name = "mean" if symbol == "h" and leaf in scene.stage.edited else symbol + subscript(leaf + 1)
-    return chain(name, Quotient(terms, weight), summed, mean, label=leaf_name(leaf))
+    sides = Quotient(terms, weight), summed, mean
+    if symbol == "h" and leaf not in scene.stage.edited:
+        return chain(_leaf_value(leaf), *sides)
+    return chain("mean" if symbol == "h" else symbol + subscript(leaf + 1), *sides, label=leaf_name(leaf))
+
+
+def _leaf_value(leaf: int) -> str:
+    """Within a stage, a subscript on h is always a row."""
+    return f"h({leaf_name(leaf)})"
 
 
 def edit_notes(scene: Scene) -> list[Note]:
@@ -46,7 +53,7 @@ def edit_notes(scene: Scene) -> list[Note]:
     return [
         warn(
             f"{leaf_name(leaf)} was changed by hand to ",
-            chain(f"h{subscript(leaf + 1)}", float(stage.h[leaf])),
+            chain(_leaf_value(leaf), float(stage.h[leaf])),
             ", in place of its mean, ",
             float(stage.tree.nodes[stage.tree.leaf_nodes[leaf]].mean),
             "." + ignored,

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
 
 from gbgui.document.digits import show_number
 from gbgui.lessons.expressions import Value
-from gbgui.lessons.mistakes import Mistake, mistakes_working
+from gbgui.lessons.mistakes import LETTERS, Mistake, mistakes_working
 from gbgui.ui.figures.working import WorkingView
-from gbgui.ui.lab.pictures import LETTERS
 from gbgui.ui.theme import Ink, colour, scaled
 from gbgui.ui.widgets import row, tooltip
 
 _HEADINGS = "", "mistake", "γ", "loss", "costs"
+_NAME, _LOSS = 1, 3
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -36,7 +37,7 @@ class MistakeList(QWidget):
         header.setStretchLastSection(False)
         header.setMinimumSectionSize(18)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
         for item in (self.table.headerItem(), *self._items):
             for column in range(2, len(_HEADINGS)):
                 item.setTextAlignment(column, _RIGHT)
@@ -66,14 +67,27 @@ class MistakeList(QWidget):
                 )
                 ink = Ink.ERROR if mistake.cost else Ink.GOOD
             for column, text in enumerate((mistake.title, *numbers), start=1):
-                item.setText(column, text if column == 1 else f"   {text}")
+                item.setText(column, text if column == _NAME else f"   {text}")
                 item.setToolTip(column, tooltip(f"{mistake.title}\n{mistake.remark or mistake.why}"))
             item.setForeground(0, colour(Ink.ERROR))
             item.setForeground(4, colour(ink))
             item.setSizeHint(0, QSize(scaled(18), scaled(23)))
         self.table.setFixedHeight(self.table.header().sizeHint().height() + len(mistakes) * scaled(23) + 2)
+        self._make_room_for_names()
         self.detail.digits = digits
         self._show_detail()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._make_room_for_names()
+
+    def _make_room_for_names(self) -> None:
+        """The loss gives way, since the working below states it."""
+        metrics, rows = self.table.fontMetrics(), (self.table.headerItem(), *self._items)
+        needed = sum(
+            max(metrics.horizontalAdvance(item.text(column)) for item in rows) + scaled(9)
+            for column in range(len(_HEADINGS))
+        )
+        self.table.setColumnHidden(_LOSS, needed > self.table.width())
 
     def _announce(self) -> None:
         self._show_detail()

@@ -1,5 +1,6 @@
 """The lab's three pictures of one line search."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -10,6 +11,7 @@ from gbgui.document.digits import equation
 from gbgui.lessons.lab import LabCase
 from gbgui.lessons.line_search import LineSearch, search_line
 from gbgui.lessons.mistakes import Mistake, common_mistakes
+from gbgui.ui.figures.canvas import Span
 from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.labels import ANY_SIDE, BELOW, Label
 from gbgui.ui.figures.line_search import Curve, Stop, frame_steps, line_search_picture
@@ -18,8 +20,6 @@ from gbgui.ui.figures.picture import Picture
 from gbgui.ui.lab.geometry import geometry_picture
 from gbgui.ui.lab.vectors import vectors_picture
 from gbgui.ui.theme import Ink
-
-LETTERS = "abcde"
 
 
 @dataclass(frozen=True)
@@ -65,26 +65,35 @@ class Scene:
         draggable = [*([trial.gamma] if trial else []), *([float(search.step)] if search.moves else [])]
         return replace(
             picture,
-            marks=[*picture.marks, *self._mistake_marks(curve, base, [stop.gamma for stop in stops])],
+            marks=[*picture.marks, *self._mistake_marks(curve, base, [stop.gamma for stop in stops], span)],
             handles=[(gamma, base + curve.rise(gamma)) for gamma in draggable],
         )
 
     def geometry(self, trial: Stop | None = None) -> Picture:
         return geometry_picture(self.search, trial)
 
-    def _mistake_marks(self, curve: Curve, base: float, taken: list[float]) -> Iterator[Mark]:
-        letters: dict[float, list[str]] = {}
-        for letter, mistake in zip(LETTERS, self.mistakes, strict=True):
-            if mistake.step is not None and mistake.cost and float(mistake.step) not in taken:
-                letters.setdefault(float(mistake.step), []).append(letter)
-            elif mistake.step is None and mistake.gamma is not None and mistake.loss is not None:
+    def _mistake_marks(self, curve: Curve, base: float, taken: list[float], span: Span) -> Iterator[Mark]:
+        """Mistakes that land together share a ring, and those beyond the frame are named at its edge."""
+        groups: dict[tuple[float, float], list[Mistake]] = {}
+        for mistake in self.mistakes:
+            if mistake.gamma is None or mistake.loss is None:
+                continue
+            if mistake.step is None:
                 at = float(mistake.gamma), base + float(mistake.loss - self.search.loss_before)
-                yield Dots(*at, Ink.ERROR, 8, Shape.RING)
-                yield Label(*at, letter, Ink.ERROR, gap=4)
-        for step, here in letters.items():
-            loss = base + curve.rise(step)
-            yield Dots(step, loss, Ink.ERROR, 8, Shape.RING)
-            yield Label(step, loss, ", ".join(here), Ink.ERROR, (BELOW, *ANY_SIDE), optional=True, gap=4)
+            else:
+                at = float(mistake.step), base + curve.rise(float(mistake.step))
+            if not span[0] <= at[0] <= span[1]:
+                at = math.copysign(math.inf, at[0] - span[0]), -math.inf
+            groups.setdefault(at, []).append(mistake)
+        for (step, loss), here in groups.items():
+            letters = ", ".join(mistake.letter for mistake in here)
+            ink = Ink.ERROR if here[0].cost else Ink.GOOD
+            if math.isinf(step):
+                yield Label(step, loss, f"← {letters}" if step < 0 else f"{letters} →", ink, gap=2)
+                continue
+            shared = any(math.isclose(step, other) for other in (0.0, *taken))
+            yield Dots(step, loss, ink, 18, Shape.HALO) if shared else Dots(step, loss, ink, 8, Shape.RING)
+            yield Label(step, loss, letters, ink, (BELOW, *ANY_SIDE), gap=10 if shared else 4)
 
     def _verdict(self, trial: Stop | None) -> str:
         search = self.search

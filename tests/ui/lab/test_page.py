@@ -13,7 +13,11 @@ from gbgui.document.document import Lab
 from gbgui.document.edits import SetLab
 from gbgui.lessons.lab import LAB_EXAMPLES, read_lab
 from gbgui.lessons.line_search import search_line
+from gbgui.lessons.mistakes import mistakes_working
+from gbgui.lessons.render import as_text
+from gbgui.ui.figures.labels import Label
 from gbgui.ui.lab.geometry import plane_of
+from gbgui.ui.lab.pictures import Scene
 
 CASES = json.loads((Path(__file__).parents[2] / "lessons" / "line_searches.json").read_text())
 LEFT = Qt.MouseButton.LeftButton
@@ -175,3 +179,17 @@ def test_a_saved_lab_with_a_bad_entry_opens_with_a_message(window, state):
     enter(lab.entries.boxes["r"], "1, 2, 3")
     assert lab.curve.isVisible()
     assert lab.scene.case == read_lab(Lab(r="1, 2, 3"))
+
+
+def test_mistakes_keep_their_letters_where_they_land_on_other_marks(app):
+    scene = Scene(read_lab(Lab(r="-4, -3, 1, 2, 4", h="-7, -7, 7/3, 7/3, 7/3", nu=0.5)))
+    always = {mark.text for mark in scene.curve().marks if isinstance(mark, Label) and not mark.optional}
+    assert {"a, b", "d", "← e"} <= always
+    assert "d. ν inside γ*" in as_text(mistakes_working(scene.mistakes))
+
+
+def test_the_mistakes_names_are_whole_in_a_narrow_window(window, lab):
+    window.resize(1100, 720)
+    QGuiApplication.processEvents()
+    table = lab.mistakes.table
+    assert table.columnWidth(1) >= table.sizeHintForColumn(1)

@@ -25,7 +25,7 @@ def test_it_follows_the_phase_and_the_selection(window, state, panel):
         seen.append(panel.view.text())
     vectors = state.frame.vectors
     assert [text.splitlines()[0] for text in seen] == [f"Stage 2: {phase.title.lower()}" for phase in Phase]
-    assert f"Row 8: r = y − F₁ = 96 − 81.625 ≈ {show_number(vectors.g[7])}" in seen[0]
+    assert f"Row 8: r = y − F₁ = 96 − 81.625 = {vectors.g[7]:.3f}" in seen[0]
     assert "Row 8 is in R₃" in seen[1]
     assert f"{show_number(vectors.after[7])}\n" in seen[3]
     state.go(Position(2, Phase.TREE))
