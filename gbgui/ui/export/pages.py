@@ -21,6 +21,8 @@ from gbgui.ui.theme import Ink, colour, font, look
 WIDTH = 660
 """Of the text, which is centred on A4 or on Letter."""
 _MARGIN, _TEXT_SIZE, _LINE_GAP, _ROW_HEIGHT, _CELL_PADDING = 64, 13, 6, 22, 22
+# Letter is the shorter paper.
+_LEAST_ROOM = 11 * 96 - 2 * _MARGIN
 _Align = Qt.AlignmentFlag
 
 
@@ -49,7 +51,7 @@ def on_paper() -> Iterator[None]:
 
 
 def text_strip(text: str, size: int = _TEXT_SIZE, bold: bool = False, ink: Ink = Ink.TEXT) -> Strip:
-    """A paragraph. One in bold is a heading, and stays with what follows."""
+    """A paragraph. A heading, in bold, and one that ends in a colon stay with what follows."""
     face, flags = font(size, bold), Qt.TextFlag.TextWordWrap
     height = QFontMetricsF(face).boundingRect(QRectF(0, 0, WIDTH, 0), flags, text).height() + _LINE_GAP
 
@@ -58,13 +60,14 @@ def text_strip(text: str, size: int = _TEXT_SIZE, bold: bool = False, ink: Ink =
         painter.setPen(colour(ink))
         painter.drawText(QRectF(0, 0, WIDTH, height), flags | Qt.TextFlag.TextDontClip, text)
 
-    return Strip(height, paint, keep=bold)
+    return Strip(height, paint, keep=bold or text.endswith(":"))
 
 
 def step_strips(steps: Iterable[Step], digits: int = DEFAULT_DIGITS) -> list[Strip]:
     sheet = lay_out(steps, WIDTH, font(_TEXT_SIZE), digits)
     return [
-        Strip(line.bottom - line.top + _LINE_GAP, partial(_paint_line, sheet, line)) for line in sheet.lines
+        Strip(line.bottom - line.top + _LINE_GAP, partial(_paint_line, sheet, line), line.runs_on)
+        for line in sheet.lines
     ]
 
 
@@ -82,7 +85,9 @@ def table_strips(rows: Sequence[Sequence[str]]) -> list[Strip]:
 
 
 def together(strips: Sequence[Strip]) -> list[Strip]:
-    """On one page, if a page can hold them."""
+    """On one page, if a page can hold them. Otherwise they keep their own places to break."""
+    if sum(strip.height for strip in strips) > _LEAST_ROOM:
+        return list(strips)
     return [*(replace(strip, keep=True) for strip in strips[:-1]), *strips[-1:]]
 
 

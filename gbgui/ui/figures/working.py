@@ -1,9 +1,10 @@
 """Worked steps, typeset to fit the width. Derivations unfold on request."""
 
 import re
+from collections.abc import Callable
 from typing import cast
 
-from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QFont, QHelpEvent, QLinearGradient, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolButton, QToolTip, QWidget
 
@@ -18,7 +19,7 @@ from gbgui.ui.theme import Ink, colour, font
 from gbgui.ui.widgets import tooltip
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 11, 14, 3, 6
-_SYMBOL = re.compile("γ[*ⱼ₀-₉]|[a-z]{3,}|.")
+_SYMBOL = re.compile("γ[*ⱼ₀-₉]|R[ⱼ₀-₉]|[a-z]{3,}|.")
 
 
 class WorkingView(QAbstractScrollArea):
@@ -82,6 +83,21 @@ class WorkingView(QAbstractScrollArea):
             fade.setStops([(0.0, colour(Ink.CARD, 0)), (1.0, colour(Ink.CARD))])
             painter.fillRect(strip, fade)
 
+    def whole_drawing(self, width: int) -> tuple[QSize, Callable[[QPainter], None]]:
+        """Every line, however far it is scrolled, with the folds as they are."""
+        start_loading()
+        finish_loading()
+        steps = self.working.steps if self.working else ()
+        sheet = lay_out(steps, _room_in(width), self._font, self.digits, self._unfolded)
+
+        def paint(painter: QPainter) -> None:
+            painter.save()
+            painter.translate(_LEFT, _TOP)
+            paint_lines(painter, sheet)
+            painter.restore()
+
+        return QSize(width, round(sheet.height) + _TOP + _BOTTOM), paint
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             self.paint_on(painter)
@@ -131,7 +147,7 @@ class WorkingView(QAbstractScrollArea):
     @property
     def _room(self) -> int:
         """The same with a scroll bar as without, so that its coming and going never moves the text."""
-        return max(self.width() - _LEFT - _RIGHT, 120)
+        return _room_in(self.width())
 
     @property
     def _font(self) -> QFont:
@@ -194,6 +210,10 @@ class WorkingView(QAbstractScrollArea):
     def reveal(self, button: QToolButton) -> None:
         if not self.viewport().rect().contains(button.geometry()):
             self.verticalScrollBar().setValue(self.verticalScrollBar().value() + button.y())
+
+
+def _room_in(width: int) -> int:
+    return max(width - _LEFT - _RIGHT, 120)
 
 
 class _Offer(QToolButton):

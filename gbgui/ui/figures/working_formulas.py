@@ -6,7 +6,6 @@ font's glyphs. It is imported on first use.
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -21,6 +20,7 @@ _SCRIPT_SCALE, _SCRIPT_RISE = 0.7, 0.38
 _RULE, _RULE_GAP, _RULE_OVERHANG = 0.055, 0.17, 0.1
 _SPACE_AROUND = {Role.RELATION: 0.3, Role.OPERATOR: 0.22}
 _SUBSCRIPT_DIGIT = re.compile("[₀-₉]")
+_BRACKET = re.compile(r"(\(|\)²?(?![⁰¹²³⁴-⁹⁻ᵖ₀-₉ᵢⱼₘ*′″]))")
 _LAYOUT_SIZE = 100
 
 
@@ -54,8 +54,6 @@ class Box:
 
 @cache
 def math_font() -> Any:
-    # ziamath finds its font in a way that Python 3.11 and 3.12 warn about.
-    warnings.filterwarnings("ignore", "path is deprecated", DeprecationWarning)
     from ziamath.zmath import Latex
 
     return Latex("x").font
@@ -112,7 +110,9 @@ def _token_box(token: Token) -> Box:
     if token.role is Role.COMMA:
         return _row((_character(","), Box(0.25)))
     if token.latex or any(character.isalpha() or character == "½" for character in token.text):
-        return _symbol(token)
+        pieces = [] if token.latex else list(filter(None, _BRACKET.split(token.text)))
+        # Brackets cost ziamath most, and what stands between them has mostly been set already.
+        return _row(_token_box(Atom(piece)) for piece in pieces) if len(pieces) > 1 else _symbol(token)
     space = Box(_SPACE_AROUND.get(token.role, 0.08 if token.text == "×" else 0.0))
     return _row((space, *map(_character, token.text), space))
 

@@ -42,10 +42,13 @@ class Formula:
 
 @dataclass
 class Line:
+    """A line that `runs_on` belongs with the next: it is a heading, or its equation or sentence goes on."""
+
     ascent: float
     descent: float
     gap_above: float
     top: float = 0.0
+    runs_on: bool = False
     items: list[tuple[float, Formula | Words]] = field(default_factory=list)
 
     @property
@@ -109,6 +112,8 @@ class _Flow:
                 case Equation():
                     self._equation(step)
                 case Note(quiet=quiet, warning=warning):
+                    if step.starts_line:
+                        self._break()
                     ink = Ink.ERROR if warning else Ink.MUTED if quiet else Ink.TEXT
                     self._sentence(note_text(step, self._digits).strip(), ink)
                 case Heading(text):
@@ -133,10 +138,10 @@ class _Flow:
         for side, width in zip(sides, widths, strict=True):
             ink = accent if side is sides[0] or side is sides[-1] else Ink.TEXT
             if self._x + width > self._width >= hanging + width:
-                self._break(hanging)
+                self._wrap(hanging)
             for box in side:
                 if self._x + box.width * self.em > self._width:
-                    self._break(hanging)
+                    self._wrap(hanging)
                 self._place(Formula(box, box.width * self.em, ink))
         if self.lines[-1].items[0][0] == hanging:
             self._break()
@@ -148,10 +153,11 @@ class _Flow:
         while self._x + words.width > self._width:
             fitting = self._fitting(words.text)
             self._place(self._words(fitting, ink))
-            self._break(gap=0.12)
             words = self._words(words.text[len(fitting) :].lstrip(), ink)
             if not words.text:
+                self._break(gap=0.12)
                 return
+            self._wrap(gap=0.12)
         self._place(words)
 
     def _fitting(self, text: str) -> str:
@@ -167,7 +173,7 @@ class _Flow:
     def _heading(self, text: str, ink: Ink) -> None:
         self._break(gap=0.85)
         self._place(Words(text, self._bold_metrics.horizontalAdvance(text), ink, bold=True))
-        self._break()
+        self._wrap()
 
     def _fold(self, fold: Fold) -> None:
         if self._unfolded is not None and fold.title not in self._unfolded:
@@ -197,6 +203,10 @@ class _Flow:
             else:
                 self._break()
         self._in_prose = prose
+
+    def _wrap(self, x: float | None = None, gap: float = 0.42) -> None:
+        self.lines[-1].runs_on = True
+        self._break(x, gap)
 
     def _break(self, x: float | None = None, gap: float = 0.42) -> None:
         self.lines.append(Line(self._metrics.ascent(), self._metrics.descent(), gap * self.em))

@@ -75,7 +75,10 @@ class ProblemCard(Card):
             self._size_text()
 
     def _size_text(self) -> None:
-        self._sheet.setStyleSheet(f"QLabel, QLineEdit, QComboBox {{ font-size: {scaled(15)}px; }}")
+        style = f"QLabel, QLineEdit, QComboBox {{ font-size: {scaled(15)}px; }}"
+        # Setting even the same sheet again restyles every child.
+        if style != self._sheet.styleSheet():
+            self._sheet.setStyleSheet(style)
 
     def _edit(self, place: int, entry: str | bool) -> None:
         self.attempt.enter(place, entry)

@@ -3,7 +3,9 @@ import re
 import pytest
 from PySide6.QtGui import QImage, QPainter
 
-from gbgui.ui.export.pages import WIDTH, Pages, Strip, on_paper, table_strips, together
+from gbgui.lessons.expressions import plus
+from gbgui.lessons.steps import Heading, Note, chain
+from gbgui.ui.export.pages import WIDTH, Pages, Strip, on_paper, step_strips, table_strips, together
 from gbgui.ui.theme import Ink, colour, look
 
 
@@ -67,3 +69,14 @@ def test_paper_is_light_whatever_the_window_is(app, monkeypatch):
     with on_paper():
         assert colour(Ink.TEXT) == light
     assert colour(Ink.TEXT) != light
+
+
+def test_no_page_ends_on_a_heading_or_within_an_equation(app):
+    *lines, last, after = step_strips([Heading("Sums"), chain("A", plus(*range(60)), 1770), chain("B", 1)])
+    assert len(lines) > 2
+    assert all(line.keep for line in lines)
+    assert (last.keep, after.keep) == (False, False)
+
+
+def test_each_item_of_a_list_has_its_own_line(app):
+    assert len(step_strips([Note((text,), starts_line=True) for text in ("One.", "Two.")])) == 2

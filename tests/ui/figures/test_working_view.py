@@ -133,3 +133,13 @@ def test_svg_shows_what_the_painter_does_and_keeps_text_as_text(app, for_the_web
 def test_importing_the_panel_does_not_import_the_typesetter():
     code = "import sys, gbgui.ui.panels.working; sys.exit('ziamath' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_an_export_holds_every_line_with_the_folds_as_they_are(view):
+    size, paint = view.whole_drawing(500)
+    assert size.height() > view.sheet.height > view.height()
+    words = [item.text for line in view.sheet.lines for _, item in line.items if isinstance(item, Words)]
+    written = "".join(ElementTree.fromstring(Drawing("Working", size, paint).svg()).itertext())
+    assert [text for text in words if "".join(text.split()) not in "".join(written.split())] == []
+    view.offers[0].click()
+    assert view.whole_drawing(500)[0].height() > size.height()
