@@ -26,6 +26,9 @@ def model_working(trace: Trace) -> Working:
         added = (Minus(-update) if update < 0 else update for update in updates)
         steps.append(chain(score, long_sum((f0, *added), count + 1), trace.score, label="This row"))
     steps += _link_steps(trace)
+    if idle := [number for number in range(1, count + 1) if not trace.stage(number).outcome.moves]:
+        subject = f"Stage {idle[0]:,}" + (f" and {len(idle) - 1:,} more" if len(idle) > 1 else "")
+        steps.append(aside(f"{subject} took no step, and so added 0."))
     if count and recipe.step.by_leaf:
         steps.append(aside("γₘ(x) is the step γⱼ of the leaf that x reaches in tree m."))
     return Working("The model", tuple(steps))
@@ -35,11 +38,12 @@ def _term(stage: Stage, rule: StepRule, nu: float) -> tuple[Expression, Expressi
     """One stage's term, in symbols and with its numbers."""
     m = subscript(stage.number)
     if rule.by_leaf:
-        return f"νγ{m}(x)", times(nu, f"γ{m}(x)")
-    if rule is StepRule.FIXED:
-        return f"νh{m}(x)", times(nu * float(stage.leaf_gamma[0]), f"h{m}(x)")
-    # The step that was taken, which is 0 when the direction was rejected.
-    return f"νγ*{m}h{m}(x)", times(nu, float(stage.leaf_gamma[0]), Call(f"h{m}", "x"))
+        symbol, term = f"νγ{m}(x)", times(nu, f"γ{m}(x)")
+    elif rule is StepRule.FIXED:
+        symbol, term = f"νh{m}(x)", times(nu, f"h{m}(x)")
+    else:
+        symbol, term = f"νγ*{m}h{m}(x)", times(nu, float(stage.leaf_gamma[0]), Call(f"h{m}", "x"))
+    return symbol, term if stage.outcome.moves else 0.0
 
 
 def _link_steps(trace: Trace) -> list[Step]:

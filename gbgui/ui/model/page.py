@@ -32,8 +32,8 @@ from gbgui.ui.widgets import button, row, split
 
 _ACROSS, _DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 _TRACE = "trace"
-# Three lines of working over the strip of trees.
-_MODEL_HEIGHT = 236
+# The least: three lines of working over the strip of trees.
+_MODEL_HEIGHT = 220
 
 
 class ModelPage(View):
@@ -101,12 +101,13 @@ class ModelPage(View):
         self._model_card.define(defined("F", "ν", "γ*", "h"))
         self._form_card.define("Type over any field. A blank is a missing value, and a new level is allowed.")
         self._waterfall_card.define("Each bar is what one stage adds to this row's score. Hollow bars fall.")
-        plots = split("plots", _DOWN, [(1, self._waterfall_card), (1, self.effects.dependence_card)])
-        below = split("below", _ACROSS, [(40, self.path), (41, plots), (19, self.effects.influence_card)])
-        model = split("model", _DOWN, [(1, self._model_card), (3, below)])
-        self.setLayout(
-            row(split("page", _ACROSS, [(20, self._form_card), (80, model)]), margins=(8, 8, 8, 0))
+        below = split("row", _ACROSS, [(58, self.path), (42, self._waterfall_card)])
+        model = split("trees", _DOWN, [(36, self._model_card), (64, below)])
+        effects = split(
+            "effects", _DOWN, [(1, self.effects.influence_card), (1, self.effects.dependence_card)]
         )
+        columns = split("columns", _ACROSS, [(20, self._form_card), (56, model), (24, effects)])
+        self.setLayout(row(columns, margins=(8, 8, 8, 0)))
 
     def _stand_in(self, text: str) -> None:
         self.trace = self._fit = None

@@ -12,13 +12,16 @@ from gbgui.core.model import contributions
 from gbgui.core.run import Run
 from gbgui.core.stage import Stage
 from gbgui.core.trees.tree import Split
-from gbgui.document.digits import subscript
+from gbgui.document.digits import relation, show_number, subscript
 from gbgui.document.fitting import Prepared
 from gbgui.document.labels import shortened
-from gbgui.document.rules import split_text
+from gbgui.document.rules import split_text, threshold_text
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
+from gbgui.lessons.rounding import read_number
 from gbgui.ui.model.new_row import NewRow
+
+_FEWEST_DIGITS, _DIGITS_SHOWN_WHOLE = 5, 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,13 +98,24 @@ class Trace:
         elif column.kind is Kind.CATEGORY:
             entry, seen = self.row.text(column).strip(), value in split.left_levels + split.right_levels
         else:
-            entry, seen = (
-                value_text(column, value) + (", on the threshold" * (value == split.threshold)),
-                True,
-            )
+            entry, seen = _beside_threshold(column, value, split.threshold), True
         reason = "" if seen else ", which this node never saw, so it takes the heavier side"
         question = split_text(split, column).replace(column.name, shortened(column.name), 1)
         return f"{question}?  {'Yes' if left else 'No'}: it is {entry}{reason}."
+
+
+def _beside_threshold(column: Column, value: float, threshold: float | None) -> str:
+    """A long number is rounded, but never onto or past the threshold as it is shown."""
+    if value == threshold:
+        return f"{value_text(column, value)}, on the threshold"
+    if column.kind is Kind.NUMBER and relation(value, _DIGITS_SHOWN_WHOLE) != "=":
+        bounded = threshold is not None and math.isfinite(threshold)
+        bar = float(read_number(threshold_text(column, threshold or 0.0))) if bounded else math.inf
+        for digits in range(_FEWEST_DIGITS, 15):
+            rounded = float(read_number(text := show_number(value, digits)))
+            if rounded != value and np.sign(rounded - bar) == np.sign(value - bar):
+                return f"about {text}"
+    return value_text(column, value)
 
 
 def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow) -> Trace:
