@@ -38,6 +38,7 @@ class SheetActions(QObject):
         self.all = [*self._cell_actions, self._gap(), *self._row_actions, self._gap(), *self._column_actions]
 
         sheet.data_model.typed.connect(self._enter)
+        sheet.data.outgrown.connect(self._rows.run_on)
         sheet.selected.connect(self.update)
         state.document_changed.connect(names.abandon)
         sheet.data.column_header.sectionDoubleClicked.connect(columns.rename_at)
@@ -119,6 +120,10 @@ class SheetActions(QObject):
             self._action("sort_down", "Sort descending", partial(columns.sort, True), "one column"),
             self._action("unsort", "Show rows in their own order", columns.unsort, "sorted"),
         ]
+        stage = self._action("show_stage", "Show the stage's numbers", self._show_stage, "")
+        stage.setCheckable(True)
+        stage.setChecked(True)
+        self._stage_shown = stage
         return [
             self._action("add_column", "Add a column", columns.add, ""),
             self._action("insert_columns", "Insert columns to the left", columns.insert, "data"),
@@ -128,6 +133,7 @@ class SheetActions(QObject):
             self._submenu("Column type", list(self._kinds.values())),
             self._gap(),
             *self._sorts,
+            stage,
         ]
 
     def _action(
@@ -154,6 +160,9 @@ class SheetActions(QObject):
         gap = QAction(self)
         gap.setSeparator(True)
         return gap
+
+    def _show_stage(self) -> None:
+        self._sheet.show_stage(self._stage_shown.isChecked())
 
     def _enter(self, row: int, place: int, text: str) -> None:
         attempt(

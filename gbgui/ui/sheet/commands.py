@@ -29,6 +29,10 @@ class RowCommands(QObject):
     def add(self) -> None:
         self._insert(len(self._sheet.rows), 1)
 
+    def run_on(self, place: int) -> None:
+        """A row at the end, with the cursor at this place in it."""
+        self._insert(len(self._sheet.rows), 1, place)
+
     def insert(self) -> None:
         """As many as are selected, above the first."""
         rows = self.selected()
@@ -57,10 +61,10 @@ class RowCommands(QObject):
     def _rename(self, row: int, name: str) -> None:
         attempt(self._state, partial(editing.rename_row, self._state.document.table, row, name))
 
-    def _insert(self, place: int, number: int) -> None:
+    def _insert(self, place: int, number: int, cursor: int = 0) -> None:
         if attempt(self._state, partial(editing.insert_rows, self._state.document.table, place, number)):
             line = self._sheet.rows.line_of(place)
-            self._sheet.data.select(range(line, line + 1), range(1))
+            self._sheet.data.select(range(line, line + 1), range(cursor, cursor + 1))
             self._sheet.setFocus()
 
 

@@ -96,7 +96,9 @@ class DataModel(SheetModel):
 
     def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
         line, before = self.rows[index.row()], self.rows.document
-        if is_new := str(value) != self.full_text(index.column(), line):
+        old = self.full_text(index.column(), line)
+        self.filled_a_gap = bool(value) and not old
+        if is_new := str(value) != old:
             self.typed.emit(line.row, index.column(), str(value))
         self.refused_last_entry = is_new and self.rows.document is before
         return not self.refused_last_entry

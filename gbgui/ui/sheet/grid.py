@@ -10,6 +10,7 @@ from gbgui.ui.sheet.headers import ColumnHeader, RowHeader, draw_text
 from gbgui.ui.sheet.model import TEXT_SIZE, SheetModel, padded_width
 from gbgui.ui.theme import Ink, colour, font
 
+_Hint = QAbstractItemDelegate.EndEditHint
 _PLAIN_GROUND = """
 QHeaderView, QTableCornerButton::section { background: transparent; border: none; }
 QTableCornerButton::section { border-bottom: 1px solid palette(mid); }
@@ -20,10 +21,14 @@ class Grid(QTableView):
     """A shaded grid is read-only. It has no row names, and gives the reason where a row has no numbers."""
 
     escaped = Signal()
+    outgrown = Signal(int)
+    """Typing ran on past the last row, and wants a new one at this place."""
 
     def __init__(self, sheet: SheetModel, name: str, shaded: bool) -> None:
         super().__init__()
         self.sheet, self._shaded = sheet, shaded
+        # Where the last Tab landed, and the place at which its run of Tabs began.
+        self._tabbed: dict[tuple[int, int], int] = {}
         self.column_header = ColumnHeader(sheet, Ink.SHADE if shaded else Ink.CARD, self)
         self.row_header = RowHeader(sheet, self)
         self.setHorizontalHeader(self.column_header)
@@ -93,21 +98,38 @@ class Grid(QTableView):
             super().keyPressEvent(event)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
-        """Enter moves down and Tab across, unless the entry was refused."""
+        """Tab moves across, and Enter down to where the Tabs began, unless the entry was refused.
+
+        Entering a row or filling a gap runs on into a new last row. Correcting one value does not.
+        """
         if self.sheet.refused_last_entry:
-            hint = QAbstractItemDelegate.EndEditHint.NoHint
+            super().closeEditor(editor, _Hint.NoHint)
+            return
+        line, place = self.currentIndex().row(), self.currentIndex().column()
+        start = self._tabbed.get((line, place), place)
+        is_last, is_tab = line == self.sheet.rowCount() - 1, hint is _Hint.EditNextItem
+        self._tabbed = {(line, place + 1): start} if is_tab else {}
+        if is_tab and is_last and place == self.sheet.columnCount() - 1:
+            super().closeEditor(editor, _Hint.NoHint)
+            self.outgrown.emit(0)
+            return
         super().closeEditor(editor, hint)
-        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
-        if hint is QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():
-            self.setCurrentIndex(below)
+        if hint is _Hint.SubmitModelCache:
+            if not is_last:
+                self.setCurrentIndex(self.sheet.index(line + 1, start))
+            elif start != place or self.sheet.filled_a_gap:
+                self.outgrown.emit(start)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lines, places = self._visible(event.rect())
         with QPainter(self.viewport()) as painter:
             for line in lines:
-                self._paint_ground(painter, line)
+                self.paint_ground(painter, line, self._band(line))
             self._paint_selection(painter, lines)
-            self._paint_cells(painter, lines, places)
+            columns = {
+                place: (self.columnViewportPosition(place), self.columnWidth(place)) for place in places
+            }
+            self.paint_cells(painter, {line: self._band(line) for line in lines}, columns)
 
     def _visible(self, area: QRect) -> tuple[range, range]:
         def between(first: int, last: int, count: int) -> range:
@@ -121,8 +143,8 @@ class Grid(QTableView):
     def _band(self, line: int) -> QRect:
         return QRect(0, self.rowViewportPosition(line), self.viewport().width(), self.rowHeight(line))
 
-    def _paint_ground(self, painter: QPainter, number: int) -> None:
-        rows, band = self.sheet.rows, self._band(number)
+    def paint_ground(self, painter: QPainter, number: int, band: QRect) -> None:
+        rows = self.sheet.rows
         line = rows[number]
         if line.row == rows.selection.row:
             painter.fillRect(band, colour(Ink.SELECTED))
@@ -130,7 +152,7 @@ class Grid(QTableView):
             painter.fillRect(band, colour(Ink.SHADE))
         if line.lit_leaf is not None:
             painter.fillRect(band, colour(line.lit_leaf, 0.14))
-        painter.fillRect(0, band.bottom(), band.width(), 1, colour(Ink.GRID))
+        painter.fillRect(band.x(), band.bottom(), band.width(), 1, colour(Ink.GRID))
         if self._shaded and line.excluded:
             painter.setFont(font(TEXT_SIZE))
             painter.setPen(colour(Ink.MUTED, 0.8))
@@ -148,11 +170,15 @@ class Grid(QTableView):
             painter.setPen(QPen(colour(Ink.ACCENT), 1))
             painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
 
-    def _paint_cells(self, painter: QPainter, lines: range, places: range) -> None:
-        bands = [(self.sheet.rows[line], self._band(line)) for line in lines]
+    def paint_cells(
+        self, painter: QPainter, lines: dict[int, QRect], columns: dict[int, tuple[int, int]]
+    ) -> None:
+        """`lines` gives each line's band, and `columns` each place's left edge and width."""
+        bands = [(self.sheet.rows[line], band) for line, band in lines.items()]
         pen = None
-        for place in places:
-            left, width = self.columnViewportPosition(place), self.columnWidth(place)
+        for place, (left, width) in columns.items():
+            if not width:
+                continue
             for line, band in bands:
                 text, paint = self.sheet.cell(place, line)
                 if paint != pen:

@@ -49,7 +49,7 @@ class SheetModel(QAbstractTableModel):
     def __init__(self, rows: Rows, parent: QObject) -> None:
         super().__init__(parent)
         self.rows = rows
-        self.refused_last_entry = False
+        self.refused_last_entry = self.filled_a_gap = False
         self._shape = 0, 0
 
     def heading(self, place: int) -> Heading:

@@ -1,13 +1,17 @@
 """Two grids that scroll as one: the data, and the stage's numbers, which stay in view."""
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
 
 from gbgui.core.arrays import Ints
 from gbgui.document.document import Document
 from gbgui.ui.frame import Selection
 from gbgui.ui.sheet.data_model import DataModel
+from gbgui.ui.sheet.drawing import sheet_drawing
 from gbgui.ui.sheet.grid import Grid
 from gbgui.ui.sheet.headers import HEADER_HEIGHT
 from gbgui.ui.sheet.rows import Rows
@@ -98,6 +102,15 @@ class Sheet(QWidget):
         self.update()
         self.selected.emit()
 
+    def show_stage(self, shown: bool) -> None:
+        """Without the stage's numbers, the data has the whole width."""
+        self._widths.shows_stage = shown
+        self._arrange()
+
+    def whole_drawing(self, width: int) -> tuple[QSize, Callable[[QPainter], None]]:
+        stage_widths = self.stage_model.widths(self.stage_model.digits)
+        return sheet_drawing(self.data, self.stage, list(self._data_widths.values()), stage_widths, width)
+
     def event(self, event: QEvent) -> bool:
         is_key = event.type() == QEvent.Type.ShortcutOverride
         if is_key and isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Save):
@@ -118,6 +131,13 @@ class Sheet(QWidget):
         self.data.reset()
         self.data.horizontalScrollBar().setValue(0)
         self.sort(None)
+        QTimer.singleShot(0, self, self._invite_typing)
+
+    def _invite_typing(self) -> None:
+        if all(np.isnan(column.values).all() for column in self._state.document.table.columns):
+            self._state.page_requested.emit("Stages")
+            self.data.select(range(1), range(1))
+            self.setFocus()
 
     def _show_document(self, before: Document | None) -> None:
         document = self.rows.document
@@ -161,8 +181,8 @@ class Sheet(QWidget):
             for place, (column, width) in enumerate(zip(self.rows.document.table.columns, data, strict=True)):
                 self.data.setColumnWidth(place, self._dragged_widths.get(column.id, width))
             self._is_arranging = False
-        self.stage.setColumnHidden(0, stage[0] == 0)
         for place, width in enumerate(stage):
+            self.stage.setColumnHidden(place, width == 0)
             self.stage.setColumnWidth(place, width)
         self.stage.setFixedWidth(sum(stage))
 

@@ -8,7 +8,9 @@ _GIVE = {6: -16, 5: -8, 4: 0, 3: 3}
 _TIGHT_LINE, _USUAL_LINE, _ROOMY_LINE = 22, 25, 30
 _LEAST_DATA_WIDTH = 70
 # Beside data that scrolls anyway, the stage's numbers may take this much of the width.
-_SHARE_FOR_MORE_DIGITS, _SHARE_FOR_FOUR_DIGITS = 0.4, 0.76
+_SHARE_FOR_MORE_DIGITS, _SHARE_FOR_FOUR_DIGITS = 0.4, 0.6
+# How far the stage's columns may be narrowed before something else has to give.
+_MOST_SQUEEZE = 0.8
 
 
 def line_height(room: int, lines: int) -> int:
@@ -22,6 +24,7 @@ class Widths:
 
     def __init__(self, stage: StageModel) -> None:
         self._stage = stage
+        self.shows_stage = True
         self._held: dict[int, list[int]] = {}
 
     def forget(self) -> None:
@@ -30,8 +33,12 @@ class Widths:
     def share(self, room: int, data: list[int]) -> tuple[list[int], list[int]]:
         """The widths of the data's columns and of the stage's, which gives up digits to let all the data fit.
 
-        The stage's copy of y has no width unless the data has to scroll, and there is room for it.
+        The stage's copy of y has no width unless the data has to scroll.
         """
+        if not self.shows_stage:
+            self._stage.digits = 4
+            y, *others = self._stage.widths(4)
+            return data, [y * (sum(data) > room), *(0 for _ in others)]
         for digits in _GIVE:
             _, *stage = self._stage_widths(digits)
             give = scaled(_GIVE[digits]) * (len(data) + len(stage))
@@ -40,16 +47,29 @@ class Widths:
                 each, rest = divmod(spare, len(data) + len(stage))
                 stage = [width + each + (place == 0) * rest for place, width in enumerate(stage)]
                 return [width + each for width in data], [0, *stage]
+        _, *stage = self._stage.widths(min(_GIVE))
+        if room - sum(data) >= _MOST_SQUEEZE * sum(stage):
+            self._stage.digits = min(_GIVE)
+            return data, [0, *_squeezed(stage, room - sum(data))]
+        return data, self._beside_scrolling_data(room)
+
+    def _beside_scrolling_data(self, room: int) -> list[int]:
+        """Digits go first, then padding, then one of the two scores. y stays whole."""
         for digits in _GIVE:
             stage = self._stage_widths(digits)
             if sum(stage) <= room * (_SHARE_FOR_MORE_DIGITS if digits > 4 else _SHARE_FOR_FOUR_DIGITS):
-                break
+                self._stage.digits = digits
+                return stage
         self._stage.digits = digits
         most = max(room - scaled(_LEAST_DATA_WIDTH), 0)
         if sum(stage) > most:
-            stage = [0, *stage[1:]]
-        squeeze = min(1, most / sum(stage))
-        return data, [int(width * squeeze) for width in stage]
+            self.forget()
+            stage = self._stage_widths(digits)
+        y, *others = (width - scaled(_GIVE[digits]) for width in stage)
+        if self._stage.has_link or most - y < _MOST_SQUEEZE * sum(others):
+            others[self._stage.spare_place - 1] = 0
+        y = min(y, most // 2)
+        return [y, *_squeezed(others, most - y)]
 
     def _stage_widths(self, digits: int) -> list[int]:
         widths, held = self._stage.widths(digits), self._held.get(digits, [])
@@ -57,3 +77,8 @@ class Widths:
             widths = list(map(max, widths, held))
         self._held[digits] = widths
         return widths
+
+
+def _squeezed(widths: list[int], room: int) -> list[int]:
+    share = min(1, room / sum(widths))
+    return [int(width * share) for width in widths]

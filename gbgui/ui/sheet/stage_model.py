@@ -24,6 +24,7 @@ _MOST_DECIMALS, _MOST_FIGURES = 5, 14
 # A number with more whole digits than this beyond those asked for is shorter with an exponent.
 _SPARE_WHOLE_DIGITS = 3
 _LEAF = "leaf"
+_RESIDUAL_NOISE = 1e-14
 
 
 @dataclass(frozen=True)
@@ -41,12 +42,16 @@ class _Quantity:
     detail: float = math.inf
     exact_decimals: int | None = None
     """So few that they show the values exactly, as none do for counts."""
+    noise: float = 0.0
+    """What rounding alone can leave of y − F, which reads as 0."""
 
     def text(self, value: float, digits: int) -> str:
+        value = value if abs(value) > self.noise else 0.0
         whole, fine = _whole_digits(self.typical), 2 - _whole_digits(self.detail)
         decimals = max(digits - max(whole, 1), digits - 1 - whole, fine, 0)
         if (exact := self.exact_decimals) is not None and _is_noise(value - round(value, exact), self.size):
-            decimals, fine = min(decimals, exact), min(fine, exact)
+            # One more decimal is worth its room when it makes the row add up.
+            decimals, fine = exact if exact <= decimals + 1 else decimals, min(fine, exact)
         is_tiny = decimals > _MOST_DECIMALS and self.size < 1e-3
         if is_tiny or whole > digits + _SPARE_WHOLE_DIGITS:
             decimals = min(max(digits - 1, whole - 1 + fine), _MOST_FIGURES)
@@ -71,6 +76,9 @@ class StageModel(SheetModel):
     def __init__(self, rows: Rows, parent: QObject) -> None:
         super().__init__(rows, parent)
         self.digits = 3
+        self.spare_place = 0
+        """The column of the score that is not the current one."""
+        self.has_link = False
         self._quantities: list[_Quantity] = []
 
     def refresh(self, position: Position) -> None:
@@ -78,10 +86,12 @@ class StageModel(SheetModel):
         loss = type(frame.run.loss) if frame else LOSSES[self.rows.document.settings.loss]
         position = frame.position if frame else position
         readers = _readers(frame) if frame else {}
+        headings = _headings(loss, position)
         self._quantities = [
-            _quantity(heading, readers.get(key), frame, key)
-            for key, heading in _headings(loss, position).items()
+            _quantity(heading, readers.get(key), frame, key) for key, heading in headings.items()
         ]
+        self.spare_place = list(headings).index("before" if "after" in readers else "after")
+        self.has_link = "prediction" in headings
         self.announce(len(self._quantities))
 
     def widths(self, digits: int) -> list[int]:
@@ -167,6 +177,9 @@ def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: s
     is_score = key in ("y", "before", "after")
     # Scores such as 1,000,003 and 1,000,005 have to differ on screen.
     detail = float(np.ptp(y[sample])) if is_score and frame.run.loss.link == "identity" else 0.0
+    is_residual = key in ("g", "h") and frame.run.loss.name in ("squared", "huber")
+    noise = _RESIDUAL_NOISE * float(np.abs(y[sample]).max()) if is_residual else 0.0
+    values = np.where(np.abs(values) > noise, values, 0.0)
     sizes = np.abs(values)
     size, few = float(sizes.max()), values[:_LOOKED_AT_FOR_DECIMALS].tolist()
     exact = next(
@@ -180,6 +193,7 @@ def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: s
         bool(values.min() < 0),
         detail or math.inf,
         exact,
+        noise,
     )
 
 

@@ -67,8 +67,32 @@ def test_a_blank_table_can_be_typed_in_row_by_row(user):
     for text in ("a", "1", "b"):
         user.type(text, end=Qt.Key.Key_Tab)
     user.type("5")
-    assert user.shown() == {"x": ["a", "b"], "y": ["1", "5"]}
+    assert user.shown() == {"x": ["a", "b", ""], "y": ["1", "5", ""]}
     assert user.state.frame.run.f0 == 3
+
+
+@pytest.mark.parametrize("end", [Qt.Key.Key_Return, Qt.Key.Key_Tab])
+def test_a_blank_table_takes_typing_at_once_and_grows(user, end):
+    user.load(blank_document(2))
+    QApplication.processEvents()
+    for x, y in ("12", "23", "37", "48"):
+        user.type(x, end=Qt.Key.Key_Tab)
+        user.type(y, end=end)
+    assert user.shown() == {"x": ["1", "2", "3", "4", ""], "y": ["2", "3", "7", "8", ""]}
+
+
+def test_enter_returns_to_where_the_tabs_began(small):
+    small.click(0, 1)
+    small.type("c", end=Qt.Key.Key_Tab)
+    small.type("11")
+    small.type("d")
+    assert small.shown()["c"] == ["c", "d", "a"]
+
+
+def test_correcting_the_last_row_adds_none(small):
+    small.click(2, 2)
+    small.type("31")
+    assert small.shown()["y"] == ["10", "20", "31"]
 
 
 def test_cut_and_paste_move_a_range_and_grow_the_table(small):

@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -5,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from gbgui.document.edits import DeleteRows
 from gbgui.document.position import Phase, Position
+from gbgui.ui.export.images import Drawing
 from gbgui.ui.sheet.rows import Mark
 from gbgui.ui.theme import Ink, colour
 from tests.documents import document_of
@@ -122,3 +125,48 @@ def test_an_old_frame_is_never_shown_beside_other_rows(user):
 def test_labels_stay_text_in_tooltips(user):
     user.load(document_of(c=["<15.75", "b"], y=[1, 2]))
     assert "&lt;15.75" in user.sheet.data_model.index(0, 0).data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_a_row_of_short_exact_numbers_adds_up_in_a_narrow_panel(user):
+    user.panel.resize(360, 440)
+    rents = [1160, 1200, 1280, 1450, 2000]
+    user.load(document_of({"nu": 1.0, "depth": 1}, sqfeet=[750, 800, 850, 900, 950], y=rents))
+    QApplication.processEvents()
+    first = {name: texts[0] for name, texts in user.shown(user.sheet.stage).items()}
+    assert first == {"F₀": "1418", "r": "−258", "leaf": "R₁", "h": "−145.5", "F₁": "1272.5"}
+
+
+def test_rounding_noise_reads_as_zero(user):
+    user.load(document_of({"nu": 0.9, "depth": 2}, x=range(5), y=[2, 3, 7, 8, 15]))
+    user.state.go(Position(100))
+    user.settle()
+    assert user.state.frame.vectors.g.any()
+    assert user.shown(user.sheet.stage)["r"] == ["0"] * 5
+
+
+@pytest.mark.parametrize("width", [240, 300, 360, 470])
+def test_the_target_is_whole_however_narrow_the_panel(user, width):
+    user.panel.resize(width, 440)
+    user.load(document_of({"stages": 1}, **{f"x{n}": [n, 0, 1] for n in range(12)}, y=[15001, 27013, 9007]))
+    QApplication.processEvents()
+    stage, model = user.sheet.stage, user.sheet.stage_model
+    assert user.shown(stage)["y"] == ["15001", "27013", "9007"]
+    assert stage.columnWidth(0) >= model.widths(model.digits)[0] - 3
+    assert user.sheet.rect().contains(stage.geometry())
+
+
+def test_wide_data_under_a_link_gets_room_from_the_stage(user):
+    user.load(document_of({"loss": "poisson"}, **{f"x{n}": [n, 0, 1] for n in range(20)}, y=[0, 1, 3]))
+    assert list(user.shown(user.sheet.stage)) == ["y", "g", "leaf", "h", "F₁", "μ₁"]
+    user.state.go(Position(2, Phase.TREE))
+    assert list(user.shown(user.sheet.stage)) == ["y", "F₁", "g", "leaf", "h", "μ₁"]
+    user.choose("show_stage")
+    assert list(user.shown(user.sheet.stage)) == ["y"]
+
+
+def test_an_export_holds_sixty_rows_as_text_and_counts_the_rest(user):
+    user.load(document_of({"stages": 1}, c=[f"<{n}" for n in range(100)], y=range(100)))
+    svg = ElementTree.fromstring(Drawing("Data", *user.sheet.whole_drawing(470)).svg())
+    texts = {text.strip() for text in svg.itertext()}
+    assert {"c", "y", "F₀", "r", "leaf", "h", "F₁", "<0", "<59", "Not shown: 40 rows."} <= texts
+    assert "<60" not in texts
