@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtTest import QTest
 
-from gbgui.document.digits import show_number
 from gbgui.document.position import Phase, Position
+from gbgui.lessons.rounding import write_number
 from gbgui.ui.panels.working import WorkingPanel
 
 LEFT = Qt.MouseButton.LeftButton
@@ -27,10 +27,10 @@ def test_it_follows_the_phase_and_the_selection(window, state, panel):
     assert [text.splitlines()[0] for text in seen] == [f"Stage 2: {phase.title.lower()}" for phase in Phase]
     assert f"Row 8: r = y − F₁ = 96 − 81.625 = {vectors.g[7]:.3f}" in seen[0]
     assert "Row 8 is in R₃" in seen[1]
-    assert f"{show_number(vectors.after[7])}\n" in seen[3]
+    assert f"{write_number(float(vectors.after[7]), 4).text}\n" in seen[3]
     state.go(Position(2, Phase.TREE))
     state.select(node=state.frame.stage.tree.leaf_nodes[1])
-    assert panel.view.text().splitlines()[1].startswith("  R₂: ")
+    assert panel.view.text().splitlines()[1].startswith("  h(R₂) ")
 
 
 def test_digits_are_chosen_and_the_working_is_copied(state, panel):
