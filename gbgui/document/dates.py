@@ -3,6 +3,7 @@
 import math
 import re
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 FIRST_SHORT_YEAR = 1950
@@ -37,6 +38,7 @@ _TIME = re.compile(
     r"(?:t|,? |(?<=\d{4}):)(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))?"
     r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt|(?P<zone>[+-]\d\d):?(?P<zone_minutes>\d\d)?))?$"
 )
+_USUAL_STAMP = re.compile(r"([\d/.-]{8,10})[ T]([01]\d|2[0-3]):([0-5]\d)(?::([0-5]\d)(?:\.(\d{3}))?)?Z?")
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.] ?|年)(\d\d?)(?:[-/.] ?|月)(\d\d?)[.日]?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\.?")
@@ -57,9 +59,21 @@ def date_readings(text: str) -> tuple[float, float, float]:
     """The value under each of `DATE_ORDERS`, or NaN where the text cannot be read that way."""
     if not 6 <= len(text) <= 60:
         return _NOT_A_DATE
-    text, time = _split_time(text)
+    if usual := _USUAL_STAMP.fullmatch(text):
+        text, hour, minute, second, fraction = usual.groups("0")
+        time: float = (int(hour) * 3600 + int(minute) * 60 + int(second)) * 1000 + int(fraction)
+    else:
+        text, time = _split_time(text)
+    dmy, mdy, ymd = _midnights(text)
+    return (dmy + time) / _DAY, (mdy + time) / _DAY, (ymd + time) / _DAY
+
+
+# A million timestamps fall on a few thousand days.
+@lru_cache(maxsize=1 << 14)
+def _midnights(text: str) -> tuple[float, float, float]:
+    """In milliseconds, under each order."""
     if parts := _YEAR_FIRST.fullmatch(text):
-        value = _days(parts[1], int(parts[2]), parts[3], time)
+        value = _midnight(parts[1], int(parts[2]), parts[3])
         return value, value, value
     if parts := _YEAR_LAST.fullmatch(text):
         first, mark, second, last = parts.groups()
@@ -68,13 +82,13 @@ def date_readings(text: str) -> tuple[float, float, float]:
             return _NOT_A_DATE
         year_may_lead = padded and len(last) == 2 and mark != "."
         return (
-            _days(last, int(second), first, time),
-            _days(last, int(first), second, time),
-            _days(first, int(second), last, time) if year_may_lead else math.nan,
+            _midnight(last, int(second), first),
+            _midnight(last, int(first), second),
+            _midnight(first, int(second), last) if year_may_lead else math.nan,
         )
     for pattern in _NAMED:
         if (parts := pattern.fullmatch(text)) and parts["month"] in _MONTHS:
-            value = _days(parts["year"], _MONTHS[parts["month"]], parts["day"], time)
+            value = _midnight(parts["year"], _MONTHS[parts["month"]], parts["day"])
             return value, value, value
     return _NOT_A_DATE
 
@@ -113,13 +127,13 @@ def _split_time(text: str) -> tuple[str, float]:
     return text[: parts.start()], minutes * 60_000 + round(seconds * 1000)
 
 
-def _days(year: str, month: int, day: str, time: float) -> float:
+def _midnight(year: str, month: int, day: str) -> float:
     full_year = int(year) if len(year) == 4 else FIRST_SHORT_YEAR + (int(year) - FIRST_SHORT_YEAR) % 100
     try:
         ordinal = date(full_year, month, int(day)).toordinal()
     except ValueError:
         return math.nan
-    return ((ordinal - _EPOCH.toordinal()) * _DAY + time) / _DAY
+    return (ordinal - _EPOCH.toordinal()) * _DAY
 
 
 def date_in_words(days: float) -> str:

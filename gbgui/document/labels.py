@@ -43,7 +43,9 @@ _MOST_SORTED = 50_000
 def tidy(text: str) -> str:
     """Without surrounding spaces and invisible marks, and in one Unicode form."""
     if not text.isascii():
-        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE).translate(_SPACES))
+        if not text.isprintable():
+            text = text.translate(_INVISIBLE).translate(_SPACES)
+        text = unicodedata.normalize("NFC", text)
     return text.strip()
 
 

@@ -11,6 +11,10 @@ _NOT_A_NUMBER = (math.nan, math.nan)
 _PLAIN = {mark: re.compile(rf"[+-]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d+)?", re.ASCII) for mark in ".,"}
 # The usual case, which needs no more thought: its point cannot be grouping thousands.
 _ONLY_A_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})")
+# The usual amounts, whose cents show which mark is the decimal.
+_WITH_CENTS = re.compile(
+    r"(-?)[$£€]?(?:([1-9]\d{0,2}(?:,\d{3})+|\d+)\.|([1-9]\d{0,2}(?:\.\d{3})+|\d+),)(\d\d)", re.ASCII
+)
 _LOOK_ALIKES = str.maketrans(
     "−–—‐‑‒－\u00a0\u202f\u2009\u2007’ʼ％．，＋", "-------    ''%.,+", "\u200e\u200f\u200b"
 )
@@ -51,6 +55,11 @@ def number_readings(text: str) -> tuple[float, float]:
         return float(text), float(text)
     if _ONLY_A_POINT.fullmatch(text):
         return float(text), math.nan
+    if amount := _WITH_CENTS.fullmatch(text.removesuffix(" €") if text[:1].isdecimal() else text):
+        minus, before_point, before_comma, fraction = amount.groups()
+        if before_point:
+            return float(f"{minus}{before_point.replace(',', '')}.{fraction}"), math.nan
+        return math.nan, float(f"{minus}{before_comma.replace('.', '')}.{fraction}")
     text = _in_ascii(text).strip()
     whole = 0
     if "-" in text or "=" in text:
@@ -92,7 +101,8 @@ def _value(digits: str, mark: str, exponent: int) -> float:
 
 def unit_of(text: str) -> str:
     """The currency or percent sign that a number carries, if any."""
-    return _NOT_A_UNIT.sub("", _in_ascii(text))
+    unit = text.strip("0123456789-., ")
+    return unit if unit in ("", "$", "£", "€", "%") else _NOT_A_UNIT.sub("", _in_ascii(text))
 
 
 def _in_ascii(text: str) -> str:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -136,9 +137,9 @@ def survey_as(cells: Cells, kind: Kind, missing_words: Collection[str] = (), imp
         stand_ins = [number_readings(word)[0] for word in missing_words]
         cells = replace(cells, numbers=np.where(np.isin(cells.numbers, stand_ins), np.nan, cells.numbers))
     read = date_or_serial_readings if imposed and kind is Kind.DATE else _READERS[kind]
-    readings = np.empty((len(cells.texts), len(CONVENTIONS[kind])))
-    for code, text in enumerate(cells.texts):
-        readings[code] = np.nan if text in missing_words else read(text)
+    unread = (np.nan,) * len(CONVENTIONS[kind])
+    each = (unread if text in missing_words else read(text) for text in cells.texts)
+    readings = np.fromiter(chain.from_iterable(each), float).reshape(-1, len(unread))
     missing = np.zeros(len(cells.texts), bool)
     for code in np.flatnonzero(np.isnan(readings).all(axis=1)).tolist():
         missing[code] = cells.texts[code] in missing_words or means_missing(cells.texts[code])

@@ -6,6 +6,7 @@ import pytest
 
 from gbgui.core.errors import InputError
 from gbgui.document.dates import date_readings, date_text
+from gbgui.document.numbers import number_readings
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import cell_text, column_from_text, parse_cells, parse_number
 
@@ -134,3 +135,15 @@ def test_new_labels_extend_the_levels():
     values, levels = parse_cells(column, [" New  York", "band 10", "band 9", "", "York"])
     assert levels == ("York", "New York", "band 9", "band 10")
     assert np.array_equal(values, [1, 3, 2, math.nan, 0], equal_nan=True)
+
+
+def test_the_quick_ways_read_amounts_and_timestamps_as_the_general_ones_do():
+    rng = random.Random(1)
+    for _ in range(500):
+        amount = f"{rng.choice(['', '-'])}{rng.choice(['', '$', '€'])}{10 ** rng.uniform(-1, 9):,.2f}"
+        for text in (amount, amount.translate(str.maketrans(",.", ".,")), f"{amount} €"):
+            # A space in front takes the general way.
+            np.testing.assert_array_equal(number_readings(text), number_readings(f" {text}"))
+        day = rng.choice(["2021-03-04", "03/04/2021", "13.04.21", "2021-02-30"])
+        stamp = f"{day}{rng.choice(' T')}{rng.randrange(26):02}:07{rng.choice(['', ':09', ':09.120Z'])}"
+        np.testing.assert_array_equal(date_readings(stamp), date_readings(f" {stamp}"))

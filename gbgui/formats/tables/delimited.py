@@ -8,7 +8,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -17,7 +17,7 @@ from gbgui.core.errors import InputError
 from gbgui.document.labels import shortened
 from gbgui.document.limits import check_size
 from gbgui.formats.progress import Progress
-from gbgui.formats.tables.body import Body
+from gbgui.formats.tables.body import BlockColumn, Body
 from gbgui.formats.tables.dialect import declared_separator, find_dialect, quotes_its_codes, with_gaps_marked
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 from gbgui.formats.tables.plain import PlainColumns, read_plain
@@ -141,15 +141,21 @@ class DelimitedText:
             self._add_row_by_row(block, text, body, progress)
         read = partial(read_plain, dialect=self.dialect, plain=plain)
         with ThreadPoolExecutor(_THREADS) as pool:
-            while blocks := deque(filter(None, (text.block(BLOCK_CHARACTERS) for _ in range(2 * _THREADS)))):
-                for columns in list(pool.map(read, blocks)):
-                    if columns is None or not body.add_block(text.lines_taken + 1, columns):
-                        break
+            ahead: deque[tuple[str, Future[list[BlockColumn] | None]]] = deque()
+            while True:
+                # Later blocks are parsed while this thread decodes one and files another.
+                while len(ahead) < 2 * _THREADS and (block := text.block(BLOCK_CHARACTERS)):
+                    ahead.append((block, pool.submit(read, block)))
+                if not ahead:
+                    return
+                columns = ahead[0][1].result()
+                if columns is not None and body.add_block(text.lines_taken + 1, columns):
                     text.lines_taken += len(columns[0].values)
-                    blocks.popleft()
-                # After an irregular block, the next may start in the middle of a quoted field.
-                if blocks:
-                    self._add_row_by_row("".join(blocks), text, body, progress)
+                    ahead.popleft()
+                else:
+                    # After an irregular block, the next may start in the middle of a quoted field.
+                    self._add_row_by_row("".join(block for block, _ in ahead), text, body, progress)
+                    ahead.clear()
                 progress(text.share_done)
 
     def _add_row_by_row(self, block: str, text: _Text, body: Body, progress: Progress) -> None:

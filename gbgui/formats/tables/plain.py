@@ -127,7 +127,7 @@ def _parsed(data: bytes, dialect: Dialect, plain: PlainColumns, gaps: list[str])
             dtype={str(at): float if at in plain.positions else object for at in range(plain.width)},
             keep_default_na=False,
             na_values={str(at): [*gaps, *plain.missing] for at in plain.positions},
-            skipinitialspace=True,
+            skipinitialspace=b" " in data,
             low_memory=False,
         )
     except ValueError:
