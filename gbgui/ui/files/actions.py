@@ -147,7 +147,12 @@ class FileActions(QObject):
         self._start(origin, job.read, arrive)
 
     def _install(self, origin: Origin, document: Document, position: Position | None = None) -> bool:
+        """A saved document comes with a position and a lab of its own. Any other keeps the present lab."""
         if not self.confirm_discard():
+            return False
+        if position is None:
+            document = dataclasses.replace(document, lab=self._state.document.lab)
+        elif not self.saving.confirm_replacing_lab(document.lab, origin.title):
             return False
         self._state.tasks.drop(_OPENING)
         self._state.load(document, position)

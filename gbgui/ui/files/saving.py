@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 from gbgui.document.digits import counted
+from gbgui.document.document import Lab
 from gbgui.formats.saved import SUFFIX, is_document, save_document
 from gbgui.formats.tables import write_csv
 from gbgui.ui.files import prompts
@@ -64,6 +65,14 @@ class Saving(QObject):
             # A CSV cannot hold rows left out or leaf values, so there may be more to ask about.
             return self.save() and self.confirm_discard()
         return answer == Button.Discard
+
+    def confirm_replacing_lab(self, new: Lab, title: str) -> bool:
+        """In a document that has a file, the lab is an edit like any other, and has been asked about."""
+        if self.origin.home or self._state.document.lab in (Lab(), new):
+            return True
+        return prompts.confirm_replacing(
+            self._window, f"Your problem in the Lab is not saved, and {title} has its own."
+        )
 
     def save(self) -> bool:
         self._finish_typing()

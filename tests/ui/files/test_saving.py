@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTableView
 
 from gbgui.document.edits import SetCell, SetLab, SetSettings
 from gbgui.document.position import Phase, Position
-from gbgui.formats.saved import load_document
+from gbgui.formats.saved import load_document, save_document
 from gbgui.ui.files import saving, waiting
 from gbgui.ui.window import MainWindow
 
@@ -158,3 +158,17 @@ def test_a_slow_save_can_be_cancelled(window, state, tmp_path, command, monkeypa
     command("save", tmp_path / "a.gbgui")
     timer.stop()
     assert window.isWindowModified()
+
+
+def test_a_typed_lab_outlives_the_table_and_is_not_replaced_unasked(
+    window, state, command, answer, qtbot, tmp_path
+):
+    save_document(tmp_path / "a.gbgui", state.document, state.position)
+    state.apply(SetLab(replace(state.document.lab, r="9, 8, 7")))
+    command("new")
+    assert (state.document.lab.r, window.isWindowModified()) == ("9, 8, 7", False)
+    for button, r in (("Cancel", "9, 8, 7"), ("Replace", "3, -1, 2")):
+        met = answer(button)
+        count = len(met)
+        command("open", tmp_path / "a.gbgui")
+        qtbot.waitUntil(lambda met=met, count=count, r=r: len(met) > count and state.document.lab.r == r)
