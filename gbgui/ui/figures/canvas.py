@@ -1,6 +1,7 @@
 """A painter that knows where data lands in pixels."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,16 +24,23 @@ class Viewport:
     x: Span
     y: Span
 
+    @cached_property
+    def _lines(self) -> tuple[float, float, float, float]:
+        """For x and then y, the pixel at the start of the span and the pixels to a unit."""
+        across, up = self.area.width() / (self.x[1] - self.x[0]), self.area.height() / (self.y[1] - self.y[0])
+        return self.area.left(), across, self.area.bottom(), -up
+
     def x_pixels(self, x: ArrayLike) -> Floats:
-        share = (np.atleast_1d(np.asarray(x, dtype=float)) - self.x[0]) / (self.x[1] - self.x[0])
-        return _near(self.area.left() + share * self.area.width())
+        return _near((np.array(x, float, ndmin=1) - self.x[0]) * self._lines[1] + self._lines[0])
 
     def y_pixels(self, y: ArrayLike) -> Floats:
-        share = (np.atleast_1d(np.asarray(y, dtype=float)) - self.y[0]) / (self.y[1] - self.y[0])
-        return _near(self.area.bottom() - share * self.area.height())
+        return _near((np.array(y, float, ndmin=1) - self.y[0]) * self._lines[3] + self._lines[2])
 
     def pixel(self, x: float, y: float) -> tuple[float, float]:
-        return float(self.x_pixels(x)[0]), float(self.y_pixels(y)[0])
+        """Many times quicker, for one point, than going through arrays."""
+        left, across, bottom, up = self._lines
+        column, row = (float(x) - self.x[0]) * across + left, (float(y) - self.y[0]) * up + bottom
+        return float(min(max(column, -_FAR), _FAR)), float(min(max(row, -_FAR), _FAR))
 
     def data(self, x_pixel: float, y_pixel: float) -> tuple[float, float]:
         return (

@@ -1,5 +1,6 @@
 """Text on a plot, placed where it covers least."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +16,7 @@ ABOVE, BELOW, LEFT, RIGHT, CENTRE = (0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)
 ABOVE_RIGHT, ABOVE_LEFT, BELOW_RIGHT, BELOW_LEFT = (1, -1), (-1, -1), (1, 1), (-1, 1)
 ANY_SIDE = (ABOVE_RIGHT, ABOVE, ABOVE_LEFT, RIGHT, LEFT, BELOW_RIGHT, BELOW_LEFT, BELOW)
 
-_AROUND = np.array(
-    [(x, y) for x in np.arange(-1.5, 1.6, 0.25) for y in np.arange(-2, 2.1, 0.5) if max(abs(x), abs(y)) >= 1]
-)
+_AROUND = [(x / 4, y / 2) for x in range(-6, 7) for y in range(-4, 5) if abs(x) >= 4 or abs(y) >= 2]
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,28 +62,32 @@ class Label:
     def _place(self, canvas: Canvas, size: QSizeF) -> tuple[QRectF, float]:
         area = canvas.view.area
         x, y = canvas.view.pixel(self.x, self.y)
-        x = min(max(x, area.left()), area.right()) if np.isinf(self.x) else x
-        y = min(max(y, area.top()), area.bottom()) if np.isinf(self.y) else y
+        x = min(max(x, area.left()), area.right()) if math.isinf(self.x) else x
+        y = min(max(y, area.top()), area.bottom()) if math.isinf(self.y) else y
         if not area.adjusted(-1, -1, 1, 1).contains(x, y):
             return QRectF(QPointF(x, y), size).translated(1e5, 0), np.inf
-        across, down = np.concatenate((np.array(self.sides, float), *(() if self.optional else (_AROUND,)))).T
         width, height = size.width(), size.height()
-        left = np.clip(
-            x + across * (self.gap + width / 2) - width / 2,
-            area.left(),
-            max(area.right() - width, area.left()),
-        )
-        top = np.clip(
-            y + down * (self.gap + height / 2) - height / 2,
-            area.top(),
-            max(area.bottom() - height, area.top()),
-        )
-        cost = _clutter(canvas, left[:, None], top[:, None], width, height)
-        # A side that was asked for wins if it is clear. Otherwise nearness counts too.
-        away = np.hypot(np.clip(x, left, left + width) - x, np.clip(y, top, top + height) - y)
-        clear = np.flatnonzero(cost[: len(self.sides)] == 0)
-        best = clear[0] if len(clear) else np.argmin(cost + 1.5 * away)
-        return QRectF(QPointF(left[best], top[best]), size), float(cost[best])
+        right, bottom = max(area.right() - width, area.left()), max(area.bottom() - height, area.top())
+        # The first side that is clear will do. Only if none is are the places all around weighed.
+        for places in (self.sides, *(() if self.optional else ((*self.sides, *_AROUND),))):
+            corners = [
+                (
+                    min(max(x + across * (self.gap + width / 2) - width / 2, area.left()), right),
+                    min(max(y + down * (self.gap + height / 2) - height / 2, area.top()), bottom),
+                )
+                for across, down in places
+            ]
+            first = QRectF(*corners[0], width, height)
+            if not canvas.obstacles and not any(map(first.intersects, canvas.taken)):
+                return first, 0.0
+            left, top = np.array(corners).T
+            cost = _clutter(canvas, left[:, None], top[:, None], width, height)
+            if not cost[best := cost.argmin()] and places is self.sides:
+                break
+        else:
+            away = np.hypot(np.clip(x, left, left + width) - x, np.clip(y, top, top + height) - y)
+            best = np.argmin(cost + 1.5 * away)
+        return QRectF(*corners[best], width, height), float(cost[best])
 
 
 def _clutter(canvas: Canvas, left: Floats, top: Floats, width: float, height: float) -> Floats:

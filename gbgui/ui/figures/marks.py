@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 from math import ceil
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
 from gbgui.core.arrays import Floats, Ints
@@ -69,6 +69,11 @@ class Segments:
 
     def paint(self, canvas: Canvas) -> None:
         view, painter = canvas.view, canvas.painter
+        ends: tuple[Any, ...] = self.x0, self.y0, self.x1, self.y1
+        if not (self.head or self.packed) and all(isinstance(end, float | int) for end in ends):
+            painter.setPen(pen(self.ink, self.width, self.dashed, self.alpha))
+            painter.drawLine(QLineF(*view.pixel(*ends[:2]), *view.pixel(*ends[2:])))
+            return
         x0, y0, x1, y1 = np.broadcast_arrays(
             view.x_pixels(self.x0), view.y_pixels(self.y0), view.x_pixels(self.x1), view.y_pixels(self.y1)
         )
@@ -118,7 +123,7 @@ class Box:
     least: float = 1.0
 
     def paint(self, canvas: Canvas) -> None:
-        (left, right), (bottom, top) = canvas.view.x_pixels(self.x), canvas.view.y_pixels(self.y)
+        (left, bottom), (right, top) = map(canvas.view.pixel, self.x, self.y)
         grow = max(self.least - abs(right - left), 0) / 2
         box = QRectF(QPointF(left, top), QPointF(right, bottom)).normalized().adjusted(-grow, 0, grow, 0)
         box = box.intersected(canvas.view.area)

@@ -76,7 +76,7 @@ class PracticePage(QWidget):
         else:
             title = f"Practice set {self.set_card.problems.seed}, problem {self.set_card.number}"
             self._state.document_requested.emit(opens, title)
-            if self._state.document is opens:
+            if self._state.document.table is opens.table:
                 self._state.go(Position(self._attempt.exercise.opens_at))
 
     def _export(self) -> None:
