@@ -23,7 +23,7 @@ from gbgui.core.trees.leaves import leaves_of
 
 __all__ = ["Run", "StageVectors"]
 
-CHECKPOINT_BYTES = 320 << 20
+CHECKPOINT_BYTES = 160 << 20
 _FIRST_SPACING = 8
 
 

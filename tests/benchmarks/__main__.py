@@ -1,12 +1,12 @@
 """Times gbgui beside its peers and prints Markdown tables: python -m tests.benchmarks [NAME ...]."""
 
 import argparse
-import importlib
+import multiprocessing
 import os
 import platform
 from pathlib import Path
 
-from tests.benchmarks.measuring import Options
+from tests.benchmarks.measuring import Options, print_results
 
 # A benchmark is a function from Options to Results, named here with its module.
 BENCHMARKS = {
@@ -23,6 +23,7 @@ BENCHMARKS = {
     "editing": "window",
     "launch": "window",
     "stalls": "stalls",
+    "peak": "stalls",
     "playing": "stalls",
 }
 
@@ -41,9 +42,15 @@ def main():
     print(f"{platform.platform()}, {os.cpu_count()} processors, Python {platform.python_version()}\n")
     print("| What | gbgui | Beside | Result | Target | Met |\n|---|---|---|---|---|---|", flush=True)
     for name in args.names or BENCHMARKS:
-        benchmark = getattr(importlib.import_module(f"tests.benchmarks.{BENCHMARKS[name]}"), name)
-        for result in benchmark(Options(args.data, args.seed, args.repeats)):
-            print(result.markdown(), flush=True)
+        # Each has a process to itself, so that it does not inherit the memory or the imports of the last.
+        options = Options(args.data, args.seed, args.repeats)
+        process = multiprocessing.get_context("spawn").Process(
+            target=print_results, args=(BENCHMARKS[name], name, options)
+        )
+        process.start()
+        process.join()
+        if process.exitcode:
+            parser.exit(1, f"{name} failed\n")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Timing, and the rows of the table."""
 
 import gc
+import importlib
 import math
 import time
 from dataclasses import dataclass
@@ -57,3 +58,8 @@ def speed_up(what, times, target):
     return Result(
         what, duration(times["gbgui"]), beside, f"{ratio:.2f}× as fast", f"{target:g}×", ratio >= target
     )
+
+
+def print_results(module, name, options):
+    for result in getattr(importlib.import_module(f"tests.benchmarks.{module}"), name)(options):
+        print(result.markdown(), flush=True)

@@ -51,7 +51,7 @@ def _alone(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
-def _peak_bytes():
+def peak_bytes():
     return 1024 * int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0])
 
 
@@ -59,7 +59,7 @@ def _long_run(seed):
     run = Run(tables.friedman(seed, MILLION, 20).problem(), Recipe())
     list(run.grow(1000))
     jumps = [_seconds(run.vectors, m) for m in np.random.default_rng(seed).integers(1, 1001, 100).tolist()]
-    return _peak_bytes(), jumps
+    return peak_bytes(), jumps
 
 
 def memory(options):
@@ -81,9 +81,9 @@ def _cost(seed, rows, columns, levels):
         data = replace(data, levels={0: tuple(map(str, range(levels)))})
     problem = data.problem()
     Path("/proc/self/clear_refs").write_text("5")  # Resets the peak.
-    before = _peak_bytes()
+    before = peak_bytes()
     seconds = _seconds(lambda: list(Run(problem, Recipe()).grow(20)))
-    return seconds, _peak_bytes() - before
+    return seconds, peak_bytes() - before
 
 
 def growth(options):

@@ -1,5 +1,6 @@
 """The real window, off screen, on simulated tables."""
 
+import gc
 import os
 import tempfile
 import time
@@ -71,6 +72,7 @@ def open_window(document):
     window.show()
     wait_for_tasks(state)
     wait_until(lambda: window.findChild(WorkingView).sheet is not None)
+    gc.freeze()  # As the app does once it is up.
     try:
         yield window
     finally:

@@ -12,6 +12,7 @@ from gbgui.document.edits import SetSettings
 from gbgui.document.position import Position
 from gbgui.formats.tables import ReadOptions, write_csv
 from tests.benchmarks.measuring import Result, duration
+from tests.benchmarks.scaling import peak_bytes
 from tests.benchmarks.screen import application, friedman_document, open_window, private_folder, wait_until
 
 _LIMIT_SECONDS = 0.1
@@ -88,6 +89,19 @@ def stalls(options):
 def _resident_megabytes():
     gc.collect()
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def peak(options):
+    """Reads the peak from /proc, so only on Linux."""
+    if not Path("/proc/self/status").exists():
+        return
+    with open_window(friedman_document(options.seed, 1_000_000, 20, stages=1000)) as window:
+        for stage in range(0, 1001, 37):
+            window.stepping.go(Position(stage))
+            wait_until(lambda: True)
+    size = peak_bytes()
+    what = "Peak memory of the window, 1,000,000 × 20, 1,000 stages"
+    yield Result(what, f"{size / 1e9:.2f} GB", target="1.2 GB", met=size <= 1.2e9)
 
 
 def playing(options):

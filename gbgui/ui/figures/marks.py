@@ -135,20 +135,6 @@ class Box:
 
 
 @dataclass(frozen=True, eq=False)
-class Area:
-    """A filled polygon."""
-
-    x: ArrayLike
-    y: ArrayLike
-    ink: Paint = Ink.ACCENT
-    alpha: float = 0.1
-
-    def paint(self, canvas: Canvas) -> None:
-        path = pg.arrayToQPath(canvas.view.x_pixels(self.x), canvas.view.y_pixels(self.y))
-        canvas.painter.fillPath(path, colour(self.ink, self.alpha))
-
-
-@dataclass(frozen=True, eq=False)
 class Tiles:
     """A grid of colours. Cell [j, i] lies between edges i and i + 1 of x, and j and j + 1 of y."""
 
