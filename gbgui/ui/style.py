@@ -51,7 +51,8 @@ QToolButton::menu-indicator, QPushButton::menu-indicator {
 QToolButton[popupMode="InstantPopup"], QPushButton[role="menu"] { padding-right: 18px; }
 
 QToolButton[role="small"] { padding: 0 2px; border-radius: 4px; }
-QToolButton[role="small link"] { padding: 0 2px; color: $ACCENT; border-color: transparent; }
+QToolButton[role="small link"] { padding: 0 2px; color: $ACCENT; border: none; background: transparent; }
+QToolButton[role="small link"]:focus { background: $SELECTED; }
 QToolButton[role="icon"] { padding-right: 6px; }
 QToolButton[role="icon"]::menu-indicator { image: none; width: 0; }
 

@@ -36,7 +36,7 @@ class Axis:
             first, last = max(math.ceil(low), 0), min(math.floor(high), len(self.names) - 1)
             stride = max(math.ceil((last - first + 1) / max(most, 1)), 1)
             return [(position, self.names[position]) for position in range(first, last + 1, stride)]
-        rough = (high - low) / max(most, 4)
+        rough = (high - low) / max(most, 2)
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= 0.7 * rough)
         step = max(step, 1) if self.whole or self.dates else step

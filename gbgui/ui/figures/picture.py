@@ -92,7 +92,9 @@ class Picture:
         painter.restore()
 
     def _y_ticks(self, span: Span, height: float) -> list[tuple[float, str]]:
-        return self.y.ticks(span, height / scaled(36 if self.y.names is None else 15))
+        return self.y.ticks(
+            span, max(height / scaled(36), 4) if self.y.names is None else height / scaled(15)
+        )
 
     def _paint_y_axis(self, painter: QPainter, bounds: QRectF, view: Viewport) -> None:
         area, metrics = view.area, QFontMetricsF(font(12))

@@ -148,7 +148,9 @@ class Residuals:
             if roomy:
                 yield Segments(at, 0, at, values[rows], ink, 1.8, head=7)
             else:
-                alpha = 0.62 if values is self.after and self.scale is None else 1
+                # The bars on top are paled, so that h and the tips of those beneath stand out.
+                on_top = values is self.after or (self.after is None and ink is Ink.TEXT)
+                alpha = 0.6 if on_top and self.scale is None else 1
                 yield Segments(at, 0, at, values[rows], ink, alpha=alpha, packed=self.scale is None)
         if not roomy:
             yield from self._direction()

@@ -14,14 +14,17 @@ from gbgui.ui.theme import Ink
 
 def row_loss_picture(loss: Loss, y: float, F: float, offset: float, spread: float, row: int) -> Picture:
     """`spread` is a typical distance between F and y, for a row that is fitted exactly."""
-    reach = (abs(y - F) or spread or 1.0) if loss.link == "identity" else 2.0
+    at = np.array([y]), np.array([F + offset])
+    here, g = float(loss.pointwise(*at)[0]), float(loss.negative_gradient(*at)[0])
+    reach = abs(y - F) or spread or 1.0
+    if loss.link != "identity":
+        # Twice Newton's step takes in the minimum, if there is one.
+        reach = min(max(2 * abs(g) / max(float(loss.curvature(*at)[0]), 1e-300), 0.1), 2.0)
     middle = (y + F) / 2 if loss.link == "identity" else F
     scores = np.union1d(
         np.linspace(middle - 1.3 * reach, middle + 1.3 * reach, 61), [F, y][: 1 + (middle != F)]
     )
     curve = loss.pointwise(np.full(len(scores), y), scores + offset)
-    at = np.array([y]), np.array([F + offset])
-    here, g = float(loss.pointwise(*at)[0]), float(loss.negative_gradient(*at)[0])
     ends = np.array([-0.6 * reach, 0.6 * reach])
     marks: list[Mark] = [
         Line(scores, curve, Ink.TEXT, 2),
