@@ -26,22 +26,22 @@ class Ink(Enum):
     ACCENT = "#2356d7", "#719cff"
     SELECTED = "#e3eafb", "#263554"
     # νγ*, and everything that the update leaves behind.
-    AFTER = "#d4540a", "#ff9350"
+    AFTER = "#c94c04", "#ff9350"
     # Rows that the fit did not see: hold-out and cross-validation.
-    UNSEEN = "#0b7fa8", "#4cc6e8"
+    UNSEEN = "#0a7ca5", "#4cc6e8"
     ERROR = "#c22b3a", "#ff7d88"
     GOOD = "#187a45", "#5ccf8e"
 
 
-# Neighbours differ in lightness as well as hue, and a leaf's name always stands beside its colour.
+# Neighbours stay apart for colour-blind eyes, and a leaf's name always stands beside its colour.
 _LEAVES = (
-    ("#0c8a7e", "#3fd0c0"),
+    ("#088378", "#3fd0c0"),
     ("#963a9c", "#d88ade"),
-    ("#b07d00", "#ecc04a"),
+    ("#996d00", "#ecc04a"),
     ("#4d4fa3", "#a3a5f5"),
-    ("#5f9118", "#a5d65c"),
+    ("#538210", "#a5d65c"),
     ("#c43f72", "#ff8fb8"),
-    ("#47748c", "#8dbcd4"),
+    ("#14406b", "#b5e0f7"),
     ("#82573a", "#cfa27f"),
 )
 LEAF_COLOURS = len(_LEAVES)

@@ -18,11 +18,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from gbgui.ui.theme import Ink, colour
 
 def orange(window):
     image = window.screen().grabWindow(window.winId()).toImage().convertToFormat(QImage.Format_RGBA8888)
     pixels = np.array(image.constBits()).reshape(-1, 4).astype(int)
-    return int((np.abs(pixels[:, :3] - (0xD4, 0x54, 0x0A)).max(axis=1) < 12).sum())
+    return int((np.abs(pixels[:, :3] - colour(Ink.AFTER).getRgb()[:3]).max(axis=1) < 12).sum())
 
 def drive():
     window = next(each for each in QApplication.topLevelWidgets() if hasattr(each, "stepping"))
