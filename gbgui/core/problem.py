@@ -25,3 +25,7 @@ class Problem:
     offset: Floats | None = None
     ids: Ints | None = None
     """Names for the rows in use that outlast edits to the table. By default, `rows` serves."""
+
+    def score(self, F: Floats, at: Ints | slice = slice(None)) -> Floats:
+        """What the loss sees: F, given for the entries `at`, with their offset."""
+        return F if self.offset is None else F + self.offset[at]

@@ -131,7 +131,7 @@ class Run:
             self._recent = {m - 1: before, m: after}
         F, new_F = self._by_index(*before), self._by_index(*after)
         with np.errstate(all="ignore"):
-            g = self.loss.negative_gradient(problem.y, F if problem.offset is None else F + problem.offset)
+            g = self.loss.negative_gradient(problem.y, problem.score(F))
         chosen, drawn = self.drawn(m), booster.trains.copy() if len(before.others) else None
         if chosen is not None:
             drawn = np.zeros(len(problem.y), bool)

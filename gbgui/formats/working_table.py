@@ -33,9 +33,7 @@ def working_columns(
         columns |= dict.fromkeys(names, np.full(len(y), np.nan))
     columns["F_after"] = after
     if run.loss.link != "identity":
-        columns["prediction"] = run.loss.prediction(
-            after + (0 if problem.offset is None else problem.offset[chosen])
-        )
+        columns["prediction"] = run.loss.prediction(problem.score(after, chosen))
     if run.held_out is not None:
         columns["held_out"] = run.held_out[chosen] * 1.0
     if run.recipe.subsample < 1:

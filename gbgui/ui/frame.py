@@ -67,8 +67,8 @@ class Frame:
 
     @cached_property
     def gradient_after(self) -> Floats:
-        problem, F = self.run.problem, self.vectors.after
-        return self.run.loss.negative_gradient(problem.y, F if problem.offset is None else F + problem.offset)
+        problem = self.run.problem
+        return self.run.loss.negative_gradient(problem.y, problem.score(self.vectors.after))
 
     @property
     def stage(self) -> Stage | None:

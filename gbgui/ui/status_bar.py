@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QProgressBar
 
 from gbgui.document.digits import counted
 from gbgui.formats.examples import Example
+from gbgui.ui.files.waiting import TaskProgress
 from gbgui.ui.frame import Frame
 from gbgui.ui.state import Notice, State
 from gbgui.ui.tasks import Task
@@ -30,9 +30,8 @@ class StatusBar(View):
         self.offer, self.cancel = button("", "link"), button("Cancel", "link")
         self.offer.clicked.connect(self._accept)
         self.cancel.clicked.connect(self._cancel)
-        self.progress = QProgressBar(textVisible=False)
+        self.progress = TaskProgress()
         self.progress.setFixedWidth(110)
-        self.progress.setAccessibleName("Progress")
         self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._notice_timer.timeout.connect(self._forget_notice)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
@@ -75,8 +74,7 @@ class StatusBar(View):
         self.progress.setVisible(busy)
         self.cancel.setVisible(busy and task is not None and task.cancellable)
         if task and busy:
-            self.progress.setRange(0, 0 if task.fraction is None else 1000)
-            self.progress.setValue(round(1000 * (task.fraction or 0)))
+            self.progress.follow(task)
             text = "Updating…" if state.updating and state.frame and task.key == "fit" else f"{task.label}…"
         else:
             text = (

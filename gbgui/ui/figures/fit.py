@@ -42,6 +42,10 @@ class Fitted:
         return latest
 
     @property
+    def latest_symbol(self) -> str:
+        return self.names[self.after is not None].removesuffix(" before").removesuffix(" after")
+
+    @property
     def dot_size(self) -> float:
         return float(np.interp(len(self.observed), (30, 150, 600, MOST_MARKS), (9.5, 6.5, 5, 3.5)))
 
@@ -131,9 +135,12 @@ def diagonal_picture(fit: Fitted) -> Picture:
         marks.append(Segments(fit.observed, fit.before, fit.observed, fit.after, Ink.AFTER, 1.6))
         legend.append(line_key("this stage's move", Ink.AFTER))
     marks += fit.points(fit.observed, fit.latest)
-    name = fit.names[fit.after is not None].removesuffix(" before").removesuffix(" after")
     return Picture(
-        Axis(f"observed {fit.unit}", span), Axis(f"fitted, {name}", span), marks, legend, hold=fit.hold
+        Axis(f"observed {fit.unit}", span),
+        Axis(f"fitted, {fit.latest_symbol}", span),
+        marks,
+        legend,
+        hold=fit.hold,
     )
 
 

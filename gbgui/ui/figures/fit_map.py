@@ -63,12 +63,11 @@ def model_picture(fit: Fitted, plane: Plane, predictions: Floats, span: Span) ->
     ramp = np.array([shade.rgba() for shade in _shades(_MAP_SHADES, 0.8)], np.uint32)
     marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, _graded(predictions, span, _MAP_SHADES), ramp)]
     marks += _points(fit, plane.across.places, plane.up.places, _graded(fit.observed, span, _POINT_SHADES))
-    name = fit.names[fit.after is not None].removesuffix(" before").removesuffix(" after")
     sample = Tiles(
         np.linspace(0, 1, _MAP_SHADES + 1), np.array([0.0, 1.0]), np.arange(_MAP_SHADES)[None], ramp
     )
     legend = [
-        Key(f"{name}, {show_number(span[0], 3)} to {show_number(span[1], 3)}", [sample]),
+        Key(f"{fit.latest_symbol}, {show_number(span[0], 3)} to {show_number(span[1], 3)}", [sample]),
         dot_key("observed, in the same colours", Ink.MUTED),
     ]
     return plane.picture(fit, marks, legend)

@@ -67,7 +67,6 @@ def line_search_picture(
     curve: Curve,
     stops: Sequence[Stop],
     caption: str = "",
-    slope_name: str = "slope −A",
     span: Span | None = None,
 ) -> Picture:
     """Draggable stops become the picture's handles, in order. The frame follows the first stop."""
@@ -110,7 +109,7 @@ def line_search_picture(
             Label(
                 0.86 * reach,
                 base + 0.86 * reach * curve.slope,
-                slope_name,
+                "slope −A",
                 Ink.MUTED,
                 (LEFT, BELOW_LEFT, RIGHT),
                 optional=True,

@@ -39,7 +39,7 @@ def first_span(frame: Frame) -> Span:
     """That of the gradients at F₀, on a spread of rows."""
     problem, some = frame.run.problem, slice(None, None, 1 + len(frame.vectors.g) // 10_000)
     y = problem.y[some]
-    score = np.full(len(y), frame.run.f0) + (0 if problem.offset is None else problem.offset[some])
+    score = problem.score(np.full(len(y), frame.run.f0), some)
     return span_of(0.0, frame.run.loss.negative_gradient(y, score), margin=0.07)
 
 

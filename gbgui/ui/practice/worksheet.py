@@ -1,12 +1,9 @@
 """A practice set on paper: a worksheet, and its answer key as a file of its own."""
 
-from pathlib import Path
-
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QInputDialog, QProgressDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
-from gbgui.core.errors import InputError
 from gbgui.formats.atomic import write_atomically
 from gbgui.formats.progress import Progress
 from gbgui.lessons.practice.exercise import Blank, Exercise
@@ -21,11 +18,10 @@ from gbgui.ui.export.pages import (
     text_strip,
     together,
 )
+from gbgui.ui.export.typesetting import typeset
 from gbgui.ui.figures.canvas import pen
 from gbgui.ui.files import prompts
-from gbgui.ui.tasks import Cancelled
 from gbgui.ui.theme import Ink, colour, font
-from gbgui.ui.widgets import show_message
 
 MOST_PROBLEMS = 200
 _ROOM_TO_WORK = 96
@@ -66,34 +62,15 @@ def export_worksheet(parent: QWidget, problems: PracticeSet) -> str:
     key_path = path.with_stem(f"{path.stem} answers")
     if key_path.exists() and not prompts.confirm_replacing(parent, f"{key_path.name} already exists."):
         return ""
-    try:
-        _write(parent, problems, count, (path, key_path))
-    except Cancelled:
-        return ""
-    except InputError as error:
-        show_message(parent, "gbgui", str(error))
+
+    def write(progress: Progress) -> None:
+        for each, content in zip((path, key_path), worksheet_and_key(problems, count, progress), strict=True):
+            with write_atomically(each) as file:
+                file.write(content)
+
+    if not typeset(parent, "the worksheet", write):
         return ""
     return f"Wrote {path.name}, and its key {key_path.name}."
-
-
-def _write(parent: QWidget, problems: PracticeSet, count: int, paths: tuple[Path, Path]) -> None:
-    """The typesetter's fonts belong to the GUI thread, so the work stays there and yields to the window."""
-    dialog = QProgressDialog("Typesetting the worksheet…", "Cancel", 0, count, parent, minimumDuration=300)
-    dialog.setWindowModality(Qt.WindowModality.WindowModal)
-
-    def report(share: float) -> None:
-        dialog.setValue(round(share * count))
-        if dialog.wasCanceled():
-            raise Cancelled
-
-    try:
-        contents = worksheet_and_key(problems, count, report)
-    finally:
-        dialog.reset()
-        dialog.deleteLater()
-    for path, content in zip(paths, contents, strict=True):
-        with write_atomically(path) as file:
-            file.write(content)
 
 
 def _question(exercise: Exercise) -> list[Strip]:

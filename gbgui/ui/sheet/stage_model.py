@@ -151,12 +151,12 @@ def _headings(loss: type[Loss], position: Position) -> dict[str, Heading]:
 
 
 def _readers(frame: Frame) -> dict[str, Reader]:
-    vectors, stage, offset = frame.vectors, frame.stage, frame.run.problem.offset
+    vectors, stage, problem = frame.vectors, frame.stage, frame.run.problem
     score = vectors.after if frame.position.finished else vectors.before
     readers: dict[str, Reader] = {
         "y": lambda at: frame.run.problem.y[at],
         "before": lambda at: vectors.before[at],
-        "prediction": lambda at: frame.run.loss.prediction(score[at] + (0 if offset is None else offset[at])),
+        "prediction": lambda at: frame.run.loss.prediction(problem.score(score[at], at)),
     }
     if frame.reached(Phase.GRADIENT):
         readers["g"] = lambda at: vectors.g[at]
