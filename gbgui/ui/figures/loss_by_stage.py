@@ -9,7 +9,7 @@ from gbgui.core.arrays import Floats
 from gbgui.document.digits import equation, show_number
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import ABOVE, ANY_SIDE, Label
+from gbgui.ui.figures.labels import ABOVE_LEFT, ABOVE_RIGHT, ANY_SIDE, Label
 from gbgui.ui.figures.marks import Line, Mark, Segments
 from gbgui.ui.figures.picture import Picture, line_key
 from gbgui.ui.theme import Ink
@@ -49,10 +49,12 @@ def loss_picture(
     inks: list[Ink | int] = [Ink.UNSEEN, *range(1, len(pinned) + 1)]
     for each, ink in zip((curves, *pinned), inks, strict=True):
         if (best := each.best_stage) is not None:
+            # Clear of the line that marks the current stage.
+            away = ABOVE_RIGHT if best >= stage else ABOVE_LEFT
             text = f"best: {show_number(each.unseen[best])} at stage {best:,}"
             marks.append(Dots(best, each.unseen[best], ink, 12, Shape.DIAMOND))
             marks.append(
-                Label(best, each.unseen[best], text, ink, (ABOVE, *ANY_SIDE), optional=each is not curves)
+                Label(best, each.unseen[best], text, ink, (away, *ANY_SIDE), optional=each is not curves)
             )
     if curves.unseen_name or pinned:
         unseen = [line_key(curves.unseen_name, Ink.UNSEEN, dashed=True)] if curves.unseen_name else []
@@ -65,7 +67,7 @@ def loss_picture(
     last = max(last_stage, *(len(pin.training) - 1 for pin in pinned), 1)
     return Picture(
         Axis("stage", (-0.02 * last, 1.02 * last), whole=True, first=0),
-        Axis("" if unit == "L" else unit, (low - 0.04 * (high - low), high + 0.07 * (high - low)), first=0),
+        Axis(unit, (low - 0.04 * (high - low), high + 0.07 * (high - low)), first=0),
         marks,
         legend,
     )

@@ -39,6 +39,7 @@ class Residuals:
     scale: FeatureScale | None = None
     standing: Standing | None = None
     names: tuple[str, str, str] = ("r before", "h, the leaf mean", "r − νγ*h after")
+    unit: str = "residual"
     selected: int | None = None
     lit_leaves: range = range(0)
     caption: str = ""
@@ -84,7 +85,9 @@ class Residuals:
             high += 0.08 * (high - low)
         marks = [*self._backdrop(), *(self._clouds() if many else self._arrows()), *self._spotlight(many)]
         hold = None if self.hold is None else (self.hold, len(self.before))
-        return Picture(self._x_axis, Axis("", (low, high)), marks, self._legend(many), self.caption, hold)
+        return Picture(
+            self._x_axis, Axis(self.unit, (low, high)), marks, self._legend(many), self.caption, hold
+        )
 
     @cached_property
     def _x_axis(self) -> Axis:

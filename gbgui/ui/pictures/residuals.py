@@ -29,9 +29,10 @@ def residuals_of(frame: Frame, selection: Selection) -> Residuals:
         leaf_rows=stage.tree.leaf_rows if stage and vectors.drawn is None else None,
         standing=frame.standing,
         names=_names(frame),
+        unit="residual" if loss.is_quadratic else "g",
         selected=frame.index_of(selection.row),
         lit_leaves=frame.lit_leaves(selection),
-        caption="" if loss.is_quadratic else f"Here g = {loss.gradient_text}, not y − F.",
+        caption="" if loss.is_quadratic else f"Not the plain residual: g = {loss.gradient_text}.",
     )
 
 
