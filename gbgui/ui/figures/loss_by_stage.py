@@ -9,8 +9,8 @@ from gbgui.core.arrays import Floats
 from gbgui.document.digits import equation, show_number
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import ABOVE_LEFT, ABOVE_RIGHT, ANY_SIDE, Label
-from gbgui.ui.figures.marks import Line, Mark, Segments
+from gbgui.ui.figures.labels import ABOVE, ANY_SIDE, Label
+from gbgui.ui.figures.marks import Line, Mark
 from gbgui.ui.figures.picture import Picture, line_key
 from gbgui.ui.theme import Ink
 
@@ -35,6 +35,12 @@ def loss_picture(
     curves: LossCurves, pinned: Sequence[LossCurves], stage: int, loss: float, last_stage: int, unit: str
 ) -> Picture:
     """The marker is at (`stage`, `loss`). `unit` is L for the sum, or says what that was divided by."""
+    losses = [part for each in (curves, *pinned) for part in (each.training, each.unseen)]
+    low, high = span_of(0.0, loss, *losses, margin=0)
+    # A loss that is mostly noise, as for claims, would look flat on an axis from zero.
+    least = span_of(loss, *losses, margin=0)[0]
+    low = least if least > 0.6 * high else low
+    span = low - 0.04 * (high - low), high + 0.07 * (high - low)
     marks: list[Mark] = []
     legend = []
     for number, pin in enumerate(pinned, start=1):
@@ -42,32 +48,25 @@ def loss_picture(
         legend.append(line_key(pin.name, number))
     marks += [_line(curves.unseen, Ink.UNSEEN, 2, dashed=True), _line(curves.training, Ink.TEXT, 2)]
     marks += [
-        Segments(stage, -np.inf, stage, np.inf, Ink.ACCENT, dashed=True),
+        Line([stage, stage], span, Ink.ACCENT, 1, dashed=True),
         Dots(stage, loss, Ink.ACCENT, 11),
     ]
     marks.append(Label(stage, loss, equation(unit, loss), Ink.ACCENT, bold=True))
     inks: list[Ink | int] = [Ink.UNSEEN, *range(1, len(pinned) + 1)]
     for each, ink in zip((curves, *pinned), inks, strict=True):
         if (best := each.best_stage) is not None:
-            # Clear of the line that marks the current stage.
-            away = ABOVE_RIGHT if best >= stage else ABOVE_LEFT
             text = f"best: {show_number(each.unseen[best])} at stage {best:,}"
             marks.append(Dots(best, each.unseen[best], ink, 12, Shape.DIAMOND))
             marks.append(
-                Label(best, each.unseen[best], text, ink, (away, *ANY_SIDE), optional=each is not curves)
+                Label(best, each.unseen[best], text, ink, (ABOVE, *ANY_SIDE), optional=each is not curves)
             )
     if curves.unseen_name or pinned:
         unseen = [line_key(curves.unseen_name, Ink.UNSEEN, dashed=True)] if curves.unseen_name else []
         legend = [line_key("training", Ink.TEXT), *unseen, *legend]
-    losses = [part for each in (curves, *pinned) for part in (each.training, each.unseen)]
-    low, high = span_of(0.0, loss, *losses, margin=0)
-    # A loss that is mostly noise, as for claims, would look flat on an axis from zero.
-    least = span_of(loss, *losses, margin=0)[0]
-    low = least if least > 0.6 * high else low
     last = max(last_stage, *(len(pin.training) - 1 for pin in pinned), 1)
     return Picture(
         Axis("stage", (-0.02 * last, 1.02 * last), whole=True, first=0),
-        Axis(unit, (low - 0.04 * (high - low), high + 0.07 * (high - low)), first=0),
+        Axis(unit, span, first=0),
         marks,
         legend,
     )
