@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gbgui.formats.tables import read_table
-from gbgui.formats.tables.delimited import detect_encoding
+from gbgui.formats.tables.encoding import detect_encoding
 from tests.benchmarks.measuring import Result, duration, race
 
 ROWS = 1_000_000

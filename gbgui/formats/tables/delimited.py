@@ -3,11 +3,9 @@
 import codecs
 import csv
 import io
-import locale
 import os
-import sys
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -19,36 +17,20 @@ from gbgui.document.limits import check_size
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import BlockColumn, Body
 from gbgui.formats.tables.dialect import declared_separator, find_dialect, quotes_its_codes, with_gaps_marked
+from gbgui.formats.tables.encoding import CODE_PAGE, UNICODE
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 from gbgui.formats.tables.plain import PlainColumns, read_plain
 
-CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 HEAD_CHARACTERS = 1 << 16
 BLOCK_CHARACTERS = 6_000_000
-_UNICODE = [
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "utf-32-le",
-    "utf-32-be",
-]
 _END_OF_FILE = "\x1a"
 _LONGEST_LINE = 2_000_000
 _CELLS_A_BATCH = 40_000
 _THREADS = min(os.cpu_count() or 1, 4)
 
 
-def detect_encoding(data: bytes) -> str:
-    import chardet
-
-    encoding = chardet.detect(
-        data, max_bytes=len(data), include_encodings=[*_UNICODE, CODE_PAGE], no_match_encoding=CODE_PAGE
-    )["encoding"]
-    if encoding is None:
+def _codec(encoding: str) -> str:
+    if not encoding:
         raise InputError(
             "This is not a text table or an .xlsx workbook: it is binary. Save the table as CSV or, "
             "if it is text with control characters in it, name its encoding (--encoding)."
@@ -105,8 +87,8 @@ class DelimitedText:
     line_word = "line"
     sheets: tuple[str, ...] = ()
 
-    def __init__(self, data: bytes, options: ReadOptions) -> None:
-        self._encoding = options.encoding or detect_encoding(data)
+    def __init__(self, data: bytes, options: ReadOptions, detect: Callable[[], str]) -> None:
+        self._encoding = options.encoding or _codec(detect())
         start = _Text(data, self._encoding).block(HEAD_CHARACTERS).lstrip("\ufeff")
         self._declares_separator = declared_separator(start.partition("\n")[0]) is not None
         self.dialect = find_dialect(start, options.separator)
@@ -116,7 +98,7 @@ class DelimitedText:
         )
         self.found = replace(options, encoding=self._encoding, separator=separator)
         self.notes = ["Dropped the sep= line."] * self._declares_separator
-        if not options.encoding and self._encoding not in _UNICODE:
+        if not options.encoding and self._encoding not in UNICODE:
             self.notes.append(
                 f"Read the text as {self._encoding}. If accents look wrong, choose its encoding."
             )

@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Collection
 from dataclasses import replace
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from gbgui.formats.progress import Progress, part_of, unreported
 from gbgui.formats.tables.body import Body, Grid
 from gbgui.formats.tables.columns import expected_kinds, typed_columns
 from gbgui.formats.tables.delimited import DelimitedText
+from gbgui.formats.tables.encoding import detect_encoding, detect_encoding_apart
 from gbgui.formats.tables.layout import find_layout
 from gbgui.formats.tables.options import NO_HEADER, Pasted, Question, Reading, ReadOptions, Row
 from gbgui.formats.tables.totals import labelled_totals, summed_totals, without_totals
@@ -30,6 +32,7 @@ from gbgui.formats.tables.workbook import Worksheet
 Source = DelimitedText | Worksheet
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _FURTHEST_EXCERPT = 100_000
+APART_BYTES = 16_000_000
 
 
 def read_table(
@@ -79,7 +82,15 @@ def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> So
         )
     if data.startswith(ZIP_SIGNATURE):
         return Worksheet(data, options, part_of(progress, 0, 0.2))
-    return DelimitedText(data, options)
+    return DelimitedText(data, options, partial(_detected, path, data, progress))
+
+
+def _detected(path: Path | Pasted, data: bytes, progress: Progress) -> str:
+    """A large file must not stall whoever is watching the progress."""
+    if progress is unreported or len(data) < APART_BYTES or isinstance(path, Pasted) or not path.is_file():
+        return detect_encoding(data)
+    with open_to_read(path) as file:
+        return detect_encoding_apart(file, partial(progress, 0))
 
 
 def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
