@@ -27,3 +27,10 @@ def weighted(values: Floats, weights: Floats | None) -> Floats:
 def largest(values: Floats) -> float:
     """The greatest size, without an array of sizes."""
     return max(float(values.max()), -float(values.min()))
+
+
+def frozen(array: NDArray[Any], dtype: type) -> NDArray[Any]:
+    """For a kernel, since numba compiles anew for each mix of type, layout and writability."""
+    view: NDArray[Any] = np.ascontiguousarray(array, dtype).view()
+    view.flags.writeable = False
+    return view

@@ -1,40 +1,44 @@
 """The loss as a function of one step γ, for drawing and for checking by hand."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gbgui.core.arrays import Bytes, Floats, total, weighted
+from gbgui.core.arrays import Floats, total, weighted
 from gbgui.core.line_search import Outcome
 from gbgui.core.losses import Line, Loss
 from gbgui.core.run import Run
 from gbgui.core.step_rules import StepRule
+from gbgui.core.threads import in_blocks, row_by_row
 
 _EXACT_ROWS = 4096
 """Up to this many rows, every point of a curve is summed over all of them."""
 
-_BLOCK_TERMS = 16_384
+_BLOCK_TERMS = 65_536
 
 
 @dataclass(frozen=True, eq=False)
 class LossCurve:
-    """L(γ), measured from `origin`, where `line` stands and the loss is `at_origin`.
+    """L(γ), measured from `origin`. What takes a pass over the rows is given as a function, to be spared.
 
-    `leaf` gives each row's leaf if their h differ, and `searched` the minimiser if the run has found it.
+    `searched` is the minimiser if the run has found it.
     """
 
     loss: Loss
-    line: Line
-    at_origin: float
+    make_line: Callable[[], Line]
+    make_sketch: Callable[[], Line] | None
+    """For a line of many rows, a short one that is as good to draw."""
+    at_origin: Callable[[], float]
+    slope_at_origin: float
     origin: float = 0.0
-    leaf: Bytes | None = None
     searched: float | None = None
 
     def __call__(self, gammas: ArrayLike) -> Floats:
-        return np.asarray(self.at_origin + self._moved(np.asarray(gammas, float) - self.origin))
+        return np.asarray(self.at_origin() + self._moved(np.asarray(gammas, float) - self.origin))
 
     def change(self, gammas: ArrayLike) -> Floats:
         """L(γ) − L(0), accurate however shallow the dip."""
@@ -42,33 +46,29 @@ class LossCurve:
             return self(gammas) - self(0.0)
         return self._moved(np.asarray(gammas, float))
 
-    def _moved(self, steps: Floats) -> Floats:
-        """A few points are for labels, and exact. Many are for drawing, and may come from a sketch."""
+    def sketched(self, steps: Floats) -> Floats:
+        """The change from the origin, to within a pixel."""
         with np.errstate(all="ignore"):
-            if steps.size <= 4 or len(self.line.y) <= _EXACT_ROWS:
-                return _summed(self.loss, self.line, steps)
-            sketch, lost_slope = self._sketch
-            return _summed(self.loss, sketch, steps) + steps * lost_slope
+            return _summed(self.loss, self._sketch, steps) + steps * self._lost_slope
+
+    def _moved(self, steps: Floats) -> Floats:
+        """A few points are for labels, and exact. Many are for drawing."""
+        if not steps.any():
+            return np.zeros(steps.shape)
+        with np.errstate(all="ignore"):
+            return _summed(self.loss, self.line, steps) if steps.size <= 4 else self.sketched(steps)
 
     @cached_property
-    def _sketch(self) -> tuple[Line, float]:
-        """Rows merged if they share a leaf, the sign of g, and y − score to within 3%; and the slope lost."""
-        line = self.line
-        g = self.loss.negative_gradient(line.y, line.score)
-        leading_bits = (line.y - line.score).astype(np.float32).view(np.uint32) >> 18
-        kind = (2 * leading_bits + (g > 0)).astype(np.intp)
-        ranks = np.cumsum(np.bincount(kind) > 0)
-        group = ranks.take(kind)
-        if self.leaf is not None:
-            group += self.leaf * (ranks[-1] + 1)
-        weight = np.bincount(group, line.w).astype(float)
-        used, member = weight > 0, np.zeros(len(weight), np.intp)
-        member[group] = np.arange(len(group))
-        y, score = (
-            np.bincount(group, weighted(each, line.w))[used] / weight[used] for each in (line.y, line.score)
-        )
-        sketch = Line(y, score, line.h[member[used]], weight[used])
-        return sketch, -total(g, weighted(line.h, line.w)) - self.loss.along(sketch, 0.0)[0]
+    def line(self) -> Line:
+        return self.make_line()
+
+    @cached_property
+    def _sketch(self) -> Line:
+        return self.make_sketch() if self.make_sketch else self.line
+
+    @cached_property
+    def _lost_slope(self) -> float:
+        return self.slope_at_origin - self.loss.along(self._sketch, 0.0)[0] if self.make_sketch else 0.0
 
     @cached_property
     def _derivatives(self) -> tuple[float, float]:
@@ -78,7 +78,7 @@ class LossCurve:
     @property
     def slope(self) -> float:
         """L′(0) = −Σwgh."""
-        return self._derivatives[0] + 0.0
+        return (self._derivatives[0] if self.origin else self.slope_at_origin) + 0.0
 
     @property
     def curvature(self) -> float | None:
@@ -95,33 +95,47 @@ class LossCurve:
         return self.origin + gamma if math.isfinite(gamma) else None
 
     def kinks(self, low: float, high: float) -> Floats:
-        """Where the slope jumps between `low` and `high`, ascending."""
-        kinks = self.origin + self.loss.kinks(self.line)
+        """Where the slope of the drawn curve jumps between `low` and `high`, ascending."""
+        kinks = self.origin + self.loss.kinks(self._sketch)
         return np.unique(kinks[(low <= kinks) & (kinks <= high)])
 
 
 def _summed(loss: Loss, line: Line, steps: Floats) -> Floats:
-    flat, change = steps.reshape(-1, 1), np.zeros(steps.size)
+    flat = steps.reshape(-1, 1)
+
+    def change(block: slice) -> Floats:
+        rows = line.only(block)
+        return np.asarray(weighted(loss.change(rows.y, rows.score, flat * rows.h), rows.w).sum(axis=1))
+
     size = max(1, _BLOCK_TERMS // max(1, steps.size))
-    for start in range(0, len(line.y), size):
-        rows = line.only(slice(start, start + size))
-        change += weighted(loss.change(rows.y, rows.score, flat * rows.h), rows.w).sum(axis=1)
-    return change.reshape(steps.shape)
+    return np.asarray(np.sum(in_blocks(len(line.y), change, size), axis=0)).reshape(steps.shape)
 
 
 def loss_along(run: Run, m: int, leaf: int | None = None) -> LossCurve:
     """L(F + γh) on the rows drawn for stage m; or, for one leaf, the loss of its rows at F + γ."""
     stage, direction, rule = run.stages[m - 1], run.direction(m), run.recipe.step
+    rows = len(direction.y) if leaf is None else stage.tree.leaf_rows[leaf]
     with np.errstate(all="ignore"):
-        if leaf is not None:
-            found = rule is StepRule.PER_LEAF and stage.outcome.moves and leaf not in stage.capped
-            searched = float(stage.leaf_gamma[leaf]) if found else None
-            return LossCurve(
-                run.loss, direction.leaf_line(leaf), direction.leaf_losses[leaf], searched=searched
-            )
-        at_zero = stage.loss_before if len(direction.y) == run.fitted_rows else total(direction.leaf_losses)
+        sketch = partial(direction.sketch, leaf) if not direction.pooled and rows > _EXACT_ROWS else None
+
+    def at_zero() -> float:
+        if leaf is None and len(direction.y) == run.fitted_rows:
+            return stage.loss_before
+        with np.errstate(all="ignore"):
+            return total(direction.leaf_losses) if leaf is None else float(direction.leaf_losses[leaf])
+
+    if leaf is None:
         searched = stage.gamma if rule is StepRule.LINE_SEARCH and stage.outcome is Outcome.STEP else None
-        return LossCurve(run.loss, direction.line(), at_zero, leaf=direction.leaf, searched=searched)
+        return LossCurve(run.loss, direction.line, sketch, at_zero, -stage.A, searched=searched)
+    found = rule is StepRule.PER_LEAF and stage.outcome.moves and leaf not in stage.capped
+    return LossCurve(
+        run.loss,
+        partial(direction.leaf_line, leaf, alone=True),
+        sketch,
+        at_zero,
+        -float(stage.tree.means[leaf] * stage.tree.weights[leaf]),
+        searched=float(stage.leaf_gamma[leaf]) if found else None,
+    )
 
 
 def loss_of_constant(run: Run) -> LossCurve:
@@ -129,10 +143,28 @@ def loss_of_constant(run: Run) -> LossCurve:
 
     It is measured from its least point: from 0, the dip of targets far from 0 would be lost to rounding.
     """
-    best = run.booster.best_constant
-    line = run.booster.training.constant_line(best)
-    least = total(run.loss.pointwise(line.y, line.score), line.w)
-    if terms := run.loss.pooled(line.y, line.score):
-        a, b = (np.array([total(term, line.w)]) for term in terms)
-        line = Line.pooling(a, b, np.ones(1)) or line
-    return LossCurve(run.loss, line, least, origin=best, searched=best)
+    loss, best = run.loss, run.booster.best_constant
+    rows = line = run.booster.training.constant_line(best)
+    if terms := loss.pooled(rows.y, rows.score):
+        a, b = (np.array([total(term, rows.w)]) for term in terms)
+        line = Line.pooling(a, b, np.ones(1)) or rows
+
+    def sketch() -> Line:
+        from gbgui.core.merging import merged
+
+        return merged(rows.y, rows.score, rows.w, np.zeros(len(rows.y), np.uint8), np.ones(1))[0]
+
+    least = total(row_by_row(loss.pointwise, rows.y, rows.score), rows.w)
+    with np.errstate(all="ignore"):
+        slope = -total(row_by_row(loss.negative_gradient, line.y, line.score), line.w)
+    many = len(line.y) > _EXACT_ROWS
+    return LossCurve(loss, lambda: line, sketch if many else None, lambda: least, slope, best, best)
+
+
+def prepare_curves(run: Run) -> None:
+    """If the run needs the merging kernel, load it on the calling thread, so the first curve need not."""
+    one = np.ones(1)
+    if run.fitted_rows > _EXACT_ROWS and run.loss.pooled(one, one) is None:
+        from gbgui.core.merging import merged
+
+        merged(one, one, None, np.zeros(1, np.uint8), one)

@@ -7,6 +7,7 @@ import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats, Ints, weighted
 from gbgui.core.losses import Evaluation, Line, Loss
+from gbgui.core.threads import row_by_row
 from gbgui.core.trees.leaves import by_row, sum_by_leaf
 from gbgui.core.trees.tree import Tree
 
@@ -36,7 +37,7 @@ class Direction:
 
     @cached_property
     def leaf_losses(self) -> Floats:
-        return self._sums(self.loss.pointwise(self.y, self.score))
+        return self._sums(row_by_row(self.loss.pointwise, self.y, self.score))
 
     def leaf_curvatures(self) -> Floats:
         curvature = self.known and self.known.curvature
@@ -58,7 +59,25 @@ class Direction:
     def _by_leaf(self) -> list[Ints]:
         return np.split(np.argsort(self.leaf, kind="stable"), np.cumsum(self.tree.leaf_rows[:-1]))
 
-    def leaf_line(self, leaf: int) -> Line:
-        """The rows of one leaf, moving along F + γ."""
-        rows = self.pooled.only(slice(leaf, leaf + 1)) if self.pooled else self.only(self._by_leaf[leaf])
-        return Line(rows.y, rows.score, np.ones(len(rows.y)), rows.w)
+    def leaf_line(self, leaf: int, alone: bool = False) -> Line:
+        """The rows of one leaf, moving along F + γ. `alone` is quicker if no other leaf's are wanted."""
+        if self.pooled:
+            return _moving_together(self.pooled.only(slice(leaf, leaf + 1)))
+        return _moving_together(
+            self.only(np.flatnonzero(self.leaf == leaf) if alone else self._by_leaf[leaf])
+        )
+
+    @cached_property
+    def _merged(self) -> tuple[Line, Ints]:
+        from gbgui.core.merging import merged
+
+        return merged(self.y, self.score, self.w, self.leaf, self.h)
+
+    def sketch(self, leaf: int | None) -> Line:
+        """Like `line`, or a leaf's, with similar rows merged."""
+        line, leaves = self._merged
+        return line if leaf is None else _moving_together(line.only(leaves == leaf))
+
+
+def _moving_together(rows: Line | Direction) -> Line:
+    return Line(rows.y, rows.score, np.ones(len(rows.y)), rows.w)

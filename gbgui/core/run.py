@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gbgui.core.arrays import Ints
+from gbgui.core.arrays import Floats, Ints
 from gbgui.core.booster import Booster, Scores
 from gbgui.core.boosting import boost
 from gbgui.core.direction import Direction
@@ -17,6 +17,7 @@ from gbgui.core.line_search import Outcome
 from gbgui.core.problem import Problem
 from gbgui.core.recipe import LeafOverride, Recipe
 from gbgui.core.stage import Stage, StageVectors
+from gbgui.core.threads import row_by_row
 from gbgui.core.training import check, draw_held_out, draw_subsample
 from gbgui.core.trees.binning import BinCache
 from gbgui.core.trees.leaves import leaves_of
@@ -130,15 +131,18 @@ class Run:
             leaf = self._by_index(training_leaf, others).astype(np.intp)
             self._recent = {m - 1: before, m: after}
         F, new_F = self._by_index(*before), self._by_index(*after)
-        with np.errstate(all="ignore"):
-            g = self.loss.negative_gradient(problem.y, problem.score(F))
         chosen, drawn = self.drawn(m), booster.trains.copy() if len(before.others) else None
         if chosen is not None:
             drawn = np.zeros(len(problem.y), bool)
             drawn[booster.training.index[chosen]] = True
         # These may be checkpoints, which a reader must not be able to change.
         F.flags.writeable = new_F.flags.writeable = False
-        return StageVectors(F, g, leaf, new_F, drawn)
+        return StageVectors(F, self.gradient(F), leaf, new_F, drawn)
+
+    def gradient(self, F: Floats) -> Floats:
+        """g for every row."""
+        with np.errstate(all="ignore"):
+            return row_by_row(self.loss.negative_gradient, self.problem.y, self.problem.score(F))
 
     def direction(self, m: int) -> Direction:
         """What stage m's step was chosen from. The last is kept, for the curves of its leaves to share."""

@@ -9,6 +9,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from gbgui.core.arrays import Floats
+
 Result = TypeVar("Result")
 
 _BLOCK_ROWS = 65_536
@@ -51,9 +53,9 @@ def share(count: int, work: Callable[[int], object], worthwhile: bool = True) ->
                 helper.result()
 
 
-def in_blocks(rows: int, work: Callable[[slice], Result]) -> list[Result]:
+def in_blocks(rows: int, work: Callable[[slice], Result], size: int = _BLOCK_ROWS) -> list[Result]:
     """The results of `work` on each block of rows, in order. A block's temporary arrays fit in the cache."""
-    count = -(-rows // _BLOCK_ROWS)
+    count = -(-rows // size)
     if count <= 1:
         return [work(slice(0, rows))]
     results: dict[int, Result] = {}
@@ -65,3 +67,12 @@ def in_blocks(rows: int, work: Callable[[slice], Result]) -> list[Result]:
 
     share(count, one)
     return [results[block] for block in range(count)]
+
+
+def row_by_row(function: Callable[..., Floats], *arrays: Floats) -> Floats:
+    """`function(*arrays)`, for one that treats each row alone."""
+    if len(arrays[0]) <= _BLOCK_ROWS:
+        return function(*arrays)
+    result = np.empty(len(arrays[0]))
+    in_blocks(len(result), lambda rows: np.copyto(result[rows], function(*(each[rows] for each in arrays))))
+    return result

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from gbgui.core.curves import prepare_curves
 from gbgui.core.errors import InputError
 from gbgui.core.run import Run
 from gbgui.core.trees.binning import BinCache
@@ -60,6 +61,7 @@ class Fitter(QObject):
             validated = run.exact and run.held_out is None and run.fitted_rows >= _VALIDATION_ROWS
             fit = Fit(document, prepared, run, validated)
             prepare_clouds(len(prepared.problem.rows))
+            prepare_curves(run)
         for stage in fit.run.grow(until):
             task.report(stage.number / until)
             if time.monotonic() > due:

@@ -67,8 +67,7 @@ class Frame:
 
     @cached_property
     def gradient_after(self) -> Floats:
-        problem = self.run.problem
-        return self.run.loss.negative_gradient(problem.y, problem.score(self.vectors.after))
+        return self.run.gradient(self.vectors.after)
 
     @property
     def stage(self) -> Stage | None:

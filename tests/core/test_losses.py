@@ -90,15 +90,19 @@ def test_the_curve_is_the_loss_of_the_drawn_rows(loss):
     gammas = np.linspace(-1, 3, 7)
     direct = [direct_loss(run, rows.before + gamma * stage.h[rows.leaf], rows.drawn) for gamma in gammas]
     assert curve(gammas) == approx(direct, rel=1e-10)
-    assert (curve.slope, curve.best) == approx((-stage.A, stage.gamma), rel=1e-10)
+    terms = run.problem.weights * rows.g * stage.h[rows.leaf]
+    assert (curve.slope, curve.best) == approx((-terms[rows.drawn].sum(), stage.gamma), rel=1e-10)
     second_difference = curve.change([-1e-4, 1e-4]).sum() / 1e-8
     assert curve.curvature == (approx(second_difference, rel=1e-6) if loss.has_curvature else None)
 
 
 @every_loss
-def test_a_curve_over_many_rows_is_drawn_to_within_a_pixel(loss):
-    run = fit(mixed_problem(4, 20_000, loss), 30, loss=loss, nu=0.5, exact=False)
-    for curve in (loss_along(run, 1), loss_along(run, 30), loss_of_constant(run)):
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_curve_over_many_rows_is_drawn_to_within_a_pixel(loss, weighted):
+    run = fit(mixed_problem(4, 20_000, loss, weighted), 30, loss=loss, nu=0.5, exact=False)
+    largest_leaf = loss_along(run, 2, int(run.stages[1].tree.leaf_rows.argmax()))
+    assert len(largest_leaf.line.y) > 4096 or loss.pooled(np.ones(1), np.ones(1))
+    for curve in (loss_along(run, 1), loss_along(run, 30), largest_leaf, loss_of_constant(run)):
         gammas = curve.best * np.linspace(-0.5, 2.5, 121)
         summed = np.array([curve.change(gamma) for gamma in gammas[::20]])
         assert np.abs(curve.change(gammas)[::20] - summed).max() < 2e-3 * np.ptp(summed)

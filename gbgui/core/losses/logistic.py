@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbgui.core.arrays import Bools, Floats, total, weighted
+from gbgui.core.arrays import Bools, Floats, largest, total, weighted
 from gbgui.core.losses.base import Evaluation, Line, Loss
 from gbgui.core.threads import in_blocks
 
@@ -54,7 +54,9 @@ class Logistic(Loss):
 
     def change(self, y: Floats, score: Floats, step: Floats) -> Floats:
         wrong = np.abs(self.negative_gradient(y, score))
-        near = np.log1p(wrong * np.expm1(np.clip((1 - 2 * y) * step, -1, 1)))
+        near: Floats = np.log1p(wrong * np.expm1(np.clip((1 - 2 * y) * step, -1, 1)))
+        if largest(step) <= 1:
+            return near
         return np.where(np.abs(step) <= 1, near, self.pointwise(y, score + step) - self.pointwise(y, score))
 
     def prediction(self, score: Floats) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from gbgui.core.arrays import Floats, Ints
+from gbgui.core.arrays import Floats, Ints, frozen
 from gbgui.ui.figures.canvas import Canvas
 from gbgui.ui.figures.marks import packed_image
 from gbgui.ui.figures.same import Same
@@ -62,14 +62,7 @@ def _cells(x: Same, y: Same, group: Same, lines: bytes, shape: tuple[int, int]) 
     from gbgui.core.density import count_points
 
     counts, groups = np.zeros(shape, np.int32), np.zeros(shape, np.uint8)
-    points = _frozen(x.array, np.float64), _frozen(y.array, np.float64), _frozen(group.array, np.uint8)
+    points = frozen(x.array, np.float64), frozen(y.array, np.float64), frozen(group.array, np.uint8)
     count_points(*points, *np.frombuffer(lines).reshape(2, -1, 2), counts, groups)
     occupied = np.flatnonzero(counts)
     return occupied, np.log(counts.ravel()[occupied]) / np.log(max(counts.max(), 2)), groups.ravel()[occupied]
-
-
-def _frozen(array: np.ndarray, dtype: type) -> np.ndarray:
-    """numba compiles anew for each mix of type, layout and writability."""
-    view: np.ndarray = np.ascontiguousarray(array, dtype).view()
-    view.flags.writeable = False
-    return view

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbgui.core.arrays import Floats, Ints
+from gbgui.core.arrays import Bytes, Floats, Ints
+from gbgui.core.threads import in_blocks
+from gbgui.core.trees.leaves import sum_by_leaf
 from gbgui.document.digits import equation, show_number
 from gbgui.document.table import Kind
 from gbgui.document.values import value_text
@@ -21,7 +23,7 @@ _BANDS, _MOST_LEVELS = 8, 16
 
 @dataclass(frozen=True, eq=False)
 class Bands:
-    band: Ints
+    band: Bytes
     """Each row's band."""
     names: list[str]
     label: str
@@ -32,13 +34,16 @@ class Bands:
     def of(cls, scale: FeatureScale, weights: Floats) -> "Bands":
         present = ~np.isnan(scale.values)
         known, names, label = (_levels if scale.categorical else _ranges)(scale, scale.values[present])
-        band = np.full(len(present), len(names), np.intp)
+        band = np.full(len(present), len(names), np.uint8)
         band[present] = known
         names += [] if present.all() else ["missing"]
         return cls(band, names, label, weights, np.bincount(band, weights, len(names)).astype(float))
 
     def means(self, values: Floats) -> Floats:
-        sums = np.bincount(self.band, self.weights * values, len(self.names))
+        def add_up(rows: slice) -> Floats:
+            return sum_by_leaf(self.band[rows], self.weights[rows] * values[rows], len(self.names))
+
+        sums = np.sum(in_blocks(len(values), add_up), axis=0)
         means: Floats = sums / np.where(self.totals > 0, self.totals, np.nan)
         return means
 

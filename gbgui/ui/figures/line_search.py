@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -33,13 +33,16 @@ class Curve:
     kinks: Callable[[float, float], Floats] | None = None
     newton_curvature: float | None = None
     """Given when Newton's parabola is to be laid over the curve."""
+    _rises: dict[float, float] = field(default_factory=dict, init=False)
 
     @classmethod
     def parabola(cls, loss: float, A: float, B: float) -> "Curve":
         return cls(lambda gamma: gamma * (gamma * B / 2 - A), loss, -A, A / B if B else None)
 
     def rise(self, gamma: float) -> float:
-        return float(self.change(np.array([gamma]))[0])
+        if gamma not in self._rises:
+            self._rises[gamma] = float(self.change(np.array([gamma]))[0])
+        return self._rises[gamma]
 
     def trace(self, span: Span, samples: int = _SAMPLES) -> tuple[Floats, Floats]:
         x = _samples(span, self.kinks, samples)

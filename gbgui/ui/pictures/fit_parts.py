@@ -6,9 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from gbgui.core.arrays import Floats
+from gbgui.core.losses import Loss
 from gbgui.core.model import predict_scores
 from gbgui.core.problem import Problem
 from gbgui.core.stage import Stage
+from gbgui.core.threads import row_by_row
 from gbgui.document.digits import subscript
 from gbgui.document.position import Phase
 from gbgui.ui.figures.axes import span_of
@@ -35,8 +37,8 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
     before = symbol + subscript(max(m - 1, 0)) + (" before" if frame.position.finished else "")
     return Fitted(
         _observed(run.problem),
-        run.loss.prediction(frame.vectors.before) if stage else None,
-        run.loss.prediction(frame.vectors.after) if frame.position.finished else None,
+        _predicted(run.loss, frame.vectors.before) if stage else None,
+        _predicted(run.loss, frame.vectors.after) if frame.position.finished else None,
         unit,
         (before, symbol + subscript(m) + (" after" if stage else "")),
         frame.vectors.leaf if frame.reached(Phase.TREE) else None,
@@ -46,6 +48,10 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
         frame.lit_leaves(selection),
         hold,
     )
+
+
+def _predicted(loss: Loss, F: Floats) -> Floats:
+    return F if loss.link == "identity" else row_by_row(loss.prediction, F)
 
 
 def staircase(frame: Frame, scale: FeatureScale) -> Staircase:

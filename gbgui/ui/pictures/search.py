@@ -72,17 +72,20 @@ def _leaves_picture(frame: Frame, stage: Stage, selection: Selection) -> Picture
     focus = next(leaf for leaf in ranked if leaf in under)
     newton = frame.run.recipe.step is StepRule.NEWTON
     curves = {
-        leaf: _curve(loss_along(frame.run, stage.number, leaf), newton)
+        leaf: _leaf_curve(loss_along(frame.run, stage.number, leaf), leaf == focus, newton)
         for leaf in {focus, *ranked[:_MOST_CURVES]}
     }
     return leaf_searches_picture(curves, stage.leaf_gamma, frame.run.recipe.nu, focus, _caption(frame, stage))
 
 
-def _curve(curve: LossCurve, newton: bool = False) -> Curve:
-    at_zero = float(curve(np.zeros(1))[0])
-    return Curve(
-        curve.change, at_zero, curve.slope, curve.best, curve.kinks, curve.curvature if newton else None
-    )
+def _curve(curve: LossCurve) -> Curve:
+    return Curve(curve.change, curve.at_origin(), curve.slope, curve.best, curve.kinks)
+
+
+def _leaf_curve(curve: LossCurve, labelled: bool, newton: bool) -> Curve:
+    """Only its change is shown, and only a labelled one's need be exact."""
+    curvature = curve.curvature if labelled and newton else None
+    return Curve(curve.change if labelled else curve.sketched, 0.0, curve.slope, None, curve.kinks, curvature)
 
 
 def _start_picture(frame: Frame) -> Picture:
