@@ -51,6 +51,7 @@ class Run:
         self._checkpoints = {0: booster.start}
         self._recent: dict[int, Scores] = {}
         self._direction: Direction | None = None
+        self._drawn: tuple[int, Ints | None] = 0, None
 
     @property
     def ended(self) -> bool:
@@ -116,7 +117,9 @@ class Run:
 
     def drawn(self, m: int) -> Ints | None:
         """The places among the training rows of those drawn for stage m, or None for all."""
-        return draw_subsample(self.fitted_rows, self.recipe, m) if m else None
+        if (last := self._drawn)[0] != m:
+            self._drawn = last = m, draw_subsample(self.fitted_rows, self.recipe, m) if m else None
+        return last[1]
 
     def vectors(self, m: int) -> StageVectors:
         """Stage m for every row. At stage 0 nothing moves, and all rows are in leaf 0."""

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from gbgui.core.arrays import Floats, Ints, frozen
+from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.ui.figures.canvas import Canvas
 from gbgui.ui.figures.marks import packed_image
 from gbgui.ui.figures.same import Same
@@ -17,7 +17,7 @@ from gbgui.ui.theme import Paint, colour
 MOST_MARKS = 2000
 """Above this many rows a plot draws clouds."""
 _CELL_PIXELS = 2
-_ONE_GROUP = np.zeros(0, np.uint8)
+_ONE_GROUP, _EVERY_POINT = np.zeros(0, np.uint8), np.zeros(0, bool)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,8 @@ class Cloud:
     x_starts: Floats | float = 0.0
     x_widths: Floats | float = 1.0
     y_shifts: Floats | float = 0.0
+    chosen: Bools | None = None
+    """The points to draw, if not all. The groups must then share one ink."""
 
     def paint(self, canvas: Canvas) -> None:
         view, area = canvas.view, canvas.view.area
@@ -40,7 +42,9 @@ class Cloud:
         lines[0, :, 0], lines[0, :, 1] = (self.x_starts - view.x[0]) * x_scale, self.x_widths * x_scale
         lines[1, :, 0], lines[1, :, 1] = (self.y_shifts - view.y[1]) * y_scale, y_scale
         group = _ONE_GROUP if self.group is None else self.group
-        occupied, density, groups = _cells(Same(self.x), Same(self.y), Same(group), lines.tobytes(), shape)
+        chosen = _EVERY_POINT if self.chosen is None else self.chosen
+        points = Same(self.x), Same(self.y), Same(group), Same(chosen)
+        occupied, density, groups = _cells(points, lines.tobytes(), shape)
         colours = np.array(
             [(ink if isinstance(ink, QColor) else colour(ink)).rgb() & 0xFFFFFF for ink in self.inks]
         )
@@ -53,16 +57,15 @@ def prepare_clouds(rows: int) -> None:
     """Load the counting kernel on the calling thread, so that the first paint need not."""
     if rows > MOST_MARKS:
         point = np.zeros(1)
-        _cells(Same(point), Same(point), Same(_ONE_GROUP), bytes(32), (1, 1))
+        _cells((Same(point), Same(point), Same(_ONE_GROUP), Same(_EVERY_POINT)), bytes(32), (1, 1))
 
 
 @lru_cache(maxsize=12)
-def _cells(x: Same, y: Same, group: Same, lines: bytes, shape: tuple[int, int]) -> tuple[Ints, Floats, Ints]:
+def _cells(points: tuple[Same, ...], lines: bytes, shape: tuple[int, int]) -> tuple[Ints, Floats, Ints]:
     """The occupied cells, how full each is from 0 to 1, and the group of a point in it."""
     from gbgui.core.density import count_points
 
-    counts, groups = np.zeros(shape, np.int32), np.zeros(shape, np.uint8)
-    points = frozen(x.array, np.float64), frozen(y.array, np.float64), frozen(group.array, np.uint8)
-    count_points(*points, *np.frombuffer(lines).reshape(2, -1, 2), counts, groups)
+    x, y, group, chosen = (each.array for each in points)
+    counts, groups = count_points(x, y, group, chosen, np.frombuffer(lines).reshape(2, -1, 2), shape)
     occupied = np.flatnonzero(counts)
     return occupied, np.log(counts.ravel()[occupied]) / np.log(max(counts.max(), 2)), groups.ravel()[occupied]

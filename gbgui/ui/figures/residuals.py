@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from gbgui.core.arrays import Floats, Ints
+from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.document.digits import leaf_name
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.cloud import MOST_MARKS, Cloud
@@ -180,20 +180,19 @@ class Residuals:
                 yield Dots(self.places[chosen], self.h[self.leaf[chosen]], ink, size, Shape.DASH)
 
     def _clouds(self) -> Iterator[Mark]:
-        layers: list[tuple[Floats, Paint]] = [(self.before, Ink.TEXT)]
+        layers: list[tuple[Floats, Bools | None, Paint]] = [(self.before, None, Ink.TEXT)]
         if self.standing:
-            layers = [(np.where(rows, self.before, np.nan), ink) for rows, ink in self.standing.groups()]
+            layers = [(self.before, rows, ink) for rows, ink in self.standing.groups()]
         if self.after is not None:
-            layers.append((self.after, Ink.AFTER))
+            layers.append((self.after, None, Ink.AFTER))
         leaf = None if self.leaf is None else self.leaf.astype(np.uint8, copy=False)
-        for lane, (values, ink) in enumerate(layers):
+        for lane, (values, rows, ink) in enumerate(layers):
             if self.grouped:
-                starts = self.leaf_edges[:-1] + lane * self._lane_widths
-                yield Cloud(
-                    scattered(len(values)), values, [ink] * len(starts), leaf, starts, self._lane_widths
-                )
+                x, widths = scattered(len(values)), self._lane_widths
+                starts = self.leaf_edges[:-1] + lane * widths
+                yield Cloud(x, values, [ink] * len(starts), leaf, starts, widths, chosen=rows)
             else:
-                yield Cloud(self.places, values, [ink])
+                yield Cloud(self.places, values, [ink], chosen=rows)
         yield from self._direction()
 
     def _spotlight(self, many: bool) -> Iterator[Mark]:
