@@ -127,8 +127,10 @@ class SteppingBar(View):
             control.setEnabled(not self.state.fitter.refusal)
         self._drawing = False
         self.last.setText(f"of {last:,}")
-        self.phases.current = position.phase if position.stage and not self.state.fitter.refusal else None
-        self.phases.update()
+        phase = position.phase if position.stage and not self.state.fitter.refusal else None
+        if phase is not self.phases.current:
+            self.phases.current = phase
+            self.phases.update()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

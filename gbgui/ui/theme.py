@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
 
 from gbgui.resources import ASSETS
 
@@ -31,6 +31,9 @@ class Ink(Enum):
     UNSEEN = "#0a7ca5", "#4cc6e8"
     ERROR = "#c22b3a", "#ff7d88"
     GOOD = "#187a45", "#5ccf8e"
+
+    # Enum's own hash is written in Python, and colours are looked up hundreds of times a paint.
+    __hash__ = object.__hash__
 
 
 # Neighbours stay apart for colour-blind eyes, and a leaf's name always stands beside its colour.
@@ -60,8 +63,14 @@ look = Look()
 
 
 def colour(paint: Paint, alpha: float = 1.0) -> QColor:
+    """It is shared, so copy it before changing it."""
+    return _colour(paint, alpha, look.dark)
+
+
+@lru_cache(maxsize=1024)
+def _colour(paint: Paint, alpha: float, dark: bool) -> QColor:
     names = paint.value if isinstance(paint, Ink) else _LEAVES[paint % LEAF_COLOURS]
-    result = QColor(names[look.dark])
+    result = QColor(names[dark])
     result.setAlphaF(alpha)
     return result
 
@@ -81,6 +90,15 @@ def scaled(pixels: float) -> int:
 def font(pixels: float = 13, bold: bool = False) -> QFont:
     """The product's font. It is shared, so copy it before changing it."""
     return _font(scaled(pixels), bold)
+
+
+def text_width(text: str, pixels: float = 13, bold: bool = False) -> float:
+    return _text_width(text, scaled(pixels), bold)
+
+
+@lru_cache(maxsize=4096)
+def _text_width(text: str, pixels: int, bold: bool) -> float:
+    return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(text)
 
 
 @cache

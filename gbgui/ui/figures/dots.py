@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
-from math import ceil
+from math import ceil, isnan
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,7 +11,8 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
 
-from gbgui.ui.figures.canvas import Canvas
+from gbgui.core.arrays import Floats
+from gbgui.ui.figures.canvas import Canvas, Viewport
 from gbgui.ui.theme import Ink, Paint, colour, look
 
 _FEW = 24
@@ -36,17 +37,16 @@ class Dots:
     alpha: float = 1.0
 
     def paint(self, canvas: Canvas) -> None:
-        x, y = np.broadcast_arrays(canvas.view.x_pixels(self.x), canvas.view.y_pixels(self.y))
-        known = ~np.isnan(x + y)
-        x, y, size, painter = x[known], y[known], self.size * look.scale, canvas.painter
+        size, painter = self.size * look.scale, canvas.painter
         ink = (self.ink if isinstance(self.ink, QColor) else colour(self.ink, self.alpha)).rgba()
         style = self.shape, size, ink, colour(Ink.CARD).rgba()
+        x, y = self._pixels(canvas.view)
         if len(x) <= _FEW:
             canvas.taken += [
                 QRectF(u - size / 2, v - size / 2, size, size) for u, v in zip(x, y, strict=True)
             ]
         if len(x) <= _FEW or not canvas.raster:
-            for u, v in zip(x.tolist(), y.tolist(), strict=True):
+            for u, v in zip(x, y, strict=True):
                 _draw(painter, QPointF(u, v), *style)
             return
         ratio = painter.deviceTransform().m11()
@@ -60,6 +60,18 @@ class Dots:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def _pixels(self, view: Viewport) -> tuple[list[float], list[float]] | tuple[Floats, Floats]:
+        """Of the points that are not missing."""
+        if isinstance(self.x, float | int) and isinstance(self.y, float | int):
+            u, v = view.pixel(self.x, self.y)
+            return ([], []) if isnan(u + v) else ([u], [v])
+        x, y = view.x_pixels(self.x), view.y_pixels(self.y)
+        known = ~np.isnan(x + y)
+        if len(x) == len(y) and known.all():
+            return x, y
+        x, y = np.broadcast_arrays(x, y)
+        return x[known], y[known]
 
 
 @lru_cache(maxsize=512)

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtGui import QFont, QFontMetricsF
 
 from gbgui.core.arrays import Floats
 from gbgui.ui.figures.canvas import Canvas
-from gbgui.ui.theme import Ink, Paint, colour, font, scaled
+from gbgui.ui.theme import Ink, Paint, colour, font, scaled, text_width
 
 Side = tuple[int, int]
 ABOVE, BELOW, LEFT, RIGHT, CENTRE = (0, -1), (0, 1), (-1, 0), (1, 0), (0, 0)
 ABOVE_RIGHT, ABOVE_LEFT, BELOW_RIGHT, BELOW_LEFT = (1, -1), (-1, -1), (1, 1), (-1, 1)
 ANY_SIDE = (ABOVE_RIGHT, ABOVE, ABOVE_LEFT, RIGHT, LEFT, BELOW_RIGHT, BELOW_LEFT, BELOW)
 
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 _AROUND = [(x / 4, y / 2) for x in range(-6, 7) for y in range(-4, 5) if abs(x) >= 4 or abs(y) >= 2]
 
 
@@ -37,14 +38,9 @@ class Label:
     gap: float = 7.0
 
     def paint(self, canvas: Canvas) -> None:
-        fonts = [font(12, self.bold and not number) for number in range(self.text.count("\n") + 1)]
-        lines = [
-            QFontMetricsF(face).elidedText(line, Qt.TextElideMode.ElideMiddle, canvas.view.area.width() - 4)
-            for face, line in zip(fonts, self.text.split("\n"), strict=True)
-        ]
-        widths = [
-            QFontMetricsF(face).horizontalAdvance(line) for face, line in zip(fonts, lines, strict=True)
-        ]
+        room = canvas.view.area.width() - 4
+        lines = [_fitted(line, self.bold and not n, room) for n, line in enumerate(self.text.split("\n"))]
+        widths = [width for _, _, width in lines]
         pitch = scaled(15)
         box, cost = self._place(canvas, QSizeF(max(widths) + 4, pitch * len(lines)))
         if self.optional and cost > 10:
@@ -54,10 +50,10 @@ class Label:
         if not self.optional:
             painter.fillRect(box, colour(Ink.CARD, 0.75))
         painter.setPen(colour(self.ink))
-        for number, (face, line) in enumerate(zip(fonts, lines, strict=True)):
+        for number, (line, face, _) in enumerate(lines):
             painter.setFont(face)
             strip = QRectF(box.left(), box.top() + number * pitch, box.width(), pitch)
-            painter.drawText(strip, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, line)
+            painter.drawText(strip, _CENTRED, line)
 
     def _place(self, canvas: Canvas, size: QSizeF) -> tuple[QRectF, float]:
         area = canvas.view.area
@@ -88,6 +84,13 @@ class Label:
             away = np.hypot(np.clip(x, left, left + width) - x, np.clip(y, top, top + height) - y)
             best = np.argmin(cost + 1.5 * away)
         return QRectF(*corners[best], width, height), float(cost[best])
+
+
+def _fitted(line: str, bold: bool, room: float) -> tuple[str, QFont, float]:
+    face = font(12, bold)
+    if text_width(line, 12, bold) > room:
+        line = QFontMetricsF(face).elidedText(line, Qt.TextElideMode.ElideMiddle, room)
+    return line, face, text_width(line, 12, bold)
 
 
 def _clutter(canvas: Canvas, left: Floats, top: Floats, width: float, height: float) -> Floats:

@@ -41,13 +41,12 @@ def loss_picture(
     least = span_of(loss, *losses, margin=0)[0]
     low = least if least > 0.6 * high else low
     span = low - 0.04 * (high - low), high + 0.07 * (high - low)
-    marks: list[Mark] = []
-    legend = []
+    lines, legend = [], []
     for number, pin in enumerate(pinned, start=1):
-        marks += [_line(pin.training, number, 1.3), _line(pin.unseen, number, 1.3, dashed=True)]
+        lines += [_line(pin.training, number, 1.3), _line(pin.unseen, number, 1.3, dashed=True)]
         legend.append(line_key(pin.name, number))
-    marks += [_line(curves.unseen, Ink.UNSEEN, 2, dashed=True), _line(curves.training, Ink.TEXT, 2)]
-    marks += [
+    lines += [_line(curves.unseen, Ink.UNSEEN, 2, dashed=True), _line(curves.training, Ink.TEXT, 2)]
+    marks: list[Mark] = [
         Line([stage, stage], span, Ink.ACCENT, 1, dashed=True),
         Dots(stage, loss, Ink.ACCENT, 11),
     ]
@@ -69,6 +68,7 @@ def loss_picture(
         Axis(unit, span, first=0),
         marks,
         legend,
+        steady=lines,
     )
 
 

@@ -7,8 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
+from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPolygonF
+from PySide6.QtGui import QImage, QPainter, QPen, QPolygonF
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.ui.figures.canvas import Canvas, Span, pen
@@ -16,11 +17,20 @@ from gbgui.ui.theme import Ink, Paint, colour, look, tint
 
 # Thick antialiased strokes cost about 50 µs each, so crowds are drawn with plain hairlines.
 _CROWD = 150
+_ALONG = np.linspace(0, 1, 160)
 EVERYWHERE = (-np.inf, np.inf)
 
 
 class Mark(Protocol):
     def paint(self, canvas: Canvas) -> None: ...
+
+
+def appearance(mark: Mark) -> object:
+    """Equal for two marks that look the same."""
+    parts = vars(mark).values()
+    return type(mark), [
+        (part.shape, part.tobytes()) if isinstance(part, np.ndarray) else part for part in parts
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,20 +44,35 @@ class Line:
     dashed: bool = False
     alpha: float = 1.0
 
-    def paint(self, canvas: Canvas) -> None:
+    def obstruct(self, canvas: Canvas) -> tuple[Floats, Floats]:
+        """Make labels avoid the line. Returns its pixels."""
         x, y = canvas.view.x_pixels(self.x), canvas.view.y_pixels(self.y)
+        if len(x) > 1:
+            along, places = _ALONG * (len(x) - 1), np.arange(len(x))
+            canvas.obstacles.append((np.interp(along, places, x), np.interp(along, places, y)))
+        return x, y
+
+    def paint(self, canvas: Canvas) -> None:
+        x, y = self.obstruct(canvas)
         if len(x) < 2:
             return
-        along = np.linspace(0, len(x) - 1, 160)
-        canvas.obstacles.append(
-            (np.interp(along, np.arange(len(x)), x), np.interp(along, np.arange(len(x)), y))
-        )
         stroke = pen(self.ink, self.width, self.dashed, self.alpha)
         if canvas.raster and len(x) > 4 * _CROWD and not self.dashed:
             # Outlining one long thick path is far slower than two hairlines side by side.
             stroke.setWidthF(1)
-            canvas.painter.strokePath(pg.arrayToQPath(x + 0.7, y + 0.7, connect="finite"), stroke)
-        canvas.painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), stroke)
+            _join(canvas.painter, x + 0.7, y + 0.7, stroke)
+        _join(canvas.painter, x, y, stroke)
+
+
+def _join(painter: QPainter, x: Floats, y: Floats, stroke: QPen) -> None:
+    if np.isnan(x + y).any():
+        painter.strokePath(pg.arrayToQPath(x, y, connect="finite"), stroke)
+        return
+    corners = pg.functions.create_qpolygonf(len(x))
+    table = pg.functions.ndarray_from_qpolygonf(corners)
+    table[:, 0], table[:, 1] = x, y
+    painter.setPen(stroke)
+    painter.drawPolyline(corners)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +102,8 @@ class Segments:
         x0, y0, x1, y1 = np.broadcast_arrays(
             view.x_pixels(self.x0), view.y_pixels(self.y0), view.x_pixels(self.x1), view.y_pixels(self.y1)
         )
+        if (missing := np.isnan(x0 + y0 + x1 + y1)).any():
+            x0, y0, x1, y1 = (end[~missing] for end in (x0, y0, x1, y1))
         if not len(x0):
             return
         crowded = self.packed or len(x0) > _CROWD
@@ -86,14 +113,15 @@ class Segments:
             width = ceil(pitch) if pitch < 3 else min(round(pitch) - 1, 4)
         if self.head and not crowded:
             x1, y1 = self._paint_heads(painter, x0, y0, x1, y1)
-        path = pg.arrayToQPath(
-            np.column_stack((x0, x1)).ravel(), np.column_stack((y0, y1)).ravel(), connect="pairs"
-        )
+        lines = PrimitiveArray(QLineF, 4)
+        lines.resize(len(x0))
+        lines.ndarray().T[:] = x0, y0, x1, y1
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not crowded)
         stroke = pen(self.ink, width, self.dashed, self.alpha)
         if self.packed:
             stroke.setColor(tint(self.ink, self.alpha))
-        painter.strokePath(path, stroke)
+        painter.setPen(stroke)
+        painter.drawLines(*lines.drawargs())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def _paint_heads(

@@ -10,9 +10,10 @@ from gbgui.ui.figures.axes import Axis
 from gbgui.ui.figures.canvas import Canvas, Span, Viewport, pen
 from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.labels import Label
-from gbgui.ui.figures.marks import Box, Mark, Segments
-from gbgui.ui.theme import Ink, Paint, colour, font, scaled
+from gbgui.ui.figures.marks import Box, Line, Mark, Segments, appearance
+from gbgui.ui.theme import Ink, Paint, colour, font, scaled, text_width
 
+LEGEND_GAP = 6
 _Align = Qt.AlignmentFlag
 _ELIDE = Qt.TextElideMode.ElideRight
 
@@ -55,16 +56,15 @@ class Picture:
     """Points that can be dragged."""
     square: bool = False
     """Whether a unit is as long on one axis as on the other."""
+    steady: Sequence[Line] = ()
+    """Lines under the marks that seldom change from one picture to the next."""
 
     def viewport(self, bounds: QRectF, x: Span, y: Span) -> Viewport:
-        metrics = QFontMetricsF(font(12))
-        top = bounds.top() + 6 + len(self._legend_rows(bounds.width())) * scaled(18)
+        top = bounds.top() + LEGEND_GAP + len(self._legend_rows(bounds.width())) * scaled(18)
         bottom = bounds.bottom() - self._caption_box(bounds).height()
         bottom -= (scaled(18) if self.x.names != () else 4) + (scaled(15) if self.x.label else 0)
         ticks = self._y_ticks(y, bottom - top)
-        widest = min(
-            max((metrics.horizontalAdvance(text) for _, text in ticks), default=0), bounds.width() / 3
-        )
+        widest = min(max((text_width(text, 12) for _, text in ticks), default=0), bounds.width() / 3)
         left = (
             bounds.left() + max(widest, scaled(20) if ticks else 0) + 14 + (scaled(15) if self.y.label else 0)
         )
@@ -77,19 +77,41 @@ class Picture:
     def paint(self, painter: QPainter, bounds: QRectF, view: Viewport | None = None) -> None:
         view = view or self.viewport(bounds, self.x.span, self.y.span)
         painter.save()
+        self.paint_backdrop(painter, bounds, view)
+        self.paint_legend(painter, bounds)
+        self.paint_marks(painter, view)
+        painter.restore()
+
+    def paint_backdrop(self, painter: QPainter, bounds: QRectF, view: Viewport) -> None:
+        """The axes, the caption and the steady lines."""
+        painter.save()
         painter.setFont(font(12))
         self._paint_y_axis(painter, bounds, view)
         self._paint_x_axis(painter, bounds, view)
         painter.drawText(
             self._caption_box(bounds), Qt.TextFlag.TextWordWrap | _Align.AlignVCenter, self.caption
         )
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._paint_legend(painter, bounds)
-        painter.setClipRect(view.area.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
-        canvas = Canvas(painter, view)
+        canvas = _canvas(painter, view)
+        for line in self.steady:
+            line.paint(canvas)
+        painter.restore()
+
+    def paint_marks(self, painter: QPainter, view: Viewport) -> None:
+        canvas = _canvas(painter, view)
+        for line in self.steady:
+            line.obstruct(canvas)
         for mark in sorted(self.marks, key=lambda mark: isinstance(mark, Label)):
             mark.paint(canvas)
-        painter.restore()
+
+    def layout(self, width: float) -> object:
+        """Equal for two pictures that have the same axes and caption when they show the same spans."""
+        x, y = (vars(axis) | {"span": None} for axis in (self.x, self.y))
+        return x, y, self.caption, len(self._legend_rows(width)), self.square
+
+    @property
+    def legend_appearance(self) -> object:
+        """Equal for two pictures that have the same legend."""
+        return [(key.text, *map(appearance, key.sample)) for key in self.legend]
 
     def _y_ticks(self, span: Span, height: float) -> list[tuple[float, str]]:
         return self.y.ticks(
@@ -138,10 +160,10 @@ class Picture:
         painter.drawText(below, _Align.AlignCenter, metrics.elidedText(self.x.label, _ELIDE, area.width()))
 
     def _legend_rows(self, width: float) -> list[list[tuple[float, Key]]]:
-        metrics, x = QFontMetricsF(font(12)), width
+        x = width
         rows: list[list[tuple[float, Key]]] = []
         for key in self.legend:
-            needed = scaled(19) + metrics.horizontalAdvance(key.text)
+            needed = scaled(19) + text_width(key.text, 12)
             if x + needed > width - 4:
                 rows.append([])
                 x = 12
@@ -149,7 +171,9 @@ class Picture:
             x += needed + 13
         return rows
 
-    def _paint_legend(self, painter: QPainter, bounds: QRectF) -> None:
+    def paint_legend(self, painter: QPainter, bounds: QRectF) -> None:
+        painter.setFont(font(12))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for number, keys in enumerate(self._legend_rows(bounds.width())):
             for x, key in keys:
                 sample = QRectF(
@@ -167,6 +191,12 @@ class Picture:
         height = QFontMetricsF(font(12)).boundingRect(box, Qt.TextFlag.TextWordWrap, self.caption).height()
         box.setTop(bounds.bottom() - height - 4)
         return box
+
+
+def _canvas(painter: QPainter, view: Viewport) -> Canvas:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setClipRect(view.area.adjusted(-1, -1, 1, 1), Qt.ClipOperation.IntersectClip)
+    return Canvas(painter, view)
 
 
 def _around(span: Span, width: float) -> Span:

@@ -1,14 +1,18 @@
 """The widget that shows a picture, and turns the mouse into clicks, drags, pans and zooms."""
 
+from functools import partial
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from gbgui.core.arrays import Floats
 from gbgui.ui.figures.canvas import Span, Viewport
-from gbgui.ui.figures.picture import Picture
-from gbgui.ui.theme import Ink, colour, scaled
+from gbgui.ui.figures.layers import Layer
+from gbgui.ui.figures.marks import appearance
+from gbgui.ui.figures.picture import LEGEND_GAP, Picture
+from gbgui.ui.theme import Ink, colour, look, scaled
 from gbgui.ui.widgets import button
 
 _GRAB_PIXELS, _CLICK_PIXELS = 11, 4
@@ -30,6 +34,8 @@ class Plot(QWidget):
         self._pressed: QPointF | None = None
         self._handle: int | None = None
         self._moved = False
+        self._laid_out: tuple[object, Viewport] | None = None
+        self._backdrop, self._legend = Layer(), Layer()
         self.setAccessibleName(name)
         self.setMouseTracking(True)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -43,7 +49,12 @@ class Plot(QWidget):
     @property
     def view(self) -> Viewport:
         bounds = QRectF(self.rect())
-        return self.picture.viewport(bounds, *self._spans) if self.picture else Viewport(bounds, *self._spans)
+        if self.picture is None:
+            return Viewport(bounds, *self._spans)
+        layout = self.picture.layout(bounds.width()), bounds, self._spans, look.scale
+        if self._laid_out is None or self._laid_out[0] != layout:
+            self._laid_out = layout, self.picture.viewport(bounds, *self._spans)
+        return self._laid_out[1]
 
     def show_picture(self, picture: Picture) -> None:
         held = picture.hold is not None and self.picture is not None and picture.hold == self.picture.hold
@@ -71,7 +82,7 @@ class Plot(QWidget):
         return int(distance.argmin()) if len(distance) and distance.min() <= within else None
 
     def paint_on(self, painter: QPainter) -> None:
-        """Paint on any device, for the screen and for exports alike."""
+        """Paint on any device, with no pixels kept from before."""
         painter.fillRect(self.rect(), colour(Ink.CARD))
         if self.picture:
             self.picture.paint(painter, QRectF(self.rect()), self.view)
@@ -81,7 +92,10 @@ class Plot(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.paint_on(painter)
+            if self.picture:
+                self._paint_in_layers(painter, self.picture)
+            else:
+                self.paint_on(painter)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place_button()
@@ -129,6 +143,17 @@ class Plot(QWidget):
         x, y = view.data(event.position().x(), event.position().y())
         self._zoomed = True
         self._set_spans(_zoomed(view.x, x, factor), _zoomed(view.y, y, factor))
+
+    def _paint_in_layers(self, painter: QPainter, picture: Picture) -> None:
+        bounds, view = QRectF(self.rect()), self.view
+        shown = self._laid_out, *map(appearance, picture.steady)
+        draw = partial(picture.paint_backdrop, bounds=bounds, view=view)
+        self._backdrop.paint(painter, self.rect(), shown, draw)
+        if picture.legend:
+            strip = QRect(0, 0, self.width(), int(view.area.top()) - LEGEND_GAP)
+            draw = partial(picture.paint_legend, bounds=bounds)
+            self._legend.paint(painter, strip, picture.legend_appearance, draw)
+        picture.paint_marks(painter, view)
 
     def _handle_at(self, at: QPointF) -> int | None:
         if not self.picture or not len(self.picture.handles):

@@ -8,11 +8,12 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from gbgui.ui.figures.tree_layout import INDENT, Knot, downward, sideways, walk
-from gbgui.ui.theme import Ink, Paint, colour, font, look
+from gbgui.ui.theme import Ink, Paint, colour, font, look, text_width
 
 LEGIBLE = 0.8
 """The smallest scale at which the text can be read."""
-_SHORTEST_QUESTION, _LONGEST_QUESTION = 125, 200
+_COMFORTABLE = LEGIBLE * 1.05
+_SHORTEST_QUESTION, _LONGEST_QUESTION, _NARROWEST_CARD = 125, 200, 104
 _ELIDE = Qt.TextElideMode.ElideRight
 _CENTRED = Qt.AlignmentFlag.AlignCenter
 
@@ -22,12 +23,18 @@ class TreeDrawing:
 
     def __init__(self, knots: list[Knot], room: QSizeF) -> None:
         self._room = room
+        self._columns: list[float] = []
+        # Most trees have so many leaves that a downward drawing need not even be tried.
+        best_downward = room.width() / (_NARROWEST_CARD * (len(knots) + 1) / 2)
+        if best_downward < _COMFORTABLE:
+            self._turn_sideways(knots)
+            if self.fitting_scale >= best_downward:
+                return
         self.knots = [
             replace(knot, heading=_elided(knot.heading, knot.subject, _LONGEST_QUESTION)) for knot in knots
         ]
         self.layout = downward(self.knots, [self._card_size(knot) for knot in self.knots], self._room)
-        self._columns: list[float] = []
-        if self.fitting_scale < LEGIBLE * 1.05:
+        if self.fitting_scale < _COMFORTABLE:
             upright, upright_scale = (self.knots, self.layout), self.fitting_scale
             self._turn_sideways(knots)
             if self.fitting_scale < upright_scale:
@@ -86,7 +93,7 @@ class TreeDrawing:
 
     def _card_size(self, knot: Knot) -> QSizeF:
         width = max(_width(*line[:3]) for line in _lines(knot))
-        return QSizeF(max(width + 22, 104), 39 if knot.children else 64)
+        return QSizeF(max(width + 22, _NARROWEST_CARD), 39 if knot.children else 64)
 
     def _paint_knot(self, painter: QPainter, knot: Knot, box: QRectF, selected: bool) -> None:
         edge: Paint = Ink.ACCENT if selected else Ink.FAINT
@@ -132,14 +139,15 @@ def _face(size: int, bold: bool = False) -> QFont:
     return font(size / look.scale, bold)
 
 
-@lru_cache(maxsize=2048)
 def _width(text: str, size: int, bold: bool) -> float:
-    return QFontMetricsF(_face(size, bold)).horizontalAdvance(text)
+    return text_width(text, size / look.scale, bold)
 
 
 @lru_cache(maxsize=2048)
 def _elided(heading: str, subject: str, width: int) -> str:
     """The feature's name gives way first, so that the comparison stays whole if it can."""
+    if _width(heading, 12, True) <= width:
+        return heading
     metrics, test = QFontMetricsF(_face(12, True)), heading.removeprefix(subject)
     name = metrics.elidedText(subject, _ELIDE, max(width - metrics.horizontalAdvance(test), 0.4 * width))
     return name + metrics.elidedText(test, _ELIDE, width + 1 - metrics.horizontalAdvance(name))
