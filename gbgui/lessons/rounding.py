@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
@@ -74,7 +75,8 @@ def write_number(value: Value, digits: int, form: Form = Form.SHORTEST_EXACT) ->
 
 def read_number(text: str) -> Fraction:
     """The value of what `show_number` wrote."""
-    return Fraction(text.replace("×10", "e").translate(_PLAIN))
+    # Decimal parses many times faster than Fraction does.
+    return Fraction(*Decimal(text.replace("×10", "e").translate(_PLAIN)).as_integer_ratio())
 
 
 def agree(first: Value, second: Value) -> bool:

@@ -122,7 +122,8 @@ class SteppingBar(View):
         position, last = self.state.position, self.state.last_stage
         self._drawing = True
         for control in (self.slider, self.box):
-            control.setRange(0, last)
+            if control.maximum() != last:  # Setting it lays the bar out anew.
+                control.setRange(0, last)
             control.setValue(position.stage)
             control.setEnabled(not self.state.fitter.refusal)
         self._drawing = False

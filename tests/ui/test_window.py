@@ -136,7 +136,7 @@ def test_a_replaced_table_and_its_run_are_let_go(window, state, settle, app):
 
 
 def test_an_exception_while_painting_does_not_end_the_process(window, qtbot, monkeypatch):
-    monkeypatch.setattr(window.findChild(FitPanel).plot, "paint_on", lambda painter: [][0])
+    monkeypatch.setattr(window.findChild(FitPanel).plot, "_paint_in_layers", lambda *_: [][0])
     with qtbot.captureExceptions() as caught:
         window.findChild(FitPanel).plot.update()
         qtbot.waitUntil(lambda: bool(caught))

@@ -56,9 +56,10 @@ class Canvas:
     painter: QPainter
     view: Viewport
     taken: list[QRectF] = field(default_factory=list)
-    obstacles: list[tuple[Floats, Floats]] = field(default_factory=list)
+    obstacles: list[Floats] = field(default_factory=list)
+    """Each has a row of x and a row of y."""
 
-    @property
+    @cached_property
     def raster(self) -> bool:
         """False when drawing into an SVG or a PDF, where shortcuts made of pixels would show."""
         return self.painter.paintEngine().type() == QPaintEngine.Type.Raster

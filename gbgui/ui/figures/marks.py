@@ -49,7 +49,7 @@ class Line:
         x, y = canvas.view.x_pixels(self.x), canvas.view.y_pixels(self.y)
         if len(x) > 1:
             along, places = _ALONG * (len(x) - 1), np.arange(len(x))
-            canvas.obstacles.append((np.interp(along, places, x), np.interp(along, places, y)))
+            canvas.obstacles.append(np.array((np.interp(along, places, x), np.interp(along, places, y))))
         return x, y
 
     def paint(self, canvas: Canvas) -> None:

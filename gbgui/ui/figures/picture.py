@@ -11,6 +11,7 @@ from gbgui.ui.figures.canvas import Canvas, Span, Viewport, pen
 from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.labels import Label
 from gbgui.ui.figures.marks import Box, Line, Mark, Segments, appearance
+from gbgui.ui.lettering import lettered
 from gbgui.ui.theme import Ink, Paint, colour, font, scaled, text_width
 
 LEGEND_GAP = 6
@@ -182,7 +183,9 @@ class Picture:
                 for mark in key.sample:
                     mark.paint(Canvas(painter, Viewport(sample, (0, 1), (0, 1))))
                 painter.setPen(colour(Ink.MUTED))
-                painter.drawText(QPointF(sample.left() + scaled(19), sample.top() + scaled(11)), key.text)
+                lettered(key.text, font(12)).draw(
+                    painter, sample.left() + scaled(19), sample.top() + scaled(11)
+                )
 
     def _caption_box(self, bounds: QRectF) -> QRectF:
         if not self.caption:

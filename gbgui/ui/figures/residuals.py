@@ -74,8 +74,11 @@ class Residuals:
         if len(places) > MOST_MARKS:
             return self._place_in_leaf(slice(None), self.leaf)
         # Rows too many to be named go from least to greatest within a leaf.
-        order = np.lexsort((places if len(places) <= _ROOMY else self.before, self.leaf))
-        return np.argsort(order).astype(float)
+        order = np.arange(len(places)) if len(places) <= _ROOMY else np.argsort(self.before)
+        order = order[np.argsort(self.leaf.astype(np.uint8)[order], kind="stable")]
+        ranks = np.empty(len(places))
+        ranks[order] = places
+        return ranks
 
     def picture(self) -> Picture:
         many = len(self.before) > MOST_MARKS

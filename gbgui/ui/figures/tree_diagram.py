@@ -1,5 +1,6 @@
 """The widget that shows a tree diagram, with fit, zoom and pan."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
@@ -18,6 +19,8 @@ from gbgui.ui.figures.tree_drawing import LEGIBLE, TreeDrawing
 from gbgui.ui.figures.tree_layout import Knot
 from gbgui.ui.theme import Ink, colour
 from gbgui.ui.widgets import button, row, tooltip
+
+_SCALE_STEPS = 25
 
 
 class TreeDiagram(QWidget):
@@ -55,6 +58,8 @@ class TreeDiagram(QWidget):
     @property
     def scale(self) -> float:
         fitting = self.drawing.fitting_scale if self.drawing else 1.0
+        # Glyphs are rendered anew for each scale, so one stage's tree shares its scale with the next.
+        fitting = math.floor(fitting * _SCALE_STEPS) / _SCALE_STEPS if fitting > LEGIBLE else fitting
         return self._scale or (fitting if self._whole else max(fitting, LEGIBLE))
 
     @property

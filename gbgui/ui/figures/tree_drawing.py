@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from gbgui.ui.figures.tree_layout import INDENT, Knot, downward, sideways, walk
+from gbgui.ui.lettering import lettered
 from gbgui.ui.theme import Ink, Paint, colour, font, look, text_width
 
 LEGIBLE = 0.8
@@ -59,9 +60,8 @@ class TreeDrawing:
                 painter.setPen(QPen(colour(Ink.ACCENT if lit else Ink.FAINT), 2.2 if lit else 1))
                 painter.drawPolyline(line)
                 painter.setPen(colour(Ink.ACCENT if lit else Ink.MUTED))
-                painter.drawText(
-                    QRectF(branch.answer_at - QPointF(15, 8), QSizeF(30, 16)), _CENTRED, branch.answer
-                )
+                answer, at = lettered(branch.answer, _face(11)), branch.answer_at
+                answer.draw_level_with(painter, at.x() - answer.width / 2, at.y())
         for node, box in self.layout.boxes.items():
             if box.intersects(visible):
                 self._paint_knot(painter, self.knots[node], box, node in path and node == max(path))

@@ -11,6 +11,7 @@ from gbgui.lessons.render import note_text
 from gbgui.lessons.spelling import spell
 from gbgui.lessons.steps import Equation, Fold, Heading, Link, Note, Step
 from gbgui.ui.figures.working_formulas import Box, set_formula
+from gbgui.ui.lettering import lettered
 from gbgui.ui.theme import Ink
 
 # The maths font is small for its size, so formulas are set larger than the prose around them.
@@ -97,7 +98,7 @@ class _Flow:
 
     def __init__(self, width: float, font: QFont, digits: int, unfolded: Container[str] | None) -> None:
         self._width, self._digits, self._unfolded = width, digits, unfolded
-        self._metrics = QFontMetricsF(font)
+        self._font, self._metrics = font, QFontMetricsF(font)
         self.em = round(font.pixelSize() * _FORMULA_SCALE)
         self._bold_metrics = QFontMetricsF(emboldened(font))
         self._is_column = width < _COLUMN * self.em
@@ -221,7 +222,7 @@ class _Flow:
             line.descent = max(line.descent, item.box.descent * self.em)
 
     def _words(self, text: str, ink: Ink) -> Words:
-        return Words(text, self._advance(text), ink)
+        return Words(text, lettered(text, self._font).width, ink)
 
     def _advance(self, text: str) -> float:
         return self._metrics.horizontalAdvance(text)

@@ -11,6 +11,7 @@ from PySide6.QtGui import QFont, QGlyphRun, QPaintEngine, QPainter, QPainterPath
 from gbgui.lessons.steps import Fold
 from gbgui.ui.figures.working_formulas import math_font
 from gbgui.ui.figures.working_layout import MARKER, Formula, Line, Sheet, Words, emboldened
+from gbgui.ui.lettering import lettered
 from gbgui.ui.theme import Ink, colour
 
 _OUTLINE_EM = 1000
@@ -98,7 +99,7 @@ def _paint_words(painter: QPainter, words: Words, x: float, y: float, em: float)
         painter.drawPolygon(QPolygonF([QPointF(x + across * em, y + down * em) for across, down in corners]))
         x += MARKER * em
     painter.setPen(colour(words.ink))
-    painter.drawText(QPointF(x, y), words.text)
+    lettered(words.text, painter.font()).draw(painter, x, y)
 
 
 @cache

@@ -39,6 +39,7 @@ class Grid(QTableView):
         self.row_header.setVisible(not shaded)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setShowGrid(False)
         self.setStyleSheet(_PLAIN_GROUND)
         self.setTabKeyNavigation(False)
@@ -122,14 +123,16 @@ class Grid(QTableView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lines, places = self._visible(event.rect())
+        bands = {line: self._band(line) for line in lines}
         with QPainter(self.viewport()) as painter:
-            for line in lines:
-                self.paint_ground(painter, line, self._band(line))
+            painter.fillRect(event.rect(), colour(Ink.CARD))
+            for line, band in bands.items():
+                self.paint_ground(painter, line, band)
             self._paint_selection(painter, lines)
             columns = {
                 place: (self.columnViewportPosition(place), self.columnWidth(place)) for place in places
             }
-            self.paint_cells(painter, {line: self._band(line) for line in lines}, columns)
+            self.paint_cells(painter, bands, columns)
 
     def _visible(self, area: QRect) -> tuple[range, range]:
         def between(first: int, last: int, count: int) -> range:

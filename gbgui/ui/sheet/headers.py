@@ -1,13 +1,13 @@
 """The names of the columns and of the rows."""
 
 import re
-from functools import lru_cache
 from math import ceil
 
-from PySide6.QtCore import QItemSelectionModel, QPointF, QRect, QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QStaticText, QTransform
+from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
+from gbgui.ui.lettering import lettered
 from gbgui.ui.sheet.model import NOTE_SIZE, PADDING, TEXT_SIZE, SheetModel, padded_width
 from gbgui.ui.theme import Ink, colour, font, scaled
 
@@ -19,8 +19,8 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFl
 
 def draw_text(painter: QPainter, box: QRect, text: str, squeeze: bool = False) -> None:
     """Right-aligned. Text that is too long is shortened or, with `squeeze`, narrowed."""
-    padding, (lettering, needed, height) = scaled(PADDING), _lettered(text, painter.font())
-    room = box.width() - padding
+    padding, lettering = scaled(PADDING), lettered(text, painter.font())
+    room, needed = box.width() - padding, lettering.width
     if squeeze and needed + _GAP > room > padding:
         painter.save()
         painter.translate(box.x() + _GAP, 0)
@@ -32,17 +32,8 @@ def draw_text(painter: QPainter, box: QRect, text: str, squeeze: bool = False) -
         # A number cut short of its exponent would read as another number.
         mode = Qt.TextElideMode.ElideMiddle if _EXPONENT.search(text) else Qt.TextElideMode.ElideRight
         text = painter.fontMetrics().elidedText(text, mode, room - padding)
-        lettering, needed, height = _lettered(text, painter.font())
-    painter.drawStaticText(QPointF(box.x() + room - needed, box.y() + (box.height() - height) / 2), lettering)
-
-
-@lru_cache(maxsize=4096)
-def _lettered(text: str, face: QFont) -> tuple[QStaticText, float, float]:
-    """With its width and height. Most cells hold a text that has been shaped before."""
-    lettering = QStaticText(text.replace("\n", " "))
-    lettering.setTextFormat(Qt.TextFormat.PlainText)
-    lettering.prepare(QTransform(), face)
-    return lettering, lettering.size().width(), lettering.size().height()
+        lettering = lettered(text, painter.font())
+    lettering.draw_level_with(painter, box.x() + room - lettering.width, box.y() + box.height() / 2)
 
 
 class _Header(QHeaderView):

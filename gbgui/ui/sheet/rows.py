@@ -15,7 +15,7 @@ from gbgui.document.values import cell_text
 from gbgui.ui.frame import Frame, Selection
 from gbgui.ui.theme import Ink
 
-_BLOCK = 32
+_BLOCK = 16
 
 
 class Mark(Enum):
@@ -57,7 +57,7 @@ class Rows:
         block = line // _BLOCK
         if block not in self._blocks:
             # Only the last few are kept, or scrolling through a long table would build a copy of it.
-            self._blocks = {**dict(list(self._blocks.items())[-7:]), block: self._lines(block * _BLOCK)}
+            self._blocks = {**dict(list(self._blocks.items())[-15:]), block: self._lines(block * _BLOCK)}
         return self._blocks[block][line % _BLOCK]
 
     def follow(self, document: Document, frame: Frame | None, selection: Selection) -> None:

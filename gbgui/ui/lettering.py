@@ -1,0 +1,30 @@
+"""Lines of plain text, shaped once and kept, since most come back from one step to the next."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QStaticText, QTransform
+
+
+class Lettering(NamedTuple):
+    shaped: QStaticText
+    width: float
+    ascent: float
+    height: float
+
+    def draw(self, painter: QPainter, left: float, baseline: float) -> None:
+        """The painter must have the font that this was shaped in."""
+        painter.drawStaticText(QPointF(left, baseline - self.ascent), self.shaped)
+
+    def draw_level_with(self, painter: QPainter, left: float, middle: float) -> None:
+        painter.drawStaticText(QPointF(left, middle - self.height / 2), self.shaped)
+
+
+@lru_cache(maxsize=4096)
+def lettered(text: str, face: QFont) -> Lettering:
+    shaped = QStaticText(text.replace("\n", " "))
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    shaped.prepare(QTransform(), face)
+    size = shaped.size()
+    return Lettering(shaped, size.width(), QFontMetricsF(face).ascent(), size.height())
