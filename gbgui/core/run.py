@@ -52,6 +52,8 @@ class Run:
         self._recent: dict[int, Scores] = {}
         self._direction: Direction | None = None
         self._drawn: tuple[int, Ints | None] = 0, None
+        self._vectors: tuple[int, StageVectors] | None = None
+        self._gradient: tuple[Floats, Floats] | None = None
 
     @property
     def ended(self) -> bool:
@@ -89,7 +91,7 @@ class Run:
             replace(stage, update=update, loss=loss, held_out_loss=held_out_loss),
         ]
         preview._checkpoints = {number: F for number, F in self._checkpoints.items() if number < m}
-        preview._recent = {m - 1: before, m: after}
+        preview._recent, preview._vectors = {m - 1: before, m: after}, None
         return preview
 
     def _keep(self, number: int, F: Scores) -> None:
@@ -122,7 +124,12 @@ class Run:
         return last[1]
 
     def vectors(self, m: int) -> StageVectors:
-        """Stage m for every row. At stage 0 nothing moves, and all rows are in leaf 0."""
+        """Stage m for every row. At stage 0 nothing moves, and all rows are in leaf 0. The last is kept."""
+        if (last := self._vectors) is None or last[0] != m:
+            self._vectors = last = m, self._rebuilt(m)
+        return last[1]
+
+    def _rebuilt(self, m: int) -> StageVectors:
         booster, problem = self.booster, self.problem
         before = after = self._scores(max(m - 1, 0))
         leaf: Ints = np.zeros(len(problem.y), np.intp)
@@ -143,9 +150,13 @@ class Run:
         return StageVectors(F, self.gradient(F), leaf, new_F, drawn)
 
     def gradient(self, F: Floats) -> Floats:
-        """g for every row."""
-        with np.errstate(all="ignore"):
-            return row_by_row(self.loss.negative_gradient, self.problem.y, self.problem.score(F))
+        """g for every row. The last is kept, since one stage's end is the next one's start."""
+        if (last := self._gradient) is None or last[0] is not F:
+            with np.errstate(all="ignore"):
+                g = row_by_row(self.loss.negative_gradient, self.problem.y, self.problem.score(F))
+            g.flags.writeable = False
+            self._gradient = last = F, g
+        return last[1]
 
     def direction(self, m: int) -> Direction:
         """What stage m's step was chosen from. The last is kept, for the curves of its leaves to share."""

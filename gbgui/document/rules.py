@@ -56,10 +56,15 @@ def threshold_text(column: Column, threshold: float) -> str:
     return show_number(threshold, 17)
 
 
-def _neighbours(column: Column, threshold: float) -> tuple[float, float]:
+def sorted_values(column: Column) -> Floats:
+    """Its distinct values, which are kept: every threshold on the column is written from them."""
     if column not in _sorted_values:
         _sorted_values[column] = np.unique(column.values)
-    values = _sorted_values[column]
+    return _sorted_values[column]
+
+
+def _neighbours(column: Column, threshold: float) -> tuple[float, float]:
+    values = sorted_values(column)
     place = int(np.searchsorted(values, threshold, side="right"))
     has_above = place < len(values) and not math.isnan(values[place])
     return float(values[place - 1]) if place else -math.inf, float(values[place]) if has_above else math.inf

@@ -19,8 +19,9 @@ from gbgui.formats.examples import EXAMPLES
 from gbgui.formats.tables import ReadOptions
 from gbgui.ui.appearance import apply_appearance
 from gbgui.ui.state import State
+from gbgui.ui.tasks import Task
 from gbgui.ui.widgets import show_message
-from gbgui.ui.window import MainWindow
+from gbgui.ui.window import MainWindow, import_pages
 
 
 class ErrorReporter(QObject):
@@ -50,8 +51,8 @@ def make_application() -> QApplication:
     app.setOrganizationName("gbgui")
     app.setApplicationName("gbgui")
     apply_appearance()
-    # A worker between two kernels would otherwise wait 5 ms for a busy GUI thread.
-    sys.setswitchinterval(0.0005)
+    # Each kernel and each drawing call gives up the interpreter, and would wait 5 ms to have it back.
+    sys.setswitchinterval(0.0001)
     # A collection on a worker would destroy Qt objects there, so the GUI thread does them all.
     gc.disable()
     collector = QTimer(app, interval=250)
@@ -88,7 +89,12 @@ def run_window(
 
 def _load_kernels(state: State) -> None:
     label = "" if is_compiled() else "Compiling the tree grower, once only"
-    state.tasks.start(label, lambda task: warm_up(), lambda _: gc.freeze()).cancellable = False
+    state.tasks.start(label, _load_the_rest, lambda _: gc.freeze()).cancellable = False
+
+
+def _load_the_rest(task: Task) -> None:
+    warm_up()
+    import_pages()
 
 
 def _collect() -> None:

@@ -9,11 +9,14 @@ from PySide6.QtCore import QObject, Signal
 from gbgui.core.curves import prepare_curves
 from gbgui.core.errors import InputError
 from gbgui.core.run import Run
+from gbgui.core.stage import Stage
 from gbgui.core.trees.binning import BinCache
 from gbgui.core.validation import cross_validate
 from gbgui.document.document import Document, same_fit
 from gbgui.document.fitting import prepare
-from gbgui.ui.figures.cloud import prepare_clouds
+from gbgui.document.rules import sorted_values
+from gbgui.ui.figures.cloud import MOST_MARKS, prepare_clouds
+from gbgui.ui.figures.feature_scale import scattered
 from gbgui.ui.frame import Fit
 from gbgui.ui.tasks import Task, Tasks
 
@@ -60,10 +63,13 @@ class Fitter(QObject):
             run = Run(prepared.problem, prepared.recipe, self._cache)
             validated = run.exact and run.held_out is None and run.fitted_rows >= _VALIDATION_ROWS
             fit = Fit(document, prepared, run, validated)
-            prepare_clouds(len(prepared.problem.rows))
-            prepare_curves(run)
+        large = len(fit.prepared.problem.rows) > MOST_MARKS
+        if large:
+            _load_drawing_aids(fit.run)
         for stage in fit.run.grow(until):
             task.report(stage.number / until)
+            if large:
+                _look_ahead(fit, stage, needed)
             if time.monotonic() > due:
                 task.send(self._advance, fit)
                 due = time.monotonic() + (_BATCH_SECONDS if stage.number >= needed else _FIRST_BATCH_SECONDS)
@@ -94,6 +100,21 @@ class Fitter(QObject):
         if self.fit is None:
             self.refusal = _CANCELLED
         self.advanced.emit()
+
+
+def _load_drawing_aids(run: Run) -> None:
+    prepare_clouds()
+    prepare_curves(run)
+    scattered(len(run.problem.rows))
+
+
+def _look_ahead(fit: Fit, stage: Stage, needed: int) -> None:
+    """The passes over the rows that showing this stage would otherwise leave to the GUI thread."""
+    for node in stage.tree.nodes:
+        if node.split and node.split.threshold is not None:
+            sorted_values(fit.prepared.columns[node.split.feature])
+    if stage.number == needed:
+        fit.run.gradient(fit.run.vectors(needed).after)
 
 
 def _validate(run: Run, task: Task) -> list[float]:

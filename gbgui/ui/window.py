@@ -26,13 +26,19 @@ from gbgui.ui.stepping_bar import SteppingBar
 from gbgui.ui.top_bar import TopBar
 from gbgui.ui.widgets import Tabs, action, show_message
 
-# Each page's class, and whether it shows the run. A page is imported and built when it is first opened.
+# Each page's class, and whether it shows the run. A page is built when it is first opened.
 PAGES = {
     "Stages": ("gbgui.ui.stages_page:StagesPage", True),
     "Model": ("gbgui.ui.model.page:ModelPage", True),
     "Lab": ("gbgui.ui.lab.page:LabPage", False),
     "Practice": ("gbgui.ui.practice.page:PracticePage", False),
 }
+
+
+def import_pages() -> None:
+    """Any thread may do this, to shorten their first opening."""
+    for source, _ in PAGES.values():
+        resolve_name(source)
 
 
 class MainWindow(QWidget):

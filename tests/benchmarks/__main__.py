@@ -20,6 +20,7 @@ BENCHMARKS = {
     "growth": "scaling",
     "reading": "reading",
     "stepping": "window",
+    "stepping_otherwise": "window",
     "editing": "window",
     "launch": "window",
     "stalls": "stalls",

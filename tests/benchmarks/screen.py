@@ -28,9 +28,11 @@ def private_folder():
 def application():
     from gbgui.core.trees.warm_up import warm_up
     from gbgui.ui.app import make_application
+    from gbgui.ui.window import import_pages
 
     private_folder()
     warm_up()
+    import_pages()  # As the app does once it is up.
     return make_application()
 
 

@@ -27,10 +27,13 @@ def _longest_stall(what, state, start):
     timer.start()
     start()
     wait_until(lambda: not state.tasks.running)
+    ended = time.perf_counter()
+    # Whatever was put off until after the paint counts too.
+    wait_until(lambda: time.perf_counter() > ended + 0.2)
     timer.stop()
     ticks.append(time.perf_counter())
     stall = max(after - before for before, after in pairwise(ticks))
-    beside = f"of {duration(ticks[-1] - ticks[0])} in all"
+    beside = f"of {duration(ended - ticks[0])} in all"
     return Result(
         f"Longest stall: {what}", duration(stall), beside, "", "under 100 ms", stall < _LIMIT_SECONDS
     )

@@ -10,6 +10,7 @@ from statistics import median
 
 import numpy as np
 
+from gbgui.core.step_rules import StepRule
 from gbgui.document.edits import SetCell, SetSettings
 from gbgui.document.position import Position
 from tests.benchmarks import tables
@@ -84,6 +85,27 @@ def stepping(options):
         yield _at_most(
             "The slowest of 40 jumps in 1,000 stages there", slowest, "Next stage", times["huge"], 3
         )
+
+
+def stepping_otherwise(options):
+    """Next stage at a million rows, under other settings than the defaults."""
+    cases = {
+        "logistic": {"loss": "logistic"},
+        "logistic, Newton": {"loss": "logistic", "step": StepRule.NEWTON},
+        "Poisson": {"loss": "poisson"},
+        "absolute": {"loss": "absolute"},
+        "a fifth held out": {"holdout": 0.2},
+        "half subsampled": {"subsample": 0.5},
+    }
+    for what, settings in cases.items():
+        documents = (
+            friedman_document(options.seed, rows, 20, stages=25, **settings) for rows in (2000, 10**6)
+        )
+        with open_window(next(documents)) as small, open_window(next(documents)) as huge:
+            times = _take_turns(
+                {"small": partial(_next_stage, small), "huge": partial(_next_stage, huge)}, _TURNS
+            )
+        yield _at_most(f"Next stage, 1,000,000 rows, {what}", times["huge"], "2,000 rows", times["small"], 2)
 
 
 def editing(options):

@@ -53,11 +53,11 @@ class Cloud:
         canvas.painter.drawImage(QRectF(area), packed_image(pixels.reshape(shape)))
 
 
-def prepare_clouds(rows: int) -> None:
+def prepare_clouds() -> None:
     """Load the counting kernel on the calling thread, so that the first paint need not."""
-    if rows > MOST_MARKS:
-        point = np.zeros(1)
-        _cells((Same(point), Same(point), Same(_ONE_GROUP), Same(_EVERY_POINT)), bytes(32), (1, 1))
+    from gbgui.core.density import count_points
+
+    count_points(np.zeros(1), np.zeros(1), _ONE_GROUP, _EVERY_POINT, np.zeros((2, 1, 2)), (1, 1))
 
 
 @lru_cache(maxsize=12)

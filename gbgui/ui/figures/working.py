@@ -31,7 +31,7 @@ class WorkingView(QAbstractScrollArea):
         self.working: Working | None = None
         self.sheet: Sheet | None = None
         self.digits = DEFAULT_DIGITS
-        self._text_size = text_size
+        self._text_size, self._was_shown = text_size, False
         self._unfolded: set[str] = set()
         self._offers: list[tuple[QRect, Fold | Link]] = []
         self._buttons: list[QToolButton] = []
@@ -101,6 +101,8 @@ class WorkingView(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
             self.paint_on(painter)
+        # New symbols are slow to set, so a page's first paint does not wait for them.
+        self._was_shown = True
         if self.working and self.sheet is None and not self._waiting.isActive():
             self._waiting.start()
 
@@ -164,7 +166,7 @@ class WorkingView(QAbstractScrollArea):
 
     def _lay_out(self) -> None:
         self.sheet, self._offers = None, []
-        if self.working and is_loaded():
+        if self.working and self._was_shown and is_loaded():
             face = self._font
             self.sheet = lay_out(self.working.steps, self._room, face, self.digits, self._unfolded)
             reach = face.pixelSize()
