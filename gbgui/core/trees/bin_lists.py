@@ -15,22 +15,11 @@ from gbgui.core.trees.layout import ENTRIES, Codes, Workspace
 
 
 @helper
-def merge_shards(work: Workspace, job: int) -> None:
-    """Gather a histogram in the first shard, always in the same order, and clear the others."""
-    for shard in range(1, len(work.dense)):
-        for plane in range(work.dense.shape[2]):
-            merged, part = work.dense[0, job, plane], work.dense[shard, job, plane]
-            for i in range(len(part)):
-                merged[i] += part[i]
-                part[i] = 0.0
-
-
-@helper
 def list_root(codes: Codes, work: Workspace) -> None:
-    top, lane = np.uint64(0), work.dense.shape[2] & 1
+    top, lane = np.uint64(0), work.dense.shape[1] & 1
     for feature in range(len(codes.columns)):
         start = 2 * codes.columns[feature]["first_bin"]
-        sums, weights = work.dense[0, 0, 0, start:], work.dense[0, 0, -1, start:]
+        sums, weights = work.dense[0, 0, start:], work.dense[0, -1, start:]
         work.lists[0, feature, 0] = top
         for code in range(codes.columns[feature]["bins"]):
             entry = work.entries[top]
@@ -46,10 +35,10 @@ def list_root(codes: Codes, work: Workspace) -> None:
 def list_children(codes: Codes, work: Workspace, job: int, light: int, heavy: int) -> None:
     """One walk along the parent's list writes both children's, and leaves the histogram clear."""
     entries, lists, parent = work.entries, work.lists, work.nodes[light]["parent"]
-    top, lane = np.uint64(work.counters[ENTRIES]), work.dense.shape[2] & 1
+    top, lane = np.uint64(work.counters[ENTRIES]), work.dense.shape[1] & 1
     for feature in range(len(codes.columns)):
         start = 2 * codes.columns[feature]["first_bin"]
-        sums, weights = work.dense[0, job, 0, start:], work.dense[0, job, -1, start:]
+        sums, weights = work.dense[job, 0, start:], work.dense[job, -1, start:]
         kept = np.uint64(lists[parent, feature, 0])
         lists[light, feature, 0], lists[heavy, feature, 0] = top, kept
         for old in entries[kept : lists[parent, feature, 1]]:

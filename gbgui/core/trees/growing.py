@@ -1,7 +1,7 @@
 """The kernel that grows a tree, best split first."""
 
 from gbgui.core.arrays import Ints
-from gbgui.core.trees.bin_lists import list_children, list_root, merge_shards
+from gbgui.core.trees.bin_lists import list_children, list_root
 from gbgui.core.trees.histograms import fill_shard, row_list
 from gbgui.core.trees.jit import fetch_add, give_way, helper, observe, publish
 from gbgui.core.trees.layout import (
@@ -39,8 +39,9 @@ def grow(codes: Codes, work: Workspace, limits: Limits, sample: Sample, turns: I
     idle = 0
     while not observe(turns, WHOLE) and (leads or idle < _PATIENCE):
         idle += 1
-        shard = fetch_add(turns, UNTAKEN, -1) - 1 if observe(turns, UNTAKEN) > 0 else -1
-        if shard >= 0:
+        # In ascending order, since a shard may wait for the one before it.
+        shard = shards - fetch_add(turns, UNTAKEN, -1) if observe(turns, UNTAKEN) > 0 else shards
+        if shard < shards:
             if counters[JOBS]:
                 fill_shard(codes, work, sample, shard)
             else:
@@ -70,7 +71,6 @@ def _start_round(turns: Ints, shards: int) -> None:
 @helper
 def _examine_new_nodes(codes: Codes, work: Workspace, limits: Limits, sample: Sample) -> None:
     for job in range(work.counters[JOBS]):
-        merge_shards(work, job)
         node = work.jobs[job]
         if node == 0:
             list_root(codes, work)

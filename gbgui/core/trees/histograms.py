@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats
-from gbgui.core.trees.jit import add_pair, helper, prefetch
+from gbgui.core.trees.jit import add_pair, give_way, helper, observe, prefetch, publish
 from gbgui.core.trees.layout import JOBS, NARROW, RIGHT, Codes, Indices, Record, Sample, Workspace
 
 _SPARSE = 10
@@ -14,7 +14,7 @@ _SPARSE = 10
 _BLOCK = 8192
 """The values of this many scattered rows stay in the cache from one pass to the next."""
 
-_LOOK_AHEAD = 12
+_LOOK_AHEAD = 32
 
 
 @helper
@@ -25,7 +25,7 @@ def row_list(depth: int) -> int:
 
 @helper
 def fill_shard(codes: Codes, work: Workspace, sample: Sample, shard: int) -> None:
-    """Make this shard's part of the histogram of each waiting node."""
+    """Add this shard's part to the histogram of each waiting node."""
     spans = work.spans[shard]
     for job in range(work.counters[JOBS]):
         node = work.jobs[job]
@@ -33,9 +33,9 @@ def fill_shard(codes: Codes, work: Workspace, sample: Sample, shard: int) -> Non
             _partition(codes, work, shard, work.nodes[node]["parent"])
         rows = work.rows[row_list(work.nodes[node]["depth"]), spans[node, 0] : spans[node, 1]]
         sparse = work.nodes[node]["rows"] * _SPARSE < len(work.leaf)
-        for plane in range(work.dense.shape[2]):
+        for plane in range(work.dense.shape[1]):
             values = sample.w if plane else sample.wg
-            histogram = work.dense[shard, job, plane]
+            histogram = work.parts[shard - 1, plane] if shard else work.dense[job, plane]
             if node == 0 and sample.everything:
                 _sum_by_column(
                     codes.narrow, range(np.uint64(spans[0, 0]), np.uint64(spans[0, 1])), values, histogram
@@ -50,6 +50,20 @@ def fill_shard(codes: Codes, work: Workspace, sample: Sample, shard: int) -> Non
                     wide, place = codes.wide[column["slot"]], column["first_bin"]
                     for row in rows:
                         add_pair(histogram, place, wide[row], values[row])
+        _merge(work, job, shard)
+
+
+@helper
+def _merge(work: Workspace, job: int, shard: int) -> None:
+    """Add a shard's part while it is in the cache, and clear it. Shards take turns, so sums round alike."""
+    while observe(work.merged, job) < shard:
+        give_way()
+    for plane in range(work.dense.shape[1] if shard else 0):
+        whole, part = work.dense[job, plane], work.parts[shard - 1, plane]
+        for i in range(len(part)):
+            whole[i] += part[i]
+            part[i] = 0.0
+    publish(work.merged, job, (shard + 1) % len(work.spans))
 
 
 @helper
@@ -79,6 +93,7 @@ def _sum_by_row(by_row: Bytes, rows: Indices, values: Floats, histogram: Floats)
     for i in range(len(rows)):
         soon = rows[min(i + _LOOK_AHEAD, len(rows) - 1)]
         prefetch(by_row, soon)
+        prefetch(by_row, soon + 1)  # A row may end in the next cache line.
         prefetch(values, soon)
         row = rows[i]
         value = values[row]

@@ -107,7 +107,9 @@ class Workspace(NamedTuple):
     rows: Indices  # the root's, then those of nodes at odd depths and at even ones
     edges: NDArray[np.int64]  # of the shards, among all training rows
     spans: NDArray[np.int64]  # shard × node × (start, stop)
-    dense: Floats  # shard × job × plane × (bin, lane)
+    dense: Floats  # job × plane × (bin, lane)
+    parts: Floats  # the same for each shard but the first, which sums straight into `dense`
+    merged: NDArray[np.int64]  # for each job, how many shards have added their part
     entries: Records
     lists: NDArray[np.int64]  # node × feature × (start, stop) in `entries`
     sorting: Sorting
@@ -143,7 +145,9 @@ def new_workspace(codes: Codes, limits: Limits, shards: int, weighted: bool) -> 
         rows=np.tile(np.arange(rows, dtype=np.uint32), (3, 1)),
         edges=np.arange(shards + 1, dtype=np.int64) * rows // shards,
         spans=np.zeros((shards, nodes, 2), np.int64),
-        dense=np.zeros((shards, limits.batch, 1 + weighted, 2 * len(codes.low))),
+        dense=np.zeros((limits.batch, 1 + weighted, 2 * len(codes.low))),
+        parts=np.zeros((shards - 1, 1 + weighted, 2 * len(codes.low))),
+        merged=np.zeros(limits.batch, np.int64),
         entries=np.zeros(entries, ENTRY),
         lists=np.zeros((nodes, len(bins), 2), np.int64),
         sorting=Sorting(np.zeros(levels, ENTRY), np.zeros(levels), np.zeros((2, levels), np.uint32)),
