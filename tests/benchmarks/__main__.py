@@ -14,6 +14,7 @@ BENCHMARKS = {
     "binned": "fitting",
     "losses": "fitting",
     "real": "fitting",
+    "held_out": "accuracy",
     "deviance": "accuracy",
     "revisit": "scaling",
     "memory": "scaling",

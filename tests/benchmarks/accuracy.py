@@ -1,15 +1,38 @@
-"""How much of LightGBM's fall in held-out Poisson deviance gbgui achieves."""
+"""Held-out losses beside the peers'."""
 
 from functools import partial
+from itertools import product
 
 import numpy as np
 
 from gbgui.core.step_rules import StepRule
 from tests.benchmarks import tables
-from tests.benchmarks.contenders import Job, gbgui, light_gbm, mean_loss
+from tests.benchmarks.contenders import BINNED_PEERS, Job, gbgui, light_gbm, mean_loss
 from tests.benchmarks.measuring import Result
 
 FOLDS = 5
+
+
+def held_out(options):
+    """A mean over tables: on any one, where the bins' edges happen to fall decides who is best."""
+    new = tables.friedman(options.seed, 100_000, 20)
+    for (rows, count), depth in product(((100_000, 16), (1_000_000, 6)), (3, 6)):
+        job, fits = Job(depth, threads=2), {"gbgui": gbgui} | BINNED_PEERS
+        samples = (tables.friedman([options.seed, number + 1], rows, 20) for number in range(count))
+        losses = np.array(
+            [[mean_loss(job, new, fit(data, job)(new)) for fit in fits.values()] for data in samples]
+        )
+        (ours, *theirs), errors = losses.mean(axis=0), losses.std(axis=0, ddof=1) / np.sqrt(count)
+        yield Result(
+            f"Held-out loss, {rows:,} × 20, depth {depth}, mean of {count} tables",
+            f"{ours:.4f} ± {errors[0]:.4f}",
+            ", ".join(
+                f"{n} {m:.4f} ± {e:.4f}" for n, m, e in zip(BINNED_PEERS, theirs, errors[1:], strict=True)
+            ),
+            f"{ours / max(theirs) - 1:+.2%} on the worst",
+            "no worse",
+            ours <= max(theirs),
+        )
 
 
 def deviance(options):

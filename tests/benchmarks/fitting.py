@@ -12,7 +12,6 @@ from tests.benchmarks.contenders import (
     gbgui,
     gradient_boosting,
     limited,
-    mean_loss,
     xg_boost,
 )
 from tests.benchmarks.measuring import Result, race, speed_up
@@ -46,25 +45,12 @@ def exact(options):
 
 
 def binned(options):
-    new = tables.friedman(options.seed + 1, 100_000, 20)
     for rows in (100_000, 1_000_000):
         data = tables.friedman(options.seed, rows, 20)
         for depth, threads in product(DEPTHS, THREADS):
             job = Job(depth, threads)
-            times, models = _race({"gbgui": gbgui} | BINNED_PEERS, data, job, options)
+            times, _ = _race({"gbgui": gbgui} | BINNED_PEERS, data, job, options)
             yield speed_up(_describe(f"Binned, {rows:,} × 20", job), times, 2)
-            if threads == THREADS[-1]:
-                yield _held_out(job, models, new)
-
-
-def _held_out(job, models, new):
-    losses = {name: mean_loss(job, new, model(new)) for name, model in models.items()}
-    ours = losses.pop("gbgui")
-    beside = ", ".join(f"{name} {loss:.4f}" for name, loss in losses.items())
-    result = f"{ours / max(losses.values()) - 1:+.1%} on the worst"
-    return Result(
-        "Its held-out loss", f"{ours:.4f}", beside, result, "no worse", ours <= max(losses.values())
-    )
 
 
 def _by_both_rules(name, data, job, options, search_target):

@@ -10,7 +10,7 @@ from gbgui.core.recipe import MAX_LEAVES, TreeShape
 from gbgui.core.threads import pool, thread_count
 from gbgui.core.trees.layout import NODE, NODES, SIDES, Codes, Limits, Sample, new_workspace
 from gbgui.core.trees.tree import Tree
-from gbgui.core.trees.warm_up import kernels
+from gbgui.core.trees.warm_up import kernels, unchecked
 
 _SHARD_ROWS = (32_768, 200_000, 500_000)
 """The number of shards doubles at each of these sizes."""
@@ -39,6 +39,7 @@ class Grower:
         )
         self._work = new_workspace(codes, Limits(*self._limits, 0.0), shards, w is not None)
         self._node_bytes = self._work.nodes.view(np.uint8)
+        self._tried: object = None
         self._span_root(self._work.edges)
 
     def _span_root(self, edges: Ints) -> None:
@@ -53,15 +54,18 @@ class Grower:
         if drawn is not None:
             work.rows[0, : len(drawn)] = drawn
             self._span_root(np.searchsorted(drawn, work.edges))
-        rows = len(g if drawn is None else drawn)
+        g, rows = np.ascontiguousarray(g, float), len(g if drawn is None else drawn)
         sample = Sample(g, weighted(g, self._w), g if self._w is None else self._w, rows, drawn is None)
         given = self._codes, work, Limits(*self._limits, noise), sample
-        grow = kernels(self._cells).grow
+        # Only g and the noise differ between trees, so a kernel that has taken the arguments once is trusted.
+        kernel = kernels(self._cells).grow
+        grow = unchecked(kernel) if kernel is self._tried else kernel
         # Each tree has its own counters, so a helper that comes too late finds its tree whole, and goes.
         turns = np.zeros(3, np.int64)
         for _ in range(min(shards, thread_count()) - 1 if shards > 1 else 0):
             pool().submit(grow, *given, turns, False)
         grow(*given, turns, True)
+        self._tried = kernel
         counters = work.counters.tolist()
         sides, leaves = work.sides[: counters[SIDES]], work.leaves[:, : (counters[NODES] + 1) // 2].copy()
         # Copied as bytes, because numpy copies records one field at a time.

@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gbgui.core.trees import growing, replaying
 
@@ -45,6 +45,13 @@ _lock = threading.Lock()
 def kernels(cells: int) -> Kernels:
     """The kernels for a job of this size. Both kinds give the same results, to the last bit."""
     return _compiled or (PLAIN if cells <= TINY else warm_up())
+
+
+@cache
+def unchecked(kernel: Any) -> Callable[..., None]:
+    """Without numba's check of the arguments' types, which is a sixth of the time of a tiny tree."""
+    entry: Callable[..., None] = kernel if kernel in PLAIN else kernel.get_overload(kernel.signatures[0])
+    return entry
 
 
 def warm_up() -> Kernels:
