@@ -52,7 +52,7 @@ def make_application() -> QApplication:
     app.setApplicationName("gbgui")
     apply_appearance()
     # Each kernel and each drawing call gives up the interpreter, and would wait 5 ms to have it back.
-    sys.setswitchinterval(0.0001)
+    sys.setswitchinterval(0.0002)
     # A collection on a worker would destroy Qt objects there, so the GUI thread does them all.
     gc.disable()
     collector = QTimer(app, interval=250)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbgui.core.arrays import Bools, Ints
+from gbgui.core.threads import share
 from gbgui.document.cells import CellCollector, Cells
 from gbgui.document.labels import tidy
 from gbgui.document.limits import check_size
@@ -17,6 +18,7 @@ from gbgui.document.table import Kind
 from gbgui.formats.tables.layout import Layout, is_rule
 from gbgui.formats.tables.options import ReadOptions
 
+_WORTH_THREADS = 100_000
 # A worksheet's cell may already be a number.
 SourceRow = tuple[int, Sequence[str | float]]
 
@@ -73,7 +75,13 @@ class Body:
 
     @cached_property
     def columns(self) -> tuple[Cells, ...]:
-        return tuple(collector.finish() for collector in self._collectors)
+        collectors, finished = self._collectors, {}
+
+        def finish(place: int) -> None:
+            finished[place] = collectors[place].finish()
+
+        share(len(collectors), finish, worthwhile=self.row_count > _WORTH_THREADS)
+        return tuple(finished[place] for place in range(len(collectors)))
 
     def grid(self) -> Grid:
         return Grid(self.layout.names, self.columns, np.concatenate(self._lines))

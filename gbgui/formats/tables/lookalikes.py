@@ -17,7 +17,7 @@ _MEASUREMENT = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)[^\d ]{0,11})")
 # With fewer values, such as 36 months and 60 months, categories serve as well as numbers.
 _FEWEST_MEASUREMENTS = 6
 _SAMPLE = 200
-_MOST_CODES = 5_000
+_MOST_CODES, _ROWS_A_CODE = 5_000, 8
 _DOTTED = re.compile(r"\d+\.\d+")
 # With cents, a thousands mark, brackets or a currency.
 _AMOUNT = re.compile(r".*\d[.,]\d\d|.*\d[,' ]\d{3}|-?\d+|.*[^\d.,%eE+-].*")
@@ -45,6 +45,13 @@ def without_unit(name: str, cells: Cells, kind: Kind | None) -> tuple[Cells, str
         text = f"{shortened(name)} holds numbers with a unit, such as “{shortened(written[0])}”."
         raise Question(text, [as_numbers, as_categories(name)])
     return cells, ""
+
+
+def may_be_codes(head: Cells) -> bool:
+    """Whether `check_not_codes` should see how the rest of this column is spelt."""
+    texts = [text for text in head.texts if not means_missing(text)]
+    repeats = _ROWS_A_CODE * len(texts) <= len(head)
+    return bool(texts) and all(map((_DOTTED if repeats else MONTH_AND_YEAR).fullmatch, texts))
 
 
 def check_not_codes(name: str, found: Survey) -> None:

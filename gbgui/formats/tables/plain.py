@@ -4,6 +4,7 @@ Whatever might be read differently from row by row makes a block irregular, and 
 """
 
 import io
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.document.cells import cells_of
+from gbgui.document.cells import Cells, cells_of
 from gbgui.document.labels import DASHES, GAPS, MISSING_WORDS, RULE, means_missing, tidy
 from gbgui.document.limits import MAX_MAGNITUDE
 from gbgui.document.numbers import WHOLE_LIMIT, is_code, is_plain_number
@@ -19,6 +20,7 @@ from gbgui.document.survey import survey_as
 from gbgui.document.table import Kind
 from gbgui.formats.tables.body import BlockColumn, Body
 from gbgui.formats.tables.dialect import Dialect
+from gbgui.formats.tables.lookalikes import may_be_codes
 from gbgui.formats.tables.options import Row
 
 if TYPE_CHECKING:
@@ -29,18 +31,23 @@ _USUAL_GAPS = ["", "NA", "<NA>"]
 _ALL_GAPS = sorted(
     GAPS | {case(word) for word in MISSING_WORDS - DASHES for case in (str.lower, str.upper, str.title)}
 )
+_WORD = re.compile(r"[^\W\d]{2}|^[^\W\d]$")
 _NO_MARK = "\x1f"
 _NEWLINE, _SPACE, _QUOTE, _ZERO, _NINE = b'\n "09'
 
 
 @dataclass(frozen=True)
 class PlainColumns:
-    """The positions of the columns that hold bare numbers. With no known `mark` they must be whole."""
+    """The positions of the columns that hold bare numbers. With no known `mark` they must be whole.
+
+    `labels` are those of the columns that seem to repeat a few words, which pandas reads fastest as categories.
+    """
 
     positions: frozenset[int]
     width: int
     mark: str | None
     missing: tuple[str, ...]
+    labels: frozenset[int] = frozenset()
 
     @classmethod
     def among(cls, head: Sequence[Row], body: Body, dialect: Dialect) -> "PlainColumns":
@@ -60,9 +67,12 @@ class PlainColumns:
             for position, cells in enumerate(columns)
             if body.kinds.get(layout.names[position], Kind.NUMBER) is Kind.NUMBER
             and plain._holds(cells.texts)
+            and not may_be_codes(cells)
             and DASHES.intersection(cells.texts).issubset(options.missing)
         )
-        return replace(plain, positions=frozenset(positions))
+        numbers = frozenset(positions)
+        labels = frozenset(at for at, cells in enumerate(columns) if _repeats_words(cells)) - numbers
+        return replace(plain, positions=numbers, labels=labels)
 
     def surprising(self, body: Body) -> list[int]:
         """Those that turned out to hold something else further down, and must be read again as text."""
@@ -81,6 +91,11 @@ class PlainColumns:
         )
 
 
+def _repeats_words(cells: Cells) -> bool:
+    words = (text for text in cells.texts if text.casefold() not in ("true", "false"))
+    return 2 * len(cells.texts) <= len(cells) and any(map(_WORD.search, words))
+
+
 def read_plain(block: str, dialect: Dialect, plain: PlainColumns) -> list[BlockColumn] | None:
     """The block's columns, or None if it is irregular."""
     if not plain.positions or dialect != Dialect(dialect.separator) or not dialect.separator.isascii():
@@ -90,15 +105,21 @@ def read_plain(block: str, dialect: Dialect, plain: PlainColumns) -> list[BlockC
     ends = _field_ends(characters, ord(dialect.separator), plain.width, quoted=b'"' in data)
     if ends is None:
         return None
+    padded = b" " in data and (
+        data[0] == _SPACE or bool((characters[1:].take(ends, mode="clip") == _SPACE).any())
+    )
     # pandas takes longer to prepare the full list than to parse with the short one.
-    frame = _parsed(data, dialect, plain, _USUAL_GAPS)
-    frame = _parsed(data, dialect, plain, _ALL_GAPS) if frame is None else frame
+    frame = _parsed(data, dialect, plain, _USUAL_GAPS, padded)
+    frame = _parsed(data, dialect, plain, _ALL_GAPS, padded) if frame is None else frame
     if frame is None or frame.shape != ends.shape:
         return None
     columns, no_number = [], np.ones(len(frame), bool)
     for position, (_, series) in enumerate(frame.items()):
         if position not in plain.positions:
-            codes, texts = series.factorize()
+            is_labels = series.dtype == "category"
+            codes, texts = (
+                (series.cat.codes.to_numpy(), series.cat.categories) if is_labels else series.factorize()
+            )
             columns.append(BlockColumn(codes, np.asarray(texts).tolist()))
             continue
         values = series.to_numpy()
@@ -113,25 +134,31 @@ def read_plain(block: str, dialect: Dialect, plain: PlainColumns) -> list[BlockC
     return columns
 
 
-def _parsed(data: bytes, dialect: Dialect, plain: PlainColumns, gaps: list[str]) -> "DataFrame | None":
+def _parsed(
+    data: bytes, dialect: Dialect, plain: PlainColumns, gaps: list[str], padded: bool
+) -> "DataFrame | None":
     import pandas as pd
 
+    kinds = dict.fromkeys(plain.labels, "category") | dict.fromkeys(plain.positions, "float64")
     try:
-        return pd.read_csv(
+        frame = pd.read_csv(
             io.BytesIO(data),
             sep=dialect.separator,
             decimal=plain.mark or _NO_MARK,
             header=None,
             names=list(map(str, range(plain.width))),
-            # As "category", pandas would make 7 of 007.
-            dtype={str(at): float if at in plain.positions else object for at in range(plain.width)},
+            dtype={str(at): kinds.get(at, "object") for at in range(plain.width)},
             keep_default_na=False,
             na_values={str(at): [*gaps, *plain.missing] for at in plain.positions},
-            skipinitialspace=b" " in data,
+            skipinitialspace=padded,
             low_memory=False,
         )
     except ValueError:
         return None
+    # Where a block has no word in such a column, pandas makes 7 of 007.
+    if any(frame[str(at)].cat.categories.inferred_type != "string" for at in plain.labels):
+        return _parsed(data, dialect, replace(plain, labels=frozenset()), gaps, padded)
+    return frame
 
 
 def _field_ends(characters: Ints, separator: int, width: int, quoted: bool) -> Ints | None:
@@ -140,7 +167,9 @@ def _field_ends(characters: Ints, separator: int, width: int, quoted: bool) -> I
     lines = np.count_nonzero(is_end)
     is_end |= characters == separator
     if quoted:
-        is_end &= ~np.logical_xor.accumulate(characters == _QUOTE)
+        # Each stretch from one quote to the next is in turn outside a quoted field and inside it.
+        stretches = np.diff(np.flatnonzero(characters == _QUOTE), prepend=0, append=len(characters))
+        is_end &= np.repeat(np.arange(len(stretches)) % 2 == 0, stretches)
     if np.count_nonzero(is_end) != lines * width:
         return None
     ends = np.flatnonzero(is_end).reshape(-1, width)
@@ -154,8 +183,8 @@ def _may_be_text(values: Floats, characters: Ints, ends: Ints, position: int) ->
         return bool(size > MAX_MAGNITUDE)
     starts = ends[:, position - 1] + 1 if position else np.append(0, ends[:-1, -1] + 1)
     starts = starts[~np.isnan(values)]
-    while (padding := (characters[starts] == _SPACE) | (characters[starts] == _QUOTE)).any():
+    while (padding := ((first := characters.take(starts)) == _SPACE) | (first == _QUOTE)).any():
         starts = starts + padding
-    first, second = characters[starts], characters[starts + 1]
-    suspect = (first > _NINE) | ((first == _ZERO) & (second >= _ZERO) & (second <= _NINE))
-    return bool(suspect.any() or size >= WHOLE_LIMIT)
+    after_zero = characters.take(starts[first == _ZERO] + 1)
+    is_padded = (after_zero >= _ZERO) & (after_zero <= _NINE)
+    return bool((first > _NINE).any() or is_padded.any() or size >= WHOLE_LIMIT)

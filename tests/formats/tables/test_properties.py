@@ -289,3 +289,22 @@ def test_arbitrary_bytes_give_a_table_or_a_message(seed, read):
                 tables += 1
                 break
     assert tables > 20
+
+
+@pytest.mark.parametrize("late", [("007", "7", "07"), ("TRUE", "true", "False"), ("1.50", "1.5", "2")])
+def test_a_column_of_words_keeps_its_texts_where_the_words_run_out(late, small_blocks, read):
+    labels = ["north", "south"] * 400 + [*late] * 600
+    data = "x,label\n" + "".join(f"{row}.5,{label}\n" for row, label in enumerate(labels))
+    column = read(data.encode(), types=(("label", Kind.CATEGORY),)).table.columns[1]
+    assert [column.levels[int(code)] for code in column.values] == labels
+    assert all(small_blocks) and len(small_blocks) > 4
+
+
+@pytest.mark.parametrize(
+    ("values", "asked"),
+    [(("11.2020", "12.2020", "01.2021"), "seems to hold months"), (("1.1", "1.2", "1.10"), "two codes")],
+)
+def test_months_and_codes_are_asked_about_however_late_they_show(values, asked, read):
+    rows = (f"{row},{value}\n" for value in values for row in range(20_000))
+    with pytest.raises(Question, match=asked):
+        read("x,period\n" + "".join(rows))
