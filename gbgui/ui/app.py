@@ -5,6 +5,7 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import TracebackType
@@ -18,6 +19,7 @@ from gbgui.document.document import Document
 from gbgui.formats.examples import EXAMPLES
 from gbgui.formats.tables import ReadOptions
 from gbgui.ui.appearance import apply_appearance
+from gbgui.ui.files.kept_lab import kept_lab
 from gbgui.ui.state import State
 from gbgui.ui.tasks import Task
 from gbgui.ui.widgets import show_message
@@ -67,7 +69,7 @@ def run_window(
     example = EXAMPLES[0].load()
     document = example if path else configure(example)
     app = make_application()
-    state = State(document, app)
+    state = State(replace(document, lab=kept_lab()), app)
     try:
         window = MainWindow(state)
         window.status.advise(EXAMPLES[0])

@@ -100,7 +100,7 @@ class FileActions(QObject):
 
     def close(self) -> None:
         self._state.tasks.drop(_OPENING)
-        self.saving.recovery.drop()
+        self.saving.close()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in _DRAG_EVENTS or not isinstance(event, QDropEvent):

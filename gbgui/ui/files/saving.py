@@ -13,6 +13,7 @@ from gbgui.document.document import Lab
 from gbgui.formats.saved import SUFFIX, is_document, save_document
 from gbgui.formats.tables import write_csv
 from gbgui.ui.files import prompts
+from gbgui.ui.files.kept_lab import keep_lab, kept_lab
 from gbgui.ui.files.origin import Origin, file_stamp
 from gbgui.ui.files.prompts import Button
 from gbgui.ui.files.recent import remember_file
@@ -28,6 +29,7 @@ class Saving(QObject):
     def __init__(self, window: QWidget, state: State, title: str) -> None:
         super().__init__(window)
         self._window, self._state = window, state
+        self._first_lab = state.document.lab
         self.recovery = Recovery(state, self)
         self.set_origin(Origin(title, saved=state.document))
         state.loaded.connect(self._forget_origin)
@@ -68,11 +70,17 @@ class Saving(QObject):
 
     def confirm_replacing_lab(self, new: Lab, title: str) -> bool:
         """In a document that has a file, the lab is an edit like any other, and has been asked about."""
-        if self.origin.home or self._state.document.lab in (Lab(), new):
+        if self.origin.home or self._state.document.lab in (Lab(), kept_lab(), new):
             return True
         return prompts.confirm_replacing(
             self._window, f"Your problem in the Lab is not saved, and {title} has its own."
         )
+
+    def close(self) -> None:
+        """A lab that this window left alone must not replace one that another window kept meanwhile."""
+        self.recovery.drop()
+        if not self.origin.home and (lab := self._state.document.lab) != self._first_lab:
+            keep_lab(lab)
 
     def save(self) -> bool:
         self._finish_typing()

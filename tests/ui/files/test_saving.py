@@ -10,6 +10,7 @@ from gbgui.document.edits import SetCell, SetLab, SetSettings
 from gbgui.document.position import Phase, Position
 from gbgui.formats.saved import load_document, save_document
 from gbgui.ui.files import saving, waiting
+from gbgui.ui.files.kept_lab import keep_lab, kept_lab
 from gbgui.ui.window import MainWindow
 
 
@@ -172,3 +173,18 @@ def test_a_typed_lab_outlives_the_table_and_is_not_replaced_unasked(
         count = len(met)
         command("open", tmp_path / "a.gbgui")
         qtbot.waitUntil(lambda met=met, count=count, r=r: len(met) > count and state.document.lab.r == r)
+
+
+def test_a_typed_lab_is_kept_for_the_next_launch(window, state):
+    typed = replace(state.document.lab, r="9, 8.5, -7/3", leaves="A, A, B", nu=0.25)
+    state.apply(SetLab(typed))
+    assert kept_lab() != typed
+    window.files.close()
+    assert kept_lab() == typed
+
+
+def test_a_window_that_left_the_lab_alone_keeps_another_s(window, state):
+    typed = replace(state.document.lab, r="4, 5, 6")
+    keep_lab(typed)
+    window.files.close()
+    assert kept_lab() == typed
