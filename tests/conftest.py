@@ -23,7 +23,7 @@ def app(qapp, tmp_path, monkeypatch):
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     if not qapp.styleSheet() or look != Look():
         apply_style()
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     # A collection on a worker thread would destroy Qt objects there.
     gc.disable()
     yield qapp

@@ -1,11 +1,11 @@
 """`gbgui fit`: a run with no window."""
 
 import argparse
-import csv
 import json
 import math
 import sys
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from gbgui.cli.flags import add_setting_flags, column_names, configure
@@ -13,7 +13,7 @@ from gbgui.cli.run_summary import rose, run_lines, run_record
 from gbgui.cli.table import add_reading_flags, reading_options
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
-from gbgui.core.model import predict_scores
+from gbgui.core.model import predict_scores, predictions
 from gbgui.core.run import Run
 from gbgui.document.digits import counted, show_number
 from gbgui.document.document import Document, Role, new_document
@@ -171,8 +171,8 @@ def _note(text: str) -> None:
 
 def _print_predictions(fitted: Run, rows: int, columns: list[Floats], offset: Floats | None) -> None:
     scores = predict_scores(fitted, columns, len(fitted.stages), rows)
-    predictions = fitted.loss.prediction(scores if offset is None else scores + offset)
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(("F", "prediction"))
-    for score, prediction in zip(scores.tolist(), predictions.tolist(), strict=True):
-        writer.writerow((score, "" if math.isnan(prediction) else prediction))
+    pairs = zip(scores.tolist(), predictions(fitted, scores, offset).tolist(), strict=True)
+    lines = (f"{F!r},{'' if math.isnan(prediction) else repr(prediction)}\n" for F, prediction in pairs)
+    print("F,prediction")
+    while batch := "".join(islice(lines, 10_000)):
+        sys.stdout.write(batch)

@@ -6,6 +6,7 @@ import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.core.run import Run
+from gbgui.core.threads import in_blocks
 from gbgui.core.trees.binning import select
 from gbgui.core.trees.tree import Tree
 
@@ -15,11 +16,20 @@ _BLOCK_ROWS = 65_536
 def predict_scores(run: Run, columns: Sequence[Floats], stages: int, rows: int | None = None) -> Floats:
     """F, without any offset, for raw rows as `Tree.route` takes them."""
     F = np.full(len(columns[0]) if len(columns) else rows or 0, run.f0)
-    for start in range(0, len(F), _BLOCK_ROWS):
-        part, block = F[start : start + _BLOCK_ROWS], [each[start : start + _BLOCK_ROWS] for each in columns]
+
+    def add_trees(block: slice) -> None:
+        part, values = F[block], [each[block] for each in columns]
         for stage in run.stages[:stages]:
-            part += stage.update[stage.tree.route(block, len(part))]
+            part += stage.update[stage.tree.route(values, len(part))]
+
+    in_blocks(len(F), add_trees)
     return F
+
+
+def predictions(run: Run, F: Floats, offset: Floats | None) -> Floats:
+    """In the target's units."""
+    with np.errstate(over="ignore"):
+        return run.loss.prediction(F if offset is None else F + offset)
 
 
 def contributions(run: Run, row: Sequence[float], stages: int) -> tuple[Ints, Floats]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from gbgui.formats.progress import Progress, unreported
 
 # Other separators are quoted too: a spreadsheet that split a label at one could find a formula after it.
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^#|^sep=', re.IGNORECASE)
-_CELLS_A_BATCH = 20_000
+_CELLS_A_BATCH = _SAMPLE = 20_000
 
 
 def write_csv(table: Table, path: Path, progress: Progress | None = None) -> None:
@@ -72,7 +73,11 @@ def _writer(column: Column, quote: Callable[[str], str], guard_totals: bool) -> 
     if column.kind is Kind.CATEGORY:
         fields = [quote(label) for label in _safe_labels(column, guard_totals)]
         return lambda values: [fields[int(value)] if value == value else "" for value in values.tolist()]
-    text = date_text if column.kind is Kind.DATE else number_text
+    text: Callable[[float], str] = date_text if column.kind is Kind.DATE else number_text
+    # Most real columns repeat their values, and looking a text up is several times quicker than making it.
+    sample = column.values[:: len(column.values) // _SAMPLE + 1]
+    if 2 * len(np.unique(sample)) < len(sample):
+        text = lru_cache(_SAMPLE // 2)(text)
     return lambda values: [text(value) if value == value else "" for value in values.tolist()]
 
 

@@ -117,8 +117,7 @@ class Scene:
         return long_sum((times(self.weight(i), term(i)) for i in self.shown(leaf)), self.count(leaf))
 
     def score(self, F: Floats, indices: Ints | list[int]) -> Floats:
-        offset = self.run.problem.offset
-        return F[indices] if offset is None else F[indices] + offset[indices]
+        return self.run.problem.score(F[indices], np.asarray(indices, np.intp))
 
     def line(self, leaf: int | None = None) -> Line:
         """The fitted rows moving along h, or those of one leaf moving together."""

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from gbgui.core.errors import InputError
-from gbgui.core.model import predict_scores
+from gbgui.core.model import predict_scores, predictions
 from gbgui.document.digits import counted
 from gbgui.document.fitting import encode_rows, notes_on_labels
 from gbgui.document.matching import LabelNote
@@ -25,7 +25,7 @@ from gbgui.ui.tasks import Task
 from gbgui.ui.widgets import show_message, tooltip
 
 # Rows times stages between two chances to cancel.
-_BLOCK_WORK = 4_000_000
+_BLOCK_WORK = 13_000_000
 
 
 def scored_table(frame: Frame, table: Table, progress: Progress) -> Table:
@@ -37,15 +37,15 @@ def scored_table(frame: Frame, table: Table, progress: Progress) -> Table:
         progress(start / len(table))
         part = scores[start : start + size]
         part[:] = predict_scores(run, [each[start : start + size] for each in columns], stages, len(part))
-    with np.errstate(over="ignore"):
-        predictions = run.loss.prediction(scores if offset is None else scores + offset)
     taken, first_id = (
         {column.name for column in table.columns},
         max(column.id for column in table.columns) + 1,
     )
     added = (
         Column(first_id + place, _unused(name, taken), Kind.NUMBER, values)
-        for place, (name, values) in enumerate((("F", scores), ("prediction", predictions)))
+        for place, (name, values) in enumerate(
+            (("F", scores), ("prediction", predictions(run, scores, offset)))
+        )
     )
     return replace(table, columns=(*table.columns, *added))
 
