@@ -40,7 +40,7 @@ _NEWLINE, _SPACE, _QUOTE, _ZERO, _NINE = b'\n "09'
 class PlainColumns:
     """The positions of the columns that hold bare numbers. With no known `mark` they must be whole.
 
-    `labels` are those of the columns that seem to repeat a few words, which pandas reads fastest as categories.
+    `labels` are those that seem to repeat a few words, which pandas reads fastest as categories.
     """
 
     positions: frozenset[int]
