@@ -80,7 +80,7 @@ def run_window(
         if path:
             start = partial(start, partial(window.files.open_path, path, options, configure, ask_target))
         QTimer.singleShot(0, window, start)
-        QTimer.singleShot(0 if path else 400, window, lambda: _load_kernels(state))
+        QTimer.singleShot(0 if path else 400, window, lambda: _load_the_rest(window))
         status = app.exec()
     finally:
         state.tasks.close()
@@ -89,14 +89,19 @@ def run_window(
     return status
 
 
-def _load_kernels(state: State) -> None:
+def _load_the_rest(window: MainWindow) -> None:
+    """What a first step does not need."""
+
+    def load(task: Task) -> None:
+        warm_up()
+        import_pages()
+
+    def finish(_: None) -> None:
+        gc.freeze()
+        window.build_pages()
+
     label = "" if is_compiled() else "Compiling the tree grower, once only"
-    state.tasks.start(label, _load_the_rest, lambda _: gc.freeze()).cancellable = False
-
-
-def _load_the_rest(task: Task) -> None:
-    warm_up()
-    import_pages()
+    window.state.tasks.start(label, load, finish).cancellable = False
 
 
 def _collect() -> None:

@@ -46,7 +46,7 @@ class Card(QWidget):
         super().__init__()
         self._number, self.lit = number, False
         self.setAccessibleName(title)
-        self.title, self.hint = _Title(title), Hint()
+        self.title, self.hint = _Title(title), Hint(ground=Ink.CARD)
         self.message = label(role="muted", wrap=True)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setContentsMargins(24, 0, 24, 12)

@@ -128,9 +128,13 @@ def show_message(parent: QWidget | None, title: str, text: str, details: str = "
 class Hint(QWidget):
     """One quiet line that shortens itself to the room there is. Changing it never disturbs the layout."""
 
-    def __init__(self, text: str = "", align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignRight) -> None:
+    def __init__(
+        self, text: str = "", align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignRight, ground: Ink | None = None
+    ) -> None:
+        """Naming the `ground` that it stands on spares what lies beneath a repaint."""
         super().__init__()
-        self._text, self._align, self._ink = "", align, Ink.MUTED
+        self._text, self._align, self._ink, self._ground = "", align, Ink.MUTED, ground
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, ground is not None)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.set_text(text)
 
@@ -149,6 +153,8 @@ class Hint(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            if self._ground:
+                painter.fillRect(self.rect(), colour(self._ground))
             painter.setPen(colour(self._ink))
             text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
             painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, text)

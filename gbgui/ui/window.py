@@ -4,7 +4,7 @@ from functools import partial
 from pkgutil import resolve_name
 from typing import cast
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QVBoxLayout, QWidget
 
@@ -26,17 +26,18 @@ from gbgui.ui.stepping_bar import SteppingBar
 from gbgui.ui.top_bar import TopBar
 from gbgui.ui.widgets import Tabs, action, show_message
 
-# Each page's class, and whether it shows the run. A page is built when it is first opened.
+# Each page's class, and whether it shows the run. Only the first is built before the window shows.
 PAGES = {
     "Stages": ("gbgui.ui.stages_page:StagesPage", True),
     "Model": ("gbgui.ui.model.page:ModelPage", True),
     "Lab": ("gbgui.ui.lab.page:LabPage", False),
     "Practice": ("gbgui.ui.practice.page:PracticePage", False),
 }
+_BUILDING_PAUSE_MS = 100
 
 
 def import_pages() -> None:
-    """Any thread may do this, to shorten their first opening."""
+    """Any thread may do this, to shorten their building."""
     for source, _ in PAGES.values():
         resolve_name(source)
 
@@ -95,17 +96,16 @@ class MainWindow(QWidget):
             cards, key=lambda card: (card.mapTo(self, QPoint()).y(), card.mapTo(self, QPoint()).x())
         )
 
+    def build_pages(self) -> None:
+        """One at a time, between other events, so that each then opens at once."""
+        if title := next((title for title in PAGES if title not in self.pages), None):
+            self._build_page(title)
+            QTimer.singleShot(_BUILDING_PAUSE_MS, self, self.build_pages)
+
     def show_page(self, title: str) -> None:
-        source, shows_run = PAGES[title]
+        _, shows_run = PAGES[title]
         if title not in self.pages:
-            kind = resolve_name(source)
-            guard_overrides()
-            self.pages[title] = page = kind(self.state)
-            self.stack.addWidget(page)
-            self.layouts.adopt(title, page)
-            for card in page.findChildren(Card):
-                card.title_double_clicked.connect(partial(self.filling.toggle, card, page))
-                card.menu_requested.connect(partial(self._show_card_menu, card))
+            self._build_page(title)
         if self._page is not self.pages[title]:
             self._page = self.pages[title]
             self.filling.restore()
@@ -134,6 +134,16 @@ class MainWindow(QWidget):
         self.filling.restore()
         self.layouts.save()
         self.files.close()
+
+    def _build_page(self, title: str) -> None:
+        kind = resolve_name(PAGES[title][0])
+        guard_overrides()
+        self.pages[title] = page = kind(self.state)
+        self.stack.addWidget(page)
+        self.layouts.adopt(title, page)
+        for card in page.findChildren(Card):
+            card.title_double_clicked.connect(partial(self.filling.toggle, card, page))
+            card.menu_requested.connect(partial(self._show_card_menu, card))
 
     def _switch_page(self, index: int) -> None:
         self.show_page(list(PAGES)[index])

@@ -57,6 +57,10 @@ def stalls(options):
             with patch.object(QFileDialog, "getSaveFileName", return_value=(str(folder / file), "")):
                 window.findChild(QAction, name).trigger()
 
+        def build_pages():
+            window.build_pages()
+            wait_until(lambda: len(window.pages) == len(PAGES))
+
         def sort():
             grid.selectColumn(0)
             command("sort_up")
@@ -73,6 +77,7 @@ def stalls(options):
 
         QGuiApplication.clipboard().setText("0.25\n0.5\n" * 500_000)
         jobs = {
+            "building the other pages, after launch": build_pages,
             "loading and fitting 1,000,000 × 20": open_file,
             "refitting": lambda: state.apply(SetSettings(replace(state.document.settings, nu=0.2))),
             "running to the end": window.stepping.run_to_end.trigger,

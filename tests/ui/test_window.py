@@ -149,3 +149,14 @@ def test_opening_a_table_from_the_lab_goes_to_its_stages(window, state, settle):
     state.load(example("Rent, squared"))
     settle(state)
     assert window.data_panel.isVisible()
+
+
+def test_pages_built_ahead_stay_out_of_the_way_until_opened(window, state, settle, qtbot):
+    window.build_pages()
+    qtbot.waitUntil(lambda: len(window.pages) == 4)
+    assert [title for title, page in window.pages.items() if page.isVisible()] == ["Stages"]
+    window.stepping.next_stage.trigger()
+    assert (state.position.stage, state.tasks.running) == (2, [])
+    window.show_page("Model")
+    settle(state)
+    assert window.pages["Model"].trace is not None

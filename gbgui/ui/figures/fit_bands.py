@@ -87,9 +87,13 @@ def _levels(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:
 
 def _ranges(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:
     """A band for each value if there are few, and otherwise bands of about equal numbers of rows."""
-    column, tops = scale.column, np.unique(values)
-    banded = len(tops) > _MOST_LEVELS
-    if banded:
-        tops = np.unique(np.quantile(values, np.arange(1, _BANDS + 1) / _BANDS, method="inverted_cdf"))
+    column, ordered = scale.column, np.sort(values)
+    is_last = np.append(ordered[1:] != ordered[:-1], True)[: len(ordered)]
+    banded = np.count_nonzero(is_last) > _MOST_LEVELS
+    quantiles = -(-np.arange(1, _BANDS + 1) * len(values) // _BANDS) - 1
+    tops = np.unique(ordered[quantiles]) if banded else ordered[is_last]
+    band = np.zeros(len(values), np.uint8)
+    for top in tops[:-1]:
+        band += values > top
     names = [value_text(column, top) if column.kind is Kind.DATE else show_number(top, 3) for top in tops]
-    return np.searchsorted(tops, values), names, column.name + (", in bands up to about" if banded else "")
+    return band, names, column.name + (", in bands up to about" if banded else "")

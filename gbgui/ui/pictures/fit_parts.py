@@ -94,14 +94,14 @@ def forget_views() -> None:
         cached.cache_clear()
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _bands(problem: Problem, held_out: Same | None, unseen: bool, scale: FeatureScale) -> Bands:
     weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
     weights = weights if problem.offset is None else weights * np.exp(problem.offset)
     return Bands.of(scale, weights if held_out is None else weights * (held_out.array == unseen))
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _observed(problem: Problem) -> Floats:
     return problem.y if problem.offset is None else problem.y / np.exp(problem.offset)
 

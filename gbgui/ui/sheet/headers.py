@@ -53,6 +53,8 @@ class ColumnHeader(_Header):
     def __init__(self, sheet: SheetModel, ground: Ink, parent: QWidget) -> None:
         super().__init__(Qt.Orientation.Horizontal, sheet, parent)
         self._ground = ground
+        # A shaded header's sections always fill it.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, ground is Ink.SHADE)
 
     def sizeHint(self) -> QSize:
         return QSize(0, scaled(HEADER_HEIGHT))

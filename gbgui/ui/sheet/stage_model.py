@@ -80,6 +80,7 @@ class StageModel(SheetModel):
         """The column of the score that is not the current one."""
         self.has_link = False
         self._quantities: list[_Quantity] = []
+        self._widths: dict[int, list[int]] = {}
 
     def refresh(self, position: Position) -> None:
         frame = self.rows.frame
@@ -90,12 +91,15 @@ class StageModel(SheetModel):
         self._quantities = [
             _quantity(heading, readers.get(key), frame, key) for key, heading in headings.items()
         ]
+        self._widths = {}
         self.spare_place = list(headings).index("before" if "after" in readers else "after")
         self.has_link = "prediction" in headings
         self.announce(len(self._quantities))
 
     def widths(self, digits: int) -> list[int]:
-        return [quantity.width(digits) for quantity in self._quantities]
+        if digits not in self._widths:
+            self._widths[digits] = [quantity.width(digits) for quantity in self._quantities]
+        return list(self._widths[digits])
 
     def heading(self, place: int) -> Heading:
         return self._quantities[place].heading
