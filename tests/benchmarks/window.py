@@ -1,5 +1,6 @@
 """How quickly the window answers. Each figure is a median, until the whole window is painted."""
 
+import gc
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -17,12 +18,16 @@ from tests.benchmarks import tables
 from tests.benchmarks.measuring import Result, duration, speed_up
 from tests.benchmarks.screen import friedman_document, open_window, private_folder, timed, wait_until
 
-_TURNS = 20
+_TURNS = 40
 
 
 def _take_turns(contenders, turns):
-    times = [{name: timed(contender) for name, contender in contenders.items()} for _ in range(turns)]
-    return {name: median(turn[name] for turn in times) for name in contenders}
+    def turn(contender):
+        gc.collect(1)  # Or the window's timer would collect a peer's garbage in our time.
+        return timed(contender)
+
+    times = [{name: turn(contender) for name, contender in contenders.items()} for _ in range(turns)]
+    return {name: median(each[name] for each in times) for name in contenders}
 
 
 def _at_most(what, ours, peer, seconds, limit):
@@ -78,7 +83,7 @@ def stepping(options):
             huge.stepping.go(Position(stage))
             wait_until(lambda: not huge.state.updating)
 
-        stages = np.random.default_rng(options.seed).integers(1, 1000, 2 * _TURNS).tolist()
+        stages = np.random.default_rng(options.seed).integers(1, 1000, _TURNS).tolist()
         # Each jump is made on two rounds, so that one hiccup of the machine does not decide the slowest.
         rounds = [[timed(partial(jump, stage)) for stage in stages] for _ in range(2)]
         slowest = float(np.min(rounds, axis=0).max())
@@ -99,7 +104,7 @@ def stepping_otherwise(options):
     }
     for what, settings in cases.items():
         documents = (
-            friedman_document(options.seed, rows, 20, stages=25, **settings) for rows in (2000, 10**6)
+            friedman_document(options.seed, rows, 20, stages=50, **settings) for rows in (2000, 10**6)
         )
         with open_window(next(documents)) as small, open_window(next(documents)) as huge:
             times = _take_turns(

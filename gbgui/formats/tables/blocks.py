@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from gbgui.core.arrays import Ints
 from gbgui.document.labels import protected
@@ -13,21 +14,27 @@ from gbgui.formats.progress import Progress, unreported
 from gbgui.formats.tables.writer import in_quotes, text_rows
 
 _NEEDS_QUOTES = re.compile(r'[\t\r\n]|^"')
-_CHARACTERS_A_PIECE = 200_000
+_CHARACTERS_A_PIECE, _ROWS_A_BATCH = 200_000, 2_000
 
 
-def read_block(text: str) -> list[tuple[str, ...]]:
-    """Rows of equal length, for `parse_cells` to read a column at a time. An empty row is kept.
-
-    They are tuples because the garbage collector, which stops every thread, soon ceases to visit those.
-    """
+def read_block(text: str) -> list[list[str]]:
+    """Columns of equal length. An empty row is kept."""
     try:
-        rows = [tuple(row) for row in csv.reader(_lines(text), delimiter="\t", strict=True)]
+        return _columns(csv.reader(_lines(text), delimiter="\t", strict=True))
     except csv.Error:  # Excel does not quote a cell that merely starts with a quote
-        rows = [tuple(line.removesuffix("\n").split("\t")) for line in _lines(text)]
-    width = max((len(row) for row in rows), default=0) or 1
-    check_size(len(rows), width)
-    return [row if len(row) == width else row + ("",) * (width - len(row)) for row in rows]
+        return _columns(line.removesuffix("\n").split("\t") for line in _lines(text))
+
+
+def _columns(rows: Iterator[list[str]]) -> list[list[str]]:
+    """A batch at a time: the garbage collector would stop every thread to visit a million rows."""
+    columns: list[list[str]] = [[]]
+    while batch := list(islice(rows, _ROWS_A_BATCH)):
+        height, width = len(columns[0]), max(len(columns), *map(len, batch))
+        check_size(height + len(batch), width)
+        columns += [[""] * height for _ in range(width - len(columns))]
+        for place, column in enumerate(columns):
+            column += [row[place] if place < len(row) else "" for row in batch]
+    return columns
 
 
 def _lines(text: str) -> Iterator[str]:

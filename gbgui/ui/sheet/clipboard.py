@@ -66,13 +66,13 @@ class Clipboard(QObject):
             block = read_block(text)
             if corner == (0, 0) and _is_table_for(document, block):
                 return _as_whole_table(document, text, progress), None, None
-            mark = decimal or shown_mark(zip(*block[:_SAMPLE_ROWS], strict=True))
+            mark = decimal or shown_mark(texts[:_SAMPLE_ROWS] for texts in block)
             enter = partial(enter_texts, document, label="paste", decimal=mark)
             if len(block) == len(block[0]) == 1 and places:
                 return enter(rows_at(lines), places, block * len(places)), None, None
             down, across = (
-                range(corner[0], corner[0] + len(block)),
-                range(corner[1], corner[1] + len(block[0])),
+                range(corner[0], corner[0] + len(block[0])),
+                range(corner[1], corner[1] + len(block)),
             )
             columns = _columns(block, progress)
             return enter(rows_at(np.arange(down.start, down.stop)), across, columns), down, across
@@ -136,18 +136,18 @@ class Clipboard(QObject):
         return np.sort(self._sheet.rows.rows_at(np.arange(lines.start, lines.stop)))
 
 
-def _columns(block: list[tuple[str, ...]], progress: Progress) -> Iterator[list[str]]:
-    for place in range(len(block[0])):
-        progress(place / len(block[0]))
-        yield [row[place] for row in block]
+def _columns(block: list[list[str]], progress: Progress) -> Iterator[list[str]]:
+    for place, texts in enumerate(block):
+        progress(place / len(block))
+        yield texts
 
 
-def _is_table_for(document: Document, block: list[tuple[str, ...]]) -> bool:
+def _is_table_for(document: Document, block: list[list[str]]) -> bool:
     """Whether names over numbers are being pasted into a table that has no values yet."""
     return (
         all(why_not_a_feature(column) == "empty" for column in document.table.columns)
-        and not any(map(is_value, block[0]))
-        and any(re.search(r"\d", cell) for row in block[1:20] for cell in row)
+        and not any(is_value(texts[0]) for texts in block)
+        and any(re.search(r"\d", cell) for texts in block for cell in texts[1:20])
     )
 
 

@@ -235,16 +235,17 @@ def test_a_copied_block_pastes_back_as_the_same_cells():
     rng = random.Random(0)
     for _ in range(200):
         table = random_table(rng)
-        rows = read_block(block_text(table.columns, np.arange(len(table))))
-        for column, texts in zip(table.columns, zip(*rows, strict=True), strict=True):
+        block = read_block(block_text(table.columns, np.arange(len(table))))
+        for column, texts in zip(table.columns, block, strict=True):
             values, levels = parse_cells(column, texts, ".")
             assert np.array_equal(values, column.values, equal_nan=True), texts
             assert levels == column.levels
 
 
 def test_blocks_as_spreadsheets_copy_them():
-    assert read_block('1\t"two\r\nlines"\r\n\r\n3\r\n') == [("1", "two\nlines"), ("", ""), ("3", "")]
-    assert read_block('"big" deal\t1,5') == [('"big" deal', "1,5")]
+    assert read_block('1\t"two\r\nlines"\r\n\r\n3\r\n') == [["1", "", "3"], ["two\nlines", "", ""]]
+    assert read_block('"big" deal\t1,5') == [['"big" deal'], ["1,5"]]
+    assert read_block("1\n" * 5000 + "2\t3") == [["1"] * 5000 + ["2"], [""] * 5000 + ["3"]]
     names = Column(0, "=cmd", Kind.CATEGORY, np.array([0.0, 1]), ("=1+1", "-2"))
     assert block_text([names], np.arange(2), names=True) == "'=cmd\n'=1+1\n-2\n"
 
