@@ -28,3 +28,11 @@ def lettered(text: str, face: QFont) -> Lettering:
     shaped.prepare(QTransform(), face)
     size = shaped.size()
     return Lettering(shaped, size.width(), QFontMetricsF(face).ascent(), size.height())
+
+
+def fitted(
+    text: str, face: QFont, room: float, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+) -> Lettering:
+    """Shortened if it is wider than `room`."""
+    whole = lettered(text, face)
+    return whole if whole.width <= room else lettered(QFontMetricsF(face).elidedText(text, cut, room), face)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF
 
 from gbgui.core.arrays import Floats
 from gbgui.ui.figures.canvas import Canvas
-from gbgui.ui.lettering import Lettering, lettered
+from gbgui.ui.lettering import fitted
 from gbgui.ui.theme import Ink, Paint, colour, font, scaled
 
 Side = tuple[int, int]
@@ -39,7 +38,8 @@ class Label:
 
     def paint(self, canvas: Canvas) -> None:
         room = canvas.view.area.width() - 4
-        lines = [_fitted(line, self.bold and not n, room) for n, line in enumerate(self.text.split("\n"))]
+        faces = ((line, font(12, self.bold and not n)) for n, line in enumerate(self.text.split("\n")))
+        lines = [(fitted(line, face, room, Qt.TextElideMode.ElideMiddle), face) for line, face in faces]
         widths = [line.width for line, _ in lines]
         pitch = scaled(15)
         box, cost = self._place(canvas, QSizeF(max(widths) + 4, pitch * len(lines)))
@@ -80,13 +80,6 @@ class Label:
             away = np.hypot(_within(x, left, left + width) - x, _within(y, top, top + height) - y)
             best = np.argmin(cost + 1.5 * away)
         return QRectF(left[best], top[best], width, height), float(cost[best])
-
-
-def _fitted(line: str, bold: bool, room: float) -> tuple[Lettering, QFont]:
-    face = font(12, bold)
-    if lettered(line, face).width > room:
-        line = QFontMetricsF(face).elidedText(line, Qt.TextElideMode.ElideMiddle, room)
-    return lettered(line, face), face
 
 
 def _within(values: Floats | float, low: Floats | float, high: Floats | float) -> Floats:

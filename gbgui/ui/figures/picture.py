@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from gbgui.ui.figures.axes import Axis
@@ -11,12 +11,11 @@ from gbgui.ui.figures.canvas import Canvas, Span, Viewport, pen
 from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.labels import Label
 from gbgui.ui.figures.marks import Box, Line, Mark, Segments, appearance
-from gbgui.ui.lettering import lettered
+from gbgui.ui.lettering import fitted, lettered
 from gbgui.ui.theme import Ink, Paint, colour, font, scaled, text_width
 
 LEGEND_GAP = 6
 _Align = Qt.AlignmentFlag
-_ELIDE = Qt.TextElideMode.ElideRight
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,45 +119,40 @@ class Picture:
         )
 
     def _paint_y_axis(self, painter: QPainter, bounds: QRectF, view: Viewport) -> None:
-        area, metrics = view.area, QFontMetricsF(font(12))
-        left = bounds.left() + 4 + (scaled(15) if self.y.label else 0)
-        ticks = self._y_ticks(view.y, area.height())
-        for y, (_, text) in zip(view.y_pixels([value for value, _ in ticks]).tolist(), ticks, strict=True):
-            if self.y.names is None:
-                painter.setPen(pen(Ink.GRID))
-                painter.drawLine(QPointF(area.left(), round(y)), QPointF(area.right(), round(y)))
-            box = QRectF(left, y - 12, area.left() - 7 - left, 24)
-            painter.setPen(colour(Ink.MUTED))
-            painter.drawText(
-                box, _Align.AlignRight | _Align.AlignVCenter, metrics.elidedText(text, _ELIDE, box.width())
-            )
+        area, face = view.area, font(12)
+        left, right = bounds.left() + 4 + (scaled(15) if self.y.label else 0), area.left() - 7
+        ticks = [(view.pixel(0, value)[1], text) for value, text in self._y_ticks(view.y, area.height())]
+        painter.setPen(pen(Ink.GRID))
+        for y, _ in ticks if self.y.names is None else ():
+            painter.drawLine(QLineF(area.left(), round(y), area.right(), round(y)))
         painter.setPen(colour(Ink.MUTED))
+        for y, text in ticks:
+            number = fitted(text, face, right - left)
+            number.draw_level_with(painter, right - number.width, y)
         painter.save()
         painter.translate(bounds.left() + 4, area.bottom())
         painter.rotate(-90)
-        title = metrics.elidedText(self.y.label, _ELIDE, area.height())
-        painter.drawText(QRectF(0, 0, area.height(), scaled(16)), _Align.AlignCenter, title)
+        title = fitted(self.y.label, face, area.height())
+        title.draw_level_with(painter, (area.height() - title.width) / 2, scaled(16) / 2)
         painter.restore()
 
     def _paint_x_axis(self, painter: QPainter, bounds: QRectF, view: Viewport) -> None:
-        area, metrics = view.area, QFontMetricsF(font(12))
+        area, face = view.area, font(12)
         ticks = self.x.ticks(view.x, area.width() / scaled(64 if self.x.names is None else 16))
-        widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0) + 8
+        widest = max((text_width(text, 12) for _, text in ticks), default=0) + 8
         if self.x.names is not None:
             widest = min(widest, scaled(48))
         if widest * len(ticks) > area.width():
             ticks = self.x.ticks(view.x, area.width() / widest * (0.75 if self.x.names is None else 1))
         room = area.width() / max(len(ticks), 1) - 4 if self.x.names is not None else 400
-        for x, (_, text) in zip(view.x_pixels([value for value, _ in ticks]).tolist(), ticks, strict=True):
-            text = metrics.elidedText(text, _ELIDE, room)
-            width = metrics.horizontalAdvance(text)
-            painter.drawText(
-                QPointF(min(x - width / 2, bounds.right() - width - 1), area.bottom() + scaled(15)), text
-            )
-        below = QRectF(
-            area.left(), area.bottom() + (scaled(17) if self.x.names != () else 3), area.width(), scaled(16)
+        for value, text in ticks:
+            x, number = view.pixel(value, 0)[0], fitted(text, face, room)
+            left = min(x - number.width / 2, bounds.right() - number.width - 1)
+            number.draw(painter, left, area.bottom() + scaled(15))
+        title, top = fitted(self.x.label, face, area.width()), scaled(17) if self.x.names != () else 3
+        title.draw_level_with(
+            painter, area.center().x() - title.width / 2, area.bottom() + top + scaled(16) / 2
         )
-        painter.drawText(below, _Align.AlignCenter, metrics.elidedText(self.x.label, _ELIDE, area.width()))
 
     def _legend_rows(self, width: float) -> list[list[tuple[float, Key]]]:
         x = width

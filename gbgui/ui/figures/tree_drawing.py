@@ -16,7 +16,8 @@ LEGIBLE = 0.8
 _COMFORTABLE = LEGIBLE * 1.05
 _SHORTEST_QUESTION, _LONGEST_QUESTION, _NARROWEST_CARD = 125, 200, 104
 _ELIDE = Qt.TextElideMode.ElideRight
-_CENTRED = Qt.AlignmentFlag.AlignCenter
+_BELOW_MIDDLE = 0.364
+"""Where the baseline of the product's font lies in a line, in ems."""
 
 
 class TreeDrawing:
@@ -120,7 +121,9 @@ class TreeDrawing:
         for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
             painter.setFont(_face(size, bold))
             painter.setPen(colour(ink))
-            painter.drawText(cell, Qt.AlignmentFlag.AlignVCenter if left else _CENTRED, text)
+            # Its width is known already, and Qt takes longer to align a text than to draw it.
+            x = cell.left() if left else cell.center().x() - _width(text, size, bold) / 2
+            painter.drawText(QPointF(x, cell.center().y() + _BELOW_MIDDLE * size), text)
 
 
 def _lines(knot: Knot) -> list[tuple[str, int, bool, Paint]]:
