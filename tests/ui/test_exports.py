@@ -1,11 +1,13 @@
 import csv
 import os
+import re
 import subprocess
 import sys
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from PySide6.QtGui import QAction, QGuiApplication, QImage
 from PySide6.QtTest import QTest
@@ -17,6 +19,7 @@ from gbgui.document.position import Position
 from gbgui.formats.stage_list import parse_stages
 from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.export.images import card_drawing
+from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.working import WorkingView
 from gbgui.ui.panels.tree import TreePanel
 from gbgui.ui.window import PAGES
@@ -153,3 +156,29 @@ def test_a_report_never_replaces_the_table(tmp_path, capsys):
     assert main(["fit", str(table), "--target", "weight", "--report", str(table)]) == 2
     assert ".html or .pdf" in capsys.readouterr().err
     assert table.read_text() == "age,weight\n34,83\n"
+
+
+def test_no_text_in_an_svg_is_hidden_by_a_clip(window, state, settle):
+    """Qt's SVG writer goes on using a clip after the painter has been restored."""
+    state.select(row=2)
+    checked = 0
+    for title in PAGES:
+        window.show_page(title)
+        settle(state)
+        for card in window.cards():
+            root = ElementTree.fromstring(card_drawing(card).svg())
+            corners = {
+                f"url(#{clip.get('id')})": np.array(re.findall(r"-?[\d.]+", clip[0].get("d")), float).reshape(
+                    -1, 2
+                )
+                for clip in root.iterfind(".//{*}clipPath")
+            }
+            for clipped in root.iterfind(".//{*}g[@clip-path]") if card.findChild(Plot) else ():
+                a, b, c, d, e, f = map(float, clipped[0].get("transform")[7:-1].split(","))
+                box = corners[clipped.get("clip-path")]
+                for text in clipped.iterfind(".//{*}text"):
+                    x, y = float(text.get("x")), float(text.get("y"))
+                    at = a * x + c * y + e, b * x + d * y + f
+                    assert (box.min(axis=0) <= at).all() and (at <= box.max(axis=0)).all(), text.text
+                    checked += 1
+    assert checked > 100

@@ -77,8 +77,10 @@ class Picture:
     def paint(self, painter: QPainter, bounds: QRectF, view: Viewport | None = None) -> None:
         view = view or self.viewport(bounds, self.x.span, self.y.span)
         painter.save()
-        self.paint_backdrop(painter, bounds, view)
+        # The legend comes first, since Qt's SVG writer keeps a clip after the painter is restored.
         self.paint_legend(painter, bounds)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        self.paint_backdrop(painter, bounds, view)
         self.paint_marks(painter, view)
         painter.restore()
 
