@@ -29,16 +29,17 @@ def pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(_MOST - 1, "gbgui-kernel")
 
 
-def share(count: int, work: Callable[[int], object], worthwhile: bool = True) -> None:
-    """Call `work` on each number below `count`, and wait for all.
+def share(count: int, work: Callable[[int], Result], worthwhile: bool = True) -> list[Result]:
+    """The results of `work` on each number below `count`, in order.
 
     Threads take the next number as they come free, so this one never waits for another to start.
     """
     waiting = iter(range(count))
+    results: dict[int, Result] = {}
 
     def take_turns() -> None:
         for number in waiting:
-            work(number)
+            results[number] = work(number)
 
     helpers = (
         [pool().submit(take_turns) for _ in range(min(count, thread_count()) - 1)]
@@ -51,6 +52,7 @@ def share(count: int, work: Callable[[int], object], worthwhile: bool = True) ->
         for helper in helpers:
             if not helper.cancel():
                 helper.result()
+    return [results[number] for number in range(count)]
 
 
 def in_blocks(rows: int, work: Callable[[slice], Result], size: int = _BLOCK_ROWS) -> list[Result]:
@@ -58,15 +60,13 @@ def in_blocks(rows: int, work: Callable[[slice], Result], size: int = _BLOCK_ROW
     count = -(-rows // size)
     if count <= 1:
         return [work(slice(0, rows))]
-    results: dict[int, Result] = {}
     errors = np.geterr()
 
-    def one(block: int) -> None:
+    def one(block: int) -> Result:
         with np.errstate(**errors):  # Each thread has its own.
-            results[block] = work(slice(block * rows // count, (block + 1) * rows // count))
+            return work(slice(block * rows // count, (block + 1) * rows // count))
 
-    share(count, one)
-    return [results[block] for block in range(count)]
+    return share(count, one)
 
 
 def row_by_row(function: Callable[..., Floats], *arrays: Floats) -> Floats:

@@ -110,9 +110,10 @@ def _load_drawing_aids(run: Run) -> None:
 
 def _look_ahead(fit: Fit, stage: Stage, needed: int) -> None:
     """The passes over the rows that showing this stage would otherwise leave to the GUI thread."""
-    for node in stage.tree.nodes:
-        if node.split and node.split.threshold is not None:
-            sorted_values(fit.prepared.columns[node.split.feature])
+    # From the records, since building every tree's nodes would take longer than growing it.
+    records = stage.tree.records
+    for feature in set(records["feature"][(records["left"] > 0) & (records["sides"] < 0)].tolist()):
+        sorted_values(fit.prepared.columns[feature])
     if stage.number == needed:
         fit.run.gradient(fit.run.vectors(needed).after)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF
+from PySide6.QtGui import QColor, QFont, QFontDatabase
 
 from gbgui.resources import ASSETS
 
@@ -90,15 +90,6 @@ def scaled(pixels: float) -> int:
 def font(pixels: float = 13, bold: bool = False) -> QFont:
     """The product's font. It is shared, so copy it before changing it."""
     return _font(scaled(pixels), bold)
-
-
-def text_width(text: str, pixels: float = 13, bold: bool = False) -> float:
-    return _text_width(text, scaled(pixels), bold)
-
-
-@lru_cache(maxsize=4096)
-def _text_width(text: str, pixels: int, bold: bool) -> float:
-    return QFontMetricsF(_font(pixels, bold)).horizontalAdvance(text)
 
 
 @cache

@@ -4,7 +4,6 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -118,7 +117,7 @@ class Loss(ABC):
         ):  # As when the classes are all but separated: h² could underflow.
             return self.minimise(Line(line.y, line.score, line.h / size, line.w)) / size
 
-        def in_parts(gamma: float) -> tuple[float, float]:
+        def derivatives(gamma: float) -> tuple[float, float]:
             slopes, curvatures = zip(
                 *in_blocks(len(line.y), lambda rows: self.along(line.only(rows), gamma)), strict=True
             )
@@ -126,9 +125,7 @@ class Loss(ABC):
 
         precision = 4 * EPSILON * (unit + largest(line.score)) / size
         # On many rows, one more pass would be slow, and would mend only the twelfth digit.
-        derivatives, tolerance = (
-            (in_parts, 1e-6) if len(line.y) > 10_000 else (partial(self.along, line), 1e-10)
-        )
+        tolerance = 1e-6 if len(line.y) > 10_000 else 1e-10
         return solve_smooth(derivatives, guess, 4 * unit / size, precision, tolerance)
 
     def score_unit(self) -> float:

@@ -110,10 +110,6 @@ class Poisson(_Deviance):
 
         return evaluate
 
-    def along(self, line: Line, gamma: float) -> tuple[float, float]:
-        mu, wh = np.exp(line.score + gamma * line.h), weighted(line.h, line.w)
-        return total(mu - line.y, wh), total(mu * line.h, wh)
-
 
 @dataclass(frozen=True)
 class Gamma(_Deviance):

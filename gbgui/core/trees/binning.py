@@ -42,12 +42,12 @@ class BinCache:
             known = {_key(old.feature): old for old in self._binned} if same_rows else {}
             keys = [_key(feature) for feature in features]
             if self._codes is None or not same_rows or keys != [_key(old.feature) for old in self._binned]:
-
-                def bin_one(i: int) -> None:
-                    known[keys[i]] = known.get(keys[i]) or _bin(features[i], rows, exact)
-
-                share(len(features), bin_one, worthwhile=len(rows) >= _WORTH_THREADS)
-                self._codes, self._binned = _assemble([known[key] for key in keys], len(rows))
+                binned = share(
+                    len(features),
+                    lambda i: known.get(keys[i]) or _bin(features[i], rows, exact),
+                    worthwhile=len(rows) >= _WORTH_THREADS,
+                )
+                self._codes, self._binned = _assemble(binned, len(rows))
                 self._rows, self._exact = rows, exact
             return self._codes
 

@@ -75,13 +75,8 @@ class Body:
 
     @cached_property
     def columns(self) -> tuple[Cells, ...]:
-        collectors, finished = self._collectors, {}
-
-        def finish(place: int) -> None:
-            finished[place] = collectors[place].finish()
-
-        share(len(collectors), finish, worthwhile=self.row_count > _WORTH_THREADS)
-        return tuple(finished[place] for place in range(len(collectors)))
+        collectors, many = self._collectors, self.row_count > _WORTH_THREADS
+        return tuple(share(len(collectors), lambda place: collectors[place].finish(), worthwhile=many))
 
     def grid(self) -> Grid:
         return Grid(self.layout.names, self.columns, np.concatenate(self._lines))

@@ -186,5 +186,5 @@ def _may_be_text(values: Floats, characters: Ints, ends: Ints, position: int) ->
     while (padding := ((first := characters.take(starts)) == _SPACE) | (first == _QUOTE)).any():
         starts = starts + padding
     after_zero = characters.take(starts[first == _ZERO] + 1)
-    is_padded = (after_zero >= _ZERO) & (after_zero <= _NINE)
-    return bool((first > _NINE).any() or is_padded.any() or size >= WHOLE_LIMIT)
+    has_leading_zero = (after_zero >= _ZERO) & (after_zero <= _NINE)
+    return bool((first > _NINE).any() or has_leading_zero.any() or size >= WHOLE_LIMIT)

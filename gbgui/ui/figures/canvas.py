@@ -66,7 +66,12 @@ class Canvas:
 
 
 def _near(pixels: Floats) -> Floats:
-    return np.minimum(np.maximum(pixels, -_FAR), _FAR)
+    return within(pixels, -_FAR, _FAR)
+
+
+def within(values: Floats | float, low: Floats | float, high: Floats | float) -> Floats:
+    """np.clip takes several times as long on a few values."""
+    return np.asarray(np.minimum(np.maximum(values, low), high))
 
 
 def pen(paint: Paint, width: float = 1.0, dashed: bool = False, alpha: float = 1.0) -> QPen:

@@ -87,11 +87,12 @@ def _levels(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:
 
 def _ranges(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:
     """A band for each value if there are few, and otherwise bands of about equal numbers of rows."""
-    column, ordered = scale.column, np.sort(values)
-    is_last = np.append(ordered[1:] != ordered[:-1], True)[: len(ordered)]
-    banded = np.count_nonzero(is_last) > _MOST_LEVELS
-    quantiles = -(-np.arange(1, _BANDS + 1) * len(values) // _BANDS) - 1
-    tops = np.unique(ordered[quantiles]) if banded else ordered[is_last]
+    column = scale.column
+    tops, counts = np.unique(values, return_counts=True)
+    banded = len(tops) > _MOST_LEVELS
+    if banded:
+        ranks = np.arange(1, _BANDS + 1) * len(values) / _BANDS
+        tops = np.unique(tops[np.searchsorted(np.cumsum(counts), ranks)])
     band = np.zeros(len(values), np.uint8)
     for top in tops[:-1]:
         band += values > top

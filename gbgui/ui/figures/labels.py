@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 
 from gbgui.core.arrays import Floats
-from gbgui.ui.figures.canvas import Canvas
+from gbgui.ui.figures.canvas import Canvas, within
 from gbgui.ui.lettering import fitted
 from gbgui.ui.theme import Ink, Paint, colour, font, scaled
 
@@ -68,8 +68,8 @@ class Label:
         # The first side that is clear will do. Only if none is are the places all around weighed.
         for places in (self.sides, *(() if self.optional else (np.vstack((self.sides, _AROUND)),))):
             across, down = np.asarray(places).T
-            left = _within(x + across * (self.gap + width / 2) - width / 2, room.left(), room.right())
-            top = _within(y + down * (self.gap + height / 2) - height / 2, room.top(), room.bottom())
+            left = within(x + across * (self.gap + width / 2) - width / 2, room.left(), room.right())
+            top = within(y + down * (self.gap + height / 2) - height / 2, room.top(), room.bottom())
             first = QRectF(left[0], top[0], width, height)
             if not canvas.obstacles and not any(map(first.intersects, canvas.taken)):
                 return first, 0.0
@@ -77,14 +77,9 @@ class Label:
             if not cost[best := cost.argmin()] and places is self.sides:
                 break
         else:
-            away = np.hypot(_within(x, left, left + width) - x, _within(y, top, top + height) - y)
+            away = np.hypot(within(x, left, left + width) - x, within(y, top, top + height) - y)
             best = np.argmin(cost + 1.5 * away)
         return QRectF(left[best], top[best], width, height), float(cost[best])
-
-
-def _within(values: Floats | float, low: Floats | float, high: Floats | float) -> Floats:
-    """np.clip takes several times as long on a few values."""
-    return np.asarray(np.minimum(np.maximum(values, low), high))
 
 
 def _clutter(canvas: Canvas, left: Floats, top: Floats, width: float, height: float) -> Floats:

@@ -12,7 +12,7 @@ from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.labels import Label
 from gbgui.ui.figures.marks import Box, Line, Mark, Segments, appearance
 from gbgui.ui.lettering import fitted, lettered
-from gbgui.ui.theme import Ink, Paint, colour, font, scaled, text_width
+from gbgui.ui.theme import Ink, Paint, colour, font, scaled
 
 LEGEND_GAP = 6
 _Align = Qt.AlignmentFlag
@@ -64,7 +64,7 @@ class Picture:
         bottom = bounds.bottom() - self._caption_box(bounds).height()
         bottom -= (scaled(18) if self.x.names != () else 4) + (scaled(15) if self.x.label else 0)
         ticks = self._y_ticks(y, bottom - top)
-        widest = min(max((text_width(text, 12) for _, text in ticks), default=0), bounds.width() / 3)
+        widest = min(_widest(ticks), bounds.width() / 3)
         left = (
             bounds.left() + max(widest, scaled(20) if ticks else 0) + 14 + (scaled(15) if self.y.label else 0)
         )
@@ -141,7 +141,7 @@ class Picture:
     def _paint_x_axis(self, painter: QPainter, bounds: QRectF, view: Viewport) -> None:
         area, face = view.area, font(12)
         ticks = self.x.ticks(view.x, area.width() / scaled(64 if self.x.names is None else 16))
-        widest = max((text_width(text, 12) for _, text in ticks), default=0) + 8
+        widest = _widest(ticks) + 8
         if self.x.names is not None:
             widest = min(widest, scaled(48))
         if widest * len(ticks) > area.width():
@@ -160,7 +160,7 @@ class Picture:
         x = width
         rows: list[list[tuple[float, Key]]] = []
         for key in self.legend:
-            needed = scaled(19) + text_width(key.text, 12)
+            needed = scaled(19) + lettered(key.text, font(12)).width
             if x + needed > width - 4:
                 rows.append([])
                 x = 12
@@ -190,6 +190,10 @@ class Picture:
         height = QFontMetricsF(font(12)).boundingRect(box, Qt.TextFlag.TextWordWrap, self.caption).height()
         box.setTop(bounds.bottom() - height - 4)
         return box
+
+
+def _widest(ticks: list[tuple[float, str]]) -> float:
+    return max((lettered(text, font(12)).width for _, text in ticks), default=0)
 
 
 def _canvas(painter: QPainter, view: Viewport) -> Canvas:

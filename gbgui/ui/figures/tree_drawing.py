@@ -7,40 +7,38 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
-from gbgui.ui.figures.tree_layout import INDENT, Knot, downward, sideways, walk
+from gbgui.ui.figures.tree_layout import INDENT, Knot, Layout, downward, sideways, walk
 from gbgui.ui.lettering import lettered
-from gbgui.ui.theme import Ink, Paint, colour, font, look, text_width
+from gbgui.ui.theme import Ink, Paint, colour, font, look
 
 LEGIBLE = 0.8
 """The smallest scale at which the text can be read."""
 _COMFORTABLE = LEGIBLE * 1.05
 _SHORTEST_QUESTION, _LONGEST_QUESTION, _NARROWEST_CARD = 125, 200, 104
 _ELIDE = Qt.TextElideMode.ElideRight
-_BELOW_MIDDLE = 0.364
-"""Where the baseline of the product's font lies in a line, in ems."""
 
 
 class TreeDrawing:
     """Downward if that is legible in `room`, and otherwise sideways."""
 
+    knots: list[Knot]
+    layout: Layout
+
     def __init__(self, knots: list[Knot], room: QSizeF) -> None:
         self._room = room
         self._columns: list[float] = []
+        self._turn_sideways(knots)
+        turned, turned_scale = (self.knots, self.layout), self.fitting_scale
         # Most trees have so many leaves that a downward drawing need not even be tried.
         best_downward = room.width() / (_NARROWEST_CARD * (len(knots) + 1) / 2)
-        if best_downward < _COMFORTABLE:
-            self._turn_sideways(knots)
-            if self.fitting_scale >= best_downward:
-                return
+        if best_downward < _COMFORTABLE and best_downward <= turned_scale:
+            return
         self.knots = [
             replace(knot, heading=_elided(knot.heading, knot.subject, _LONGEST_QUESTION)) for knot in knots
         ]
         self.layout = downward(self.knots, [self._card_size(knot) for knot in self.knots], self._room)
-        if self.fitting_scale < _COMFORTABLE:
-            upright, upright_scale = (self.knots, self.layout), self.fitting_scale
-            self._turn_sideways(knots)
-            if self.fitting_scale < upright_scale:
-                self.knots, self.layout = upright
+        if self.fitting_scale < _COMFORTABLE and self.fitting_scale <= turned_scale:
+            self.knots, self.layout = turned
 
     @property
     def fitting_scale(self) -> float:
@@ -121,9 +119,9 @@ class TreeDrawing:
         for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
             painter.setFont(_face(size, bold))
             painter.setPen(colour(ink))
-            # Its width is known already, and Qt takes longer to align a text than to draw it.
-            x = cell.left() if left else cell.center().x() - _width(text, size, bold) / 2
-            painter.drawText(QPointF(x, cell.center().y() + _BELOW_MIDDLE * size), text)
+            line = lettered(text, _face(size, bold))
+            x = cell.left() if left else cell.center().x() - line.width / 2
+            line.draw_level_with(painter, x, cell.center().y())
 
 
 def _lines(knot: Knot) -> list[tuple[str, int, bool, Paint]]:
@@ -143,7 +141,7 @@ def _face(size: int, bold: bool = False) -> QFont:
 
 
 def _width(text: str, size: int, bold: bool) -> float:
-    return text_width(text, size / look.scale, bold)
+    return lettered(text, _face(size, bold)).width
 
 
 @lru_cache(maxsize=2048)

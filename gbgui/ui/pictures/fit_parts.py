@@ -101,7 +101,7 @@ def _bands(problem: Problem, held_out: Same | None, unseen: bool, scale: Feature
     return Bands.of(scale, weights if held_out is None else weights * (held_out.array == unseen))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def _observed(problem: Problem) -> Floats:
     return problem.y if problem.offset is None else problem.y / np.exp(problem.offset)
 
