@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
@@ -119,9 +119,8 @@ class TreeDrawing:
         for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
             painter.setFont(_face(size, bold))
             painter.setPen(colour(ink))
-            line = lettered(text, _face(size, bold))
-            x = cell.left() if left else cell.center().x() - line.width / 2
-            line.draw_level_with(painter, x, cell.center().y())
+            x = cell.left() if left else cell.center().x() - _width(text, size, bold) / 2
+            painter.drawText(QPointF(x, cell.center().y() + _below_middle(size)), text)
 
 
 def _lines(knot: Knot) -> list[tuple[str, int, bool, Paint]]:
@@ -140,8 +139,17 @@ def _face(size: int, bold: bool = False) -> QFont:
     return font(size / look.scale, bold)
 
 
+@lru_cache(maxsize=2048)
 def _width(text: str, size: int, bold: bool) -> float:
-    return lettered(text, _face(size, bold)).width
+    """A tree's numbers are new at each stage, so `lettered` would only add its own cost."""
+    return QFontMetricsF(_face(size, bold)).horizontalAdvance(text)
+
+
+@cache
+def _below_middle(size: int) -> float:
+    """Where the baseline lies in a line."""
+    metrics = QFontMetricsF(_face(size))
+    return (metrics.ascent() - metrics.descent()) / 2
 
 
 @lru_cache(maxsize=2048)
