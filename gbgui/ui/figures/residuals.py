@@ -85,7 +85,7 @@ class Residuals:
         values = [vector for vector in (self.before, self.h, self.after) if vector is not None]
         low, high = span_of(0.0, *values, margin=0.07)
         if self.by_leaf and self.scale is None:
-            high += 0.08 * (high - low)
+            high += 0.14 * (high - low)  # Room for the leaves' names, even in a short plot.
         marks = [*self._backdrop(), *(self._clouds() if many else self._arrows()), *self._spotlight(many)]
         hold = None if self.hold is None else (self.hold, len(self.before))
         return Picture(
