@@ -48,8 +48,8 @@ def stalls(options):
     from gbgui.ui.window import PAGES
 
     folder = Path(private_folder().name)
-    table = friedman_document(options.seed, 1_000_000, 20).table
-    write_csv(table, folder / "large.csv")
+    exactly = friedman_document(options.seed, 1_000_000, 20, exact=True, stages=3)
+    write_csv(exactly.table, folder / "large.csv")
     with open_window(friedman_document(options.seed, 12, 5)) as window:
         state, grid = window.state, window.data_panel.sheet.data
 
@@ -88,6 +88,8 @@ def stalls(options):
             "exporting as CSV": lambda: command("export_table", "exported.csv"),
             **{f"opening {title}": lambda title=title: window.show_page(title) for title in reversed(PAGES)},
             "fitting and cross-validating 10,000 × 20": lambda: state.load(friedman_document(1, 10_000, 20)),
+            # So large a table is cross-validated only if exact splits are asked for.
+            "the same, 1,000,000 × 20 exactly, 3 stages": lambda: state.load(exactly),
         }
         for what, start in jobs.items():
             yield _longest_stall(what, state, start)
