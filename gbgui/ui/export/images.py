@@ -12,6 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from gbgui.formats.atomic import write_atomically
+from gbgui.formats.markup import without_controls
 from gbgui.resources import ASSETS
 from gbgui.ui.card import Card
 from gbgui.ui.theme import FAMILY, Ink, colour, font, scaled
@@ -48,7 +49,7 @@ class Drawing:
         generator.setTitle(self.title)
         generator.setDescription("")
         self._paint_on(QPainter(generator))
-        text = bytes(buffer.data().data()).decode()
+        text = without_controls(bytes(buffer.data().data()).decode())
         text = text.replace(f'font-family="{FAMILY}"', f"font-family=\"'{FAMILY}', Inter, sans-serif\"")
         return text.replace("<defs>", f"<defs><style>{font_faces()}</style>", 1).encode()
 

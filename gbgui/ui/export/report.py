@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
 from gbgui.formats.atomic import write_atomically
+from gbgui.formats.markup import without_controls
 from gbgui.formats.report import Grid, Heading, Image, Part, Svg, report_html
 from gbgui.lessons.render import as_text
 from gbgui.lessons.steps import Working
@@ -34,10 +35,12 @@ def write_report(path: Path, title: str, blocks: Iterable[Block], digits: int) -
     """The path's ending picks the format."""
     with write_atomically(path) as file:
         if path.suffix.lower() == ".pdf":
-            file.write(_pdf(title, blocks, digits))
+            file.write(_pdf(without_controls(title), blocks, digits))
         else:
             parts = (_part(block, digits) for block in blocks)
-            file.writelines(text.encode() for text in report_html(title, parts, font_faces()))
+            file.writelines(
+                without_controls(text).encode() for text in report_html(title, parts, font_faces())
+            )
 
 
 @on_paper()
