@@ -237,18 +237,6 @@ def test_the_best_stage_on_unseen_rows_is_one_click_away(window, state, qtbot, h
     assert (inked(window.findChild(ResidualsPanel).plot, Ink.UNSEEN) > 0) == bool(holdout)
 
 
-def test_a_pinned_run_stays_through_a_change_of_nu_but_not_of_loss(window, state, settle):
-    panel = window.findChild(LossPanel)
-    click(panel.pin)
-    change_settings(state, nu=0.1)
-    settle(state)
-    assert [key.text for key in panel.plot.picture.legend] == ["training", "ν = 0.5"]
-    assert panel.pinned[0].curves.training[5] < panel.curves.training[5]
-    change_settings(state, loss="absolute")
-    settle(state)
-    assert panel.pinned == []
-
-
 def test_a_drag_of_the_nu_slider_ends_on_its_last_value_as_one_edit(window, state, settle):
     slider = window.findChild(QSlider, "nu_slider")
     slider.setSliderDown(True)

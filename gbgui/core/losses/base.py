@@ -56,6 +56,8 @@ class Loss(ABC):
     has_curvature: ClassVar[bool] = True
     """Whether Newton steps are offered."""
     is_quadratic: ClassVar[bool] = False
+    mean_name: ClassVar[str] = "{weighted}mean loss"
+    """What the mean of ℓ over the rows is usually called."""
     score_name: ClassVar[str] = "score"
     prediction_name: ClassVar[str] = "prediction"
     range_text: ClassVar[str] = "any number"

@@ -30,6 +30,7 @@ class _Deviance(Loss):
     """The variance is μᵖ, and g = yμ¹⁻ᵖ − μ²⁻ᵖ: an actual amount less an expected one."""
 
     link = "log"
+    mean_name = "½ {weighted}mean deviance"
     score_name = "log mean"
     prediction_name = "expected value"
     range_text = "0 or more"

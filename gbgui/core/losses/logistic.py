@@ -31,6 +31,7 @@ class Logistic(Loss):
 
     name = "logistic"
     title = "Logistic"
+    mean_name = "{weighted}log loss"
     formula_latex = r"\log(1 + e^{F}) - yF"
     gradient_latex = "y - p"
     gradient_text = "y − p"

@@ -17,6 +17,7 @@ class SquaredError(Loss):
 
     name = "squared"
     title = "Squared error"
+    mean_name = "½ {weighted}MSE"
     formula_latex = r"\frac{1}{2}(y - F)^2"
     gradient_latex = "y - F"
     gradient_text = "y − F"
@@ -114,6 +115,7 @@ class AbsoluteError(_Pinball):
 
     name = "absolute"
     title = "Absolute error"
+    mean_name = "{weighted}MAE"
     formula_latex = "|y - F|"
     gradient_latex = r"\mathrm{sign}(y - F)"
     gradient_text = "sign(y − F)"
@@ -125,6 +127,7 @@ class Quantile(_Pinball):
 
     name = "quantile"
     title = "Quantile"
+    mean_name = "{weighted}mean pinball loss"
     formula_latex = r"\max(\alpha (y - F), (\alpha - 1)(y - F))"
     gradient_latex = r"\alpha [y > F] - (1 - \alpha) [y < F]"
     gradient_text = "α if y > F, α − 1 if y < F"
@@ -143,6 +146,7 @@ class Huber(Loss):
 
     name = "huber"
     title = "Huber"
+    mean_name = "{weighted}mean Huber loss"
     formula_latex = (
         r"\begin{cases} \frac{1}{2}(y - F)^2 & |y - F| \le \delta \\"
         r" \delta (|y - F| - \frac{1}{2}\delta) & |y - F| > \delta \end{cases}"

@@ -32,9 +32,15 @@ class LossCurves:
 
 
 def loss_picture(
-    curves: LossCurves, pinned: Sequence[LossCurves], stage: int, loss: float, last_stage: int, unit: str
+    curves: LossCurves,
+    pinned: Sequence[LossCurves],
+    stage: int,
+    loss: float,
+    last_stage: int,
+    unit: str,
+    axis_title: str,
 ) -> Picture:
-    """The marker is at (`stage`, `loss`). `unit` is L for the sum, or says what that was divided by."""
+    """The marker is at (`stage`, `loss`), and is labelled "`unit` = `loss`"."""
     losses = [part for each in (curves, *pinned) for part in (each.training, each.unseen)]
     low, high = span_of(0.0, loss, *losses, margin=0)
     # A loss that is mostly noise, as for claims, would look flat on an axis from zero.
@@ -61,11 +67,11 @@ def loss_picture(
             )
     if curves.unseen_name or pinned:
         unseen = [line_key(curves.unseen_name, Ink.UNSEEN, dashed=True)] if curves.unseen_name else []
-        legend = [line_key("training", Ink.TEXT), *unseen, *legend]
+        legend = [line_key(curves.name or "training", Ink.TEXT), *unseen, *legend]
     last = max(last_stage, *(len(pin.training) - 1 for pin in pinned), 1)
     return Picture(
         Axis("stage", (-0.02 * last, 1.02 * last), whole=True, first=0),
-        Axis(unit, span, first=0),
+        Axis(axis_title, span, first=0),
         marks,
         legend,
         steady=lines,

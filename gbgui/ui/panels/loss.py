@@ -1,24 +1,22 @@
 """The loss at every stage, with the loss on unseen rows and on pinned runs."""
 
+from gbgui.document.pins import Pin, with_pin
 from gbgui.document.position import Position
 from gbgui.ui.figures.loss_by_stage import LossCurves
 from gbgui.ui.figures.plot import Plot
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
-from gbgui.ui.pictures.losses import Pin, loss_curves, losses_picture
+from gbgui.ui.pictures.losses import loss_curves, losses_picture, pin_of
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import button
-
-_MOST_PINS = 3
 
 
 class LossPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state, "Loss by stage", None, state.run_changed)
         self.curves: LossCurves | None = None
-        self.pinned: list[Pin] = []
-        self._pinned_for: object = None
+        self.pinned: tuple[Pin, ...] = ()
         self.plot = Plot("Loss by stage")
         self.plot.clicked.connect(self._jump)
         self.best = button(
@@ -31,21 +29,14 @@ class LossPanel(Panel):
         self.unpin.clicked.connect(self._unpin)
         self.best.hide()
         self.unpin.hide()
-        self.card.define(defined("L", "ℓ"))
+        self.card.define(defined("L", "ℓ", "n", "w"))
         self.card.add_controls(self.best, self.pin, self.unpin)
         self.card.add_bodies(self.plot)
+        state.loaded.connect(self._unpin)
 
     def draw(self, frame: Frame) -> None:
-        # Curves compare only while they measure the same thing.
-        roles, recipe = frame.document.roles, frame.run.recipe
-        split = (recipe.holdout, recipe.seed) if recipe.holdout else None
-        target = roles.target, frame.prepared.positive, roles.weight, roles.exposure
-        measure = self.state.history, target, recipe.loss, split
-        if measure != self._pinned_for:
-            self.pinned, self._pinned_for = [], measure
         self.curves = loss_curves(frame, self.state.last_stage)
-        pinned = [pin.beside(frame.document) for pin in self.pinned]
-        self.plot.show_picture(losses_picture(frame, self.curves, pinned, self.state.last_stage))
+        self.plot.show_picture(losses_picture(frame, self.curves, self.pinned, self.state.last_stage))
         self.best.setVisible(self.curves.best_stage is not None)
         self.unpin.setVisible(bool(self.pinned))
         self.card.hint.set_text("click to jump")
@@ -60,10 +51,9 @@ class LossPanel(Panel):
 
     def _pin(self) -> None:
         if self.curves and (frame := self.state.frame):
-            pin = Pin(self.curves, frame.document.settings, frame.document.roles.features)
-            self.pinned = [*self.pinned, pin][-_MOST_PINS:]
+            self.pinned, _ = with_pin(self.pinned, pin_of(frame, self.curves))
             self.refresh()
 
     def _unpin(self) -> None:
-        self.pinned = []
+        self.pinned = ()
         self.refresh()

@@ -1,48 +1,37 @@
 """A frame's whole run, as its loss at each stage."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from gbgui.document.classes import listed
 from gbgui.document.digits import counted
-from gbgui.document.document import Document
-from gbgui.document.settings import DECLARATIONS, Settings
+from gbgui.document.pins import Pin, run_names
 from gbgui.ui.figures.loss_by_stage import LossCurves, loss_picture
 from gbgui.ui.figures.picture import Picture
 from gbgui.ui.frame import Frame
 
 
-@dataclass(frozen=True, eq=False)
-class Pin:
-    """A run's curves, with enough of its making to say how a later run differs."""
-
-    curves: LossCurves
-    settings: Settings
-    features: tuple[int, ...]
-
-    def beside(self, document: Document) -> LossCurves:
-        changed = [
-            name for name in DECLARATIONS if getattr(self.settings, name) != getattr(document.settings, name)
-        ]
-        parts = [_setting(name, getattr(self.settings, name)) for name in changed if name != "stages"]
-        if set(self.features) != set(document.roles.features):
-            parts.append(counted(len(self.features), "feature"))
-        return replace(self.curves, name=listed(parts, 2) or "pinned")
-
-
-def losses_picture(
-    frame: Frame, curves: LossCurves, pinned: Sequence[LossCurves], last_stage: int
-) -> Picture:
-    """A lone curve shows the sum L, as the other panels do. Several show it per row, so that they compare."""
-    run, stage = frame.run, frame.finished_stages
+def losses_picture(frame: Frame, curves: LossCurves, pins: Sequence[Pin], last_stage: int) -> Picture:
+    """A lone curve shows the sum L, as the other panels do. Several show its mean, so that they compare."""
+    run, stage, now = frame.run, frame.finished_stages, pin_of(frame, curves)
     loss = run.stages[stage - 1].loss if stage else run.loss0
-    if curves.unseen_name or pinned:
-        unit = "L per row" if run.problem.weights is None else "L per unit weight"
-        return loss_picture(curves, pinned, stage, loss / run.fitted_weight, last_stage, unit)
-    summed = replace(curves, training=curves.training * run.fitted_weight)
-    return loss_picture(summed, (), stage, loss, last_stage, "L")
+    shown = [pin for pin in pins if pin.measure == now.measure]
+    if curves.unseen_name or shown:
+        weighted = run.problem.weights is not None
+        mean = run.loss.mean_name.format(weighted="weighted " * weighted)
+        unit = f"{'L/Σw' if weighted else 'L/n'} = {mean}"
+        curves, *pinned = _named(curves, now, shown)
+        picture = loss_picture(curves, pinned, stage, loss / run.fitted_weight, last_stage, unit, mean)
+    else:
+        summed = replace(curves, training=curves.training * run.fitted_weight)
+        picture = loss_picture(summed, (), stage, loss, last_stage, "L", "L")
+    return replace(picture, caption=_waiting([pin for pin in pins if pin not in shown], now))
+
+
+def pin_of(frame: Frame, curves: LossCurves) -> Pin:
+    settings = replace(frame.document.settings, positive=frame.prepared.positive)
+    return Pin(settings, frame.document.roles, curves.training, curves.unseen)
 
 
 def loss_curves(frame: Frame, last_stage: int) -> LossCurves:
@@ -56,6 +45,24 @@ def loss_curves(frame: Frame, last_stage: int) -> LossCurves:
     return LossCurves(training, unseen, "cross-validated" if frame.fit.validated else "")
 
 
-def _setting(name: str, value: object) -> str:
-    declared = DECLARATIONS[name]
-    return f"{'ν =' if name == 'nu' else declared.label.lower()} {declared.describe(value).lower()}"
+def _named(curves: LossCurves, now: Pin, pins: Sequence[Pin]) -> list[LossCurves]:
+    """The current run's curves and then each pin's, under names that tell them apart."""
+    if not pins:
+        return [curves]
+    current, *names = run_names([now, *pins])
+    current = f"now: {current}" if current else "now"
+    named = [replace(curves, name=current + " (training)" * bool(curves.unseen_name))]
+    for number, (pin, name) in enumerate(zip(pins, names, strict=True), start=1):
+        prefix = f"pin {number}" if names.count(name) > 1 else "pinned"
+        named.append(LossCurves(pin.training, pin.unseen, "", f"{prefix}: {name}" if name else prefix))
+    return named
+
+
+def _waiting(hidden: Sequence[Pin], now: Pin) -> str:
+    """Says why some pinned runs are not drawn."""
+    causes = dict.fromkeys(
+        next(part for part, value in pin.measure.items() if value != now.measure[part]) for pin in hidden
+    )
+    return (
+        f"Hidden: {counted(len(hidden), 'pinned run')} with another {' or '.join(causes)}." if hidden else ""
+    )

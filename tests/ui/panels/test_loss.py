@@ -1,0 +1,93 @@
+from functools import partial
+
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from gbgui.core.losses import LOSSES
+from gbgui.document.digits import equation
+from gbgui.ui.panels.loss import LossPanel
+from tests.documents import document_of
+from tests.driving import change_settings, click, labels
+
+
+@pytest.fixture
+def panel(state):
+    panel = LossPanel(state)
+    panel.resize(500, 300)
+    panel.show()
+    yield panel
+    panel.hide()
+    panel.deleteLater()
+
+
+@pytest.fixture
+def change(state, settle):
+    def apply(**settings):
+        change_settings(state, **settings)
+        settle(state)
+
+    return apply
+
+
+def legend(panel):
+    return [key.text for key in panel.plot.picture.legend]
+
+
+def huber(y, predicted, sample_weight):
+    r = np.abs(y - predicted)
+    return np.average(np.where(r <= 1, r**2 / 2, r - 0.5), weights=sample_weight)
+
+
+MEANS = {
+    "squared": ("½ {}MSE", metrics.mean_squared_error),
+    "absolute": ("{}MAE", metrics.mean_absolute_error),
+    "quantile": ("{}mean pinball loss", metrics.mean_pinball_loss),
+    "huber": ("{}mean Huber loss", huber),
+    "logistic": ("{}log loss", metrics.log_loss),
+    "poisson": ("½ {}mean deviance", metrics.mean_poisson_deviance),
+    "gamma": ("½ {}mean deviance", metrics.mean_gamma_deviance),
+    "tweedie": ("½ {}mean deviance", partial(metrics.mean_tweedie_deviance, power=1.5)),
+}
+
+
+@pytest.mark.parametrize("w", [None, [1, 3, 2, 1, 5, 2]])
+@pytest.mark.parametrize("loss", LOSSES)
+def test_the_mean_loss_is_what_its_name_says(panel, state, settle, loss, w):
+    y = np.array([0, 1, 0, 0, 1, 1] if loss == "logistic" else [1, 4, 2, 8, 5, 7])
+    columns = {"x": [1, 1, 2, 2, 3, 3], "y": y} | ({"w": w} if w else {})
+    state.load(document_of({"loss": loss, "stages": 2, "delta": 1.0}, **columns))
+    settle(state)
+    click(panel.pin)
+    name, metric = MEANS[loss]
+    name = name.format("weighted " if w else "")
+    predicted = state.frame.run.loss.prediction(state.frame.vectors.after)
+    expected = metric(y, predicted, sample_weight=w) * (0.5 if "½" in name else 1)
+    assert panel.curves.training[1] == pytest.approx(expected)
+    assert panel.plot.picture.y.label == name
+    assert labels(panel.plot)[0] == equation(f"{'L/Σw' if w else 'L/n'} = {name}", expected)
+
+
+def test_the_legend_names_the_current_run_beside_the_pinned_ones(panel, change):
+    click(panel.pin)
+    assert legend(panel) == ["now", "pinned"]
+    change(nu=0.1)
+    assert legend(panel) == ["now: ν = 0.1", "pinned: ν = 0.5"]
+    click(panel.pin)
+    change(min_leaf=2)
+    assert legend(panel) == [
+        "now: ν = 0.1, rows per leaf 2",
+        "pinned: ν = 0.5, rows per leaf 1",
+        "pinned: ν = 0.1, rows per leaf 1",
+    ]
+
+
+@pytest.mark.parametrize(("other", "cause"), [({"loss": "absolute"}, "loss"), ({"holdout": 0.3}, "hold-out")])
+def test_a_pin_waits_while_something_else_is_measured(panel, state, settle, change, other, cause):
+    click(panel.pin)
+    change(**other)
+    assert "pinned" not in " ".join(legend(panel))
+    assert panel.plot.picture.caption == f"Hidden: 1 pinned run with another {cause}."
+    state.undo()
+    settle(state)
+    assert (legend(panel), panel.plot.picture.caption) == (["now", "pinned"], "")
