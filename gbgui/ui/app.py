@@ -75,7 +75,7 @@ def run_window(
         window.status.advise(EXAMPLES[0])
         sys.excepthook = ErrorReporter(window).report
         signal.signal(signal.SIGINT, lambda *_: window.close())
-        window.show()
+        window.layouts.show_window()
         start = window.files.offer_recovery
         if path:
             start = partial(start, partial(window.files.open_path, path, options, configure, ask_target))

@@ -55,12 +55,13 @@ class Card(QWidget):
         self._controls.setLayout(self._control_row)
         self._header = row(self.title, self.hint, self._controls, spacing=4)
         self._body = QStackedLayout()
-        self._body.addWidget(self.message)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(3, 3, 3, 5)
         layout.setSpacing(0)
         layout.addLayout(self._header)
         layout.addLayout(self._body, 1)
+        # A stack shows its first widget at once, which without a parent would flash as a window.
+        self._body.addWidget(self.message)
         self._fit_header()
 
     @property

@@ -1,11 +1,12 @@
 """The window's menus."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
 from gbgui.document.document import Lab
 from gbgui.document.edits import SetLab
@@ -13,25 +14,47 @@ from gbgui.formats.examples import EXAMPLES, Example
 from gbgui.lessons.lab import LAB_EXAMPLES
 from gbgui.ui import help
 from gbgui.ui.appearance import Appearance
-from gbgui.ui.widgets import action, menu_text, tooltip
-
-if TYPE_CHECKING:
-    from gbgui.ui.window import MainWindow
+from gbgui.ui.card import Card
+from gbgui.ui.export.actions import ExportActions
+from gbgui.ui.files.actions import FileActions
+from gbgui.ui.filling import Filling
+from gbgui.ui.layouts import Layouts
+from gbgui.ui.state import State
+from gbgui.ui.status_bar import StatusBar
+from gbgui.ui.stepping import Stepping
+from gbgui.ui.stepping_bar import SteppingBar
+from gbgui.ui.widgets import Tabs, action, menu_text, tooltip
 
 _Key = QKeySequence.StandardKey
 
 
+@dataclass(frozen=True, kw_only=True)
+class WindowParts:
+    """What the menus' commands act on."""
+
+    files: FileActions
+    exports: ExportActions
+    table_actions: Sequence[QAction]
+    stepping: Stepping
+    stepping_bar: SteppingBar
+    tabs: Tabs
+    filling: Filling
+    layouts: Layouts
+    status: StatusBar
+    cards: Callable[[], list[Card]]
+
+
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: QWidget, state: State, parts: WindowParts) -> None:
         super().__init__(window)
-        self._window, self._state = window, window.state
+        self._window, self._state, self._parts = window, state, parts
         self.appearance = Appearance(self)
         self.main = QMenu(window)
         self.undo = action(self, "Undo", self._state.undo, _Key.Undo, name="undo")
         self.redo = action(self, "Redo", self._state.redo, _Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y", name="redo")
-        self._restore = action(self, "Show all panels", window.filling.restore, "Esc")
+        self._restore = action(self, "Show all panels", parts.filling.restore, "Esc")
         self._restore.setEnabled(False)
-        window.filling.changed.connect(self._restore.setEnabled)
+        parts.filling.changed.connect(self._restore.setEnabled)
         self._fill_file(self.main.addMenu("&File"))
         self._fill_edit(self.main.addMenu("&Edit"))
         self.examples = self.main.addMenu("E&xamples")
@@ -43,16 +66,16 @@ class Menus(QObject):
         self._name_undo()
 
     def _fill_file(self, menu: QMenu) -> None:
-        self._window.files.fill_menu(menu)
+        self._parts.files.fill_menu(menu)
         menu.addSeparator()
-        self._window.exports.fill_menu(menu)
+        self._parts.exports.fill_menu(menu)
         menu.addSeparator()
         menu.addAction(action(self, "Quit", self._window.close, "Ctrl+Q"))
 
     def _fill_edit(self, menu: QMenu) -> None:
         menu.addActions([self.undo, self.redo])
         menu.addSeparator()
-        menu.addActions(self._window.data_panel.edit_actions)
+        menu.addActions(self._parts.table_actions)
         menu.addSeparator()
         menu.addAction(action(self, "Change a leaf value…", self._edit_leaf, "Ctrl+T", name="change_leaf"))
 
@@ -68,22 +91,22 @@ class Menus(QObject):
             searches.addAction(action(self, menu_text(title), partial(self._open_lab, lab)))
 
     def _fill_stages(self, menu: QMenu) -> None:
-        bar = self._window.stepping_bar
-        menu.addActions(self._window.stepping.actions)
+        bar = self._parts.stepping_bar
+        menu.addActions(self._parts.stepping.actions)
         menu.addAction(action(self, "Go to stage…", bar.type_stage, "Ctrl+G"))
         menu.addSeparator()
         menu.addAction(action(self, "Play slower", partial(self._change_speed, -1), "["))
         menu.addAction(action(self, "Play faster", partial(self._change_speed, 1), "]"))
 
     def _fill_view(self, menu: QMenu) -> None:
-        for number, tab in enumerate(self._window.tabs.buttons, start=1):
+        for number, tab in enumerate(self._parts.tabs.buttons, start=1):
             menu.addAction(action(self, tab.text(), tab.click, f"Ctrl+{number}"))
         menu.addSeparator()
         self._panels = menu.addMenu("Fill the window with")
         self._panels.aboutToShow.connect(self._list_panels)
         menu.addAction(self._restore)
-        menu.addAction(action(self, "Reset the layout", self._window.layouts.reset))
-        menu.addAction(action(self, "Full screen", self._window.toggle_full_screen, "F11"))
+        menu.addAction(action(self, "Reset the layout", self._parts.layouts.reset))
+        menu.addAction(action(self, "Full screen", self._toggle_full_screen, "F11"))
         menu.addSeparator()
         self.appearance.fill_menu(menu)
 
@@ -103,23 +126,26 @@ class Menus(QObject):
 
     def _list_panels(self) -> None:
         self._panels.clear()
-        for card in self._window.cards():
+        for card in self._parts.cards():
             self._panels.addAction(menu_text(card.title.text()), card.title_double_clicked.emit)
 
     def _open_example(self, example: Example, checked: bool = False) -> None:
-        if self._window.open_document(example.load(), example.title):
-            self._window.status.advise(example)
+        if self._parts.files.replace(example.load(), example.title):
+            self._parts.status.advise(example)
 
     def _open_lab(self, lab: Lab, checked: bool = False) -> None:
         self._state.apply(SetLab(lab))
-        self._window.show_page("Lab")
+        self._state.page_requested.emit("Lab")
 
     def _edit_leaf(self) -> None:
-        self._window.show_page("Stages")
+        self._state.page_requested.emit("Stages")
         self._state.leaf_edit_requested.emit()
 
     def _change_speed(self, by: int, checked: bool = False) -> None:
-        self._window.stepping_bar.change_speed(by)
+        self._parts.stepping_bar.change_speed(by)
+
+    def _toggle_full_screen(self) -> None:
+        self._window.setWindowState(self._window.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def _show_shortcuts(self) -> None:
         help.show_shortcuts(self._window, [*self._window.actions(), *commands(self.main)])

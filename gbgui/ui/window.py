@@ -16,7 +16,7 @@ from gbgui.ui.files.actions import FileActions
 from gbgui.ui.filling import Filling
 from gbgui.ui.guard import guard_overrides
 from gbgui.ui.layouts import Layouts
-from gbgui.ui.menus import Menus, commands
+from gbgui.ui.menus import Menus, WindowParts, commands
 from gbgui.ui.panels.data import DataPanel
 from gbgui.ui.settings.bar import SettingsBar
 from gbgui.ui.state import State
@@ -57,9 +57,21 @@ class MainWindow(QWidget):
         self.filling, self.layouts = Filling(self), Layouts(self)
         self.files = FileActions(self, state)
         self.exports = ExportActions(self, state, self.files, self.cards)
-        self.show_page("Stages")
+        self._build_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
-        self.menus = Menus(self)
+        parts = WindowParts(
+            files=self.files,
+            exports=self.exports,
+            table_actions=self.data_panel.edit_actions,
+            stepping=self.stepping,
+            stepping_bar=self.stepping_bar,
+            tabs=self.tabs,
+            filling=self.filling,
+            layouts=self.layouts,
+            status=self.status,
+            cards=self.cards,
+        )
+        self.menus = Menus(self, state, parts)
         self.top_bar = TopBar(
             self.menus.main, self.files.open_action, self.menus.examples, self.settings, self.tabs
         )
@@ -80,8 +92,7 @@ class MainWindow(QWidget):
             )
         self.setMinimumSize(1000, 600)
         self.setWindowIcon(QIcon(str(ASSETS / "icons" / "gbgui.svg")))
-        self.layouts.restore_window()
-        self.stack.setFocus()
+        self.show_page("Stages")
         self.tabs.switched.connect(self._switch_page)
         state.page_requested.connect(self.show_page)
         state.document_requested.connect(self.open_document)
@@ -120,9 +131,6 @@ class MainWindow(QWidget):
     def open_document(self, document: Document, title: str) -> bool:
         """False if the user would rather keep their unsaved edits."""
         return self.files.replace(document, title)
-
-    def toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         # Leaving a half-typed cell enters it.
