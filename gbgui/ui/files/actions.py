@@ -77,8 +77,8 @@ class FileActions(QObject):
         self._start(origin, load, lambda loaded: self._install(origin, *loaded))
 
     def replace(self, document: Document, title: str) -> bool:
-        """False if the user would rather keep their unsaved edits."""
-        return self._install(Origin(title), document)
+        """Opens an example. False if the user would rather keep their unsaved edits."""
+        return self._install(Origin(title, example=True), document)
 
     def confirm_discard(self) -> bool:
         return self.saving.confirm_discard()
@@ -120,7 +120,7 @@ class FileActions(QObject):
             self.open_path(path)
 
     def _start_blank(self) -> None:
-        if self.replace(blank_document(), "Untitled"):
+        if self._install(Origin("Untitled"), blank_document()):
             self._state.notify("Type or paste values for x and y. Right-click to add rows and columns.")
 
     def _paste(self) -> None:
@@ -147,13 +147,11 @@ class FileActions(QObject):
         self._start(origin, job.read, arrive)
 
     def _install(self, origin: Origin, document: Document, position: Position | None = None) -> bool:
-        """A saved document comes with a position and a lab of its own. Any other keeps the present lab."""
+        """A saved document comes with a position and a lab of its own. Any other gets the user's lab."""
         if not self.confirm_discard():
             return False
         if position is None:
-            document = dataclasses.replace(document, lab=self._state.document.lab)
-        elif not self.saving.confirm_replacing_lab(document.lab, origin.title):
-            return False
+            document = dataclasses.replace(document, lab=self.saving.own_lab())
         self._state.tasks.drop(_OPENING)
         self._state.load(document, position)
         self.saving.set_origin(dataclasses.replace(origin, saved=self._state.document))

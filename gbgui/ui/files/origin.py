@@ -1,6 +1,6 @@
 """Where the open document came from, and whether it holds work that is saved nowhere."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ class Origin:
     path: Path | None = None
     saved: Document | None = None
     stamp: tuple[int, int] | None = None
+    example: bool = False
 
     @property
     def home(self) -> Path | None:
@@ -25,17 +26,16 @@ class Origin:
         return self.path if self.path and is_document(self.path) else None
 
     def is_outdated_by(self, document: Document) -> bool:
-        """Settings and the lab count only in a saved document. Stages added by stepping never do."""
+        """An example's settings and roles are there to be played with. A lab with no file is kept apart."""
         saved = self.saved
-        if saved is None or document.leaf_edits != saved.leaf_edits:
-            return True
-        if not np.array_equal(document.left_out, saved.left_out) or not _same_table(
-            document.table, saved.table
-        ):
-            return True
-        settings = replace(document.settings, stages=saved.settings.stages)
-        changed = (document.roles, settings, document.lab) != (saved.roles, saved.settings, saved.lab)
-        return changed and self.home is not None
+        return (
+            saved is None
+            or document.leaf_edits != saved.leaf_edits
+            or (not self.example and (document.roles, document.settings) != (saved.roles, saved.settings))
+            or (self.home is not None and document.lab != saved.lab)
+            or not np.array_equal(document.left_out, saved.left_out)
+            or not _same_table(document.table, saved.table)
+        )
 
 
 def file_stamp(path: Path) -> tuple[int, int] | None:

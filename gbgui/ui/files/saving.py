@@ -13,7 +13,7 @@ from gbgui.document.document import Lab
 from gbgui.formats.saved import SUFFIX, is_document, save_document
 from gbgui.formats.tables import write_csv
 from gbgui.ui.files import prompts
-from gbgui.ui.files.kept_lab import keep_lab, kept_lab
+from gbgui.ui.files.kept_lab import LabKeeper, kept_lab
 from gbgui.ui.files.origin import Origin, file_stamp
 from gbgui.ui.files.prompts import Button
 from gbgui.ui.files.recent import remember_file
@@ -29,9 +29,9 @@ class Saving(QObject):
     def __init__(self, window: QWidget, state: State, title: str) -> None:
         super().__init__(window)
         self._window, self._state = window, state
-        self._first_lab = state.document.lab
+        self._last_lab, self._lab_keeper = state.document.lab, LabKeeper(self)
         self.recovery = Recovery(state, self)
-        self.set_origin(Origin(title, saved=state.document))
+        self.set_origin(Origin(title, saved=state.document, example=True))
         state.loaded.connect(self._forget_origin)
         state.document_changed.connect(self._review)
 
@@ -64,23 +64,18 @@ class Saving(QObject):
             },
         ).exec()
         if answer == Button.Save:
-            # A CSV cannot hold rows left out or leaf values, so there may be more to ask about.
+            # A CSV holds the table alone, so there may be more to ask about.
             return self.save() and self.confirm_discard()
         return answer == Button.Discard
 
-    def confirm_replacing_lab(self, new: Lab, title: str) -> bool:
-        """In a document that has a file, the lab is an edit like any other, and has been asked about."""
-        if self.origin.home or self._state.document.lab in (Lab(), kept_lab(), new):
-            return True
-        return prompts.confirm_replacing(
-            self._window, f"Your problem in the Lab is not saved, and {title} has its own."
-        )
+    def own_lab(self) -> Lab:
+        """The user's problem, which stands aside while a saved document shows its own."""
+        self._lab_keeper.flush()
+        return kept_lab() if self.origin.home else self._state.document.lab
 
     def close(self) -> None:
-        """A lab that this window left alone must not replace one that another window kept meanwhile."""
         self.recovery.drop()
-        if not self.origin.home and (lab := self._state.document.lab) != self._first_lab:
-            keep_lab(lab)
+        self._lab_keeper.flush()
 
     def save(self) -> bool:
         self._finish_typing()
@@ -141,9 +136,15 @@ class Saving(QObject):
         return True
 
     def _forget_origin(self) -> None:
+        self._last_lab = self._state.document.lab
         self.set_origin(Origin("Untitled", saved=self._state.document))
 
     def _review(self) -> None:
+        # Only an edit is kept, so that neither a document's lab nor an idle window's replaces the user's own.
+        lab = self._state.document.lab
+        if lab != self._last_lab and not self.origin.home:
+            self._lab_keeper.keep(lab)
+        self._last_lab = lab
         self._window.setWindowModified(self.origin.is_outdated_by(self._state.document))
         if self.modified:
             self.recovery.keep(self.origin)

@@ -1,17 +1,21 @@
 import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTableView
 
-from gbgui.document.edits import SetCell, SetLab, SetSettings
+from gbgui.document.edits import SetCell, SetLab, SetRoles, SetSettings
 from gbgui.document.position import Phase, Position
 from gbgui.formats.saved import load_document, save_document
 from gbgui.ui.files import saving, waiting
 from gbgui.ui.files.kept_lab import keep_lab, kept_lab
+from gbgui.ui.files.recovery import recovery_folder
 from gbgui.ui.window import MainWindow
+from tests.documents import snapshot
+from tests.driving import change_settings
 
 
 @pytest.fixture
@@ -34,7 +38,7 @@ def play_with_settings(state):
     state.apply(SetLab(replace(state.document.lab, r="1, 2, 3")))
 
 
-def test_only_edits_to_the_data_count_as_unsaved_work(window, state):
+def test_stepping_through_an_example_and_trying_its_settings_is_not_unsaved_work(window, state):
     play_with_settings(state)
     state.go(Position(21))
     assert not window.isWindowModified()
@@ -42,6 +46,34 @@ def test_only_edits_to_the_data_count_as_unsaved_work(window, state):
     assert window.isWindowModified()
     state.undo()
     assert not window.isWindowModified()
+
+
+CHANGES = {
+    "ν": lambda state: change_settings(state, nu=0.3),
+    "stages": lambda state: change_settings(state, stages=7),
+    "a step past the end": lambda state: state.go(Position(101)),
+    "roles": lambda state: state.apply(SetRoles(replace(state.document.roles, features=(1,)))),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize("has_file", [False, True])
+def test_a_change_to_the_fit_of_one_s_own_table_is_copied_aside_asked_about_and_saved(
+    window, state, imported, command, answer, tmp_path, qtbot, change, has_file
+):
+    path = tmp_path / "a.gbgui"
+    if has_file:
+        command("save", path)
+    state.go(Position(100))
+    assert not window.isWindowModified()
+    CHANGES[change](state)
+    changed = snapshot(state.document)
+    qtbot.waitUntil(
+        lambda: [snapshot(load_document(copy)[0]) for copy in recovery_folder().glob("*.gbgui")] == [changed]
+    )
+    answer("Save" if has_file else "Save…")
+    command("new", path)
+    assert snapshot(load_document(path)[0]) == changed
 
 
 def test_a_saved_document_reopens_to_the_same_numbers(window, state, tmp_path, command, settle):
@@ -60,7 +92,7 @@ def test_a_saved_document_reopens_to_the_same_numbers(window, state, tmp_path, c
         lab,
         Position(4, Phase.TREE),
     )
-    state.go(Position(21))
+    state.go(Position(20))
     assert not window.isWindowModified()
     state.apply(SetSettings(replace(state.document.settings, nu=0.9)))
     assert window.isWindowModified()
@@ -161,18 +193,26 @@ def test_a_slow_save_can_be_cancelled(window, state, tmp_path, command, monkeypa
     assert window.isWindowModified()
 
 
-def test_a_typed_lab_outlives_the_table_and_is_not_replaced_unasked(
-    window, state, command, answer, qtbot, tmp_path
-):
+def test_a_typed_lab_outlives_tables_and_documents(window, state, command, answer, settle, tmp_path):
     save_document(tmp_path / "a.gbgui", state.document, state.position)
     state.apply(SetLab(replace(state.document.lab, r="9, 8, 7")))
     command("new")
     assert (state.document.lab.r, window.isWindowModified()) == ("9, 8, 7", False)
-    for button, r in (("Cancel", "9, 8, 7"), ("Replace", "3, -1, 2")):
-        met = answer(button)
-        count = len(met)
-        command("open", tmp_path / "a.gbgui")
-        qtbot.waitUntil(lambda met=met, count=count, r=r: len(met) > count and state.document.lab.r == r)
+    command("open", tmp_path / "a.gbgui")
+    settle(state)
+    assert state.document.lab.r == "3, -1, 2"
+    state.apply(SetLab(replace(state.document.lab, r="1, 1, 1")))
+    answer("Save")
+    command("new")
+    window.files.close()
+    assert (state.document.lab.r, kept_lab().r) == ("9, 8, 7", "9, 8, 7")
+    assert load_document(tmp_path / "a.gbgui")[0].lab.r == "1, 1, 1"
+
+
+def test_a_typed_lab_is_on_the_disk_before_any_crash(window, state, qtbot):
+    state.apply(SetLab(replace(state.document.lab, r="9, 8, 7")))
+    file = Path(QSettings().fileName())
+    qtbot.waitUntil(lambda: file.exists() and "9, 8, 7" in file.read_text())
 
 
 def test_a_typed_lab_is_kept_for_the_next_launch(window, state):
