@@ -47,7 +47,7 @@ def _stage(
     wh = tree.weights * h
     A, B = total(tree.means, wh), total(h, wh)
     direction = booster.direction(tree, h, before.score, leaf, drawn, before.evaluation)
-    step = choose_step(recipe.step, direction, A, B)
+    step = choose_step(recipe.step, direction, A, B, recipe.newton_reach / recipe.nu)
 
     # 4. Update
     update = recipe.nu * step.move

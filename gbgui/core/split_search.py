@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints, total, weighted
+from gbgui.core.recipe import TreeShape
 from gbgui.core.run import Run
 from gbgui.core.trees.layout import NARROW, Codes
 from gbgui.core.trees.leaves import sum_by_leaf
-from gbgui.core.trees.splitting import midpoint, to_beat
+from gbgui.core.trees.splitting import beats_chance, midpoint, to_beat
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +33,8 @@ class FeatureCandidates:
     left_means: Floats
     right_means: Floats
     gains: Floats
+    screened: bool
+    """A category of many levels that differ here by no more than chance. It has no candidates."""
     winner: int | None = None
     """The candidate that the tree took, if it is on this feature."""
     ties: tuple[int, ...] = ()
@@ -72,7 +75,7 @@ def candidates(run: Run, m: int, node: int) -> tuple[FeatureCandidates, ...]:
                 run.booster.codes,
                 feature,
                 rows,
-                run.recipe.shape.min_leaf,
+                run.recipe.shape,
                 tree.noise,
                 split.left_levels if split and split.feature == feature else (),
             )
@@ -97,7 +100,7 @@ def candidates(run: Run, m: int, node: int) -> tuple[FeatureCandidates, ...]:
 
 def _histogram(codes: Codes, feature: int, rows: _NodeRows) -> Floats:
     """Three rows: the count, the weight and the sum of deviations in each bin."""
-    bins, _, slot, _ = codes.columns[feature].tolist()
+    bins, slot = codes.columns[["bins", "slot"]][feature].tolist()
     column = (codes.narrow if bins <= NARROW else codes.wide)[slot]
     column = column if len(rows.index) == len(column) else column[rows.index]
 
@@ -111,10 +114,11 @@ def _histogram(codes: Codes, feature: int, rows: _NodeRows) -> Floats:
 
 
 def _list(
-    codes: Codes, feature: int, rows: _NodeRows, min_leaf: int, noise: float, taken: tuple[int, ...]
+    codes: Codes, feature: int, rows: _NodeRows, shape: TreeShape, noise: float, taken: tuple[int, ...]
 ) -> FeatureCandidates:
     histogram = _histogram(codes, feature, rows)
-    bins, is_category, _, first = codes.columns[feature].tolist()
+    bins, is_category, levels, _, first = codes.columns[feature].tolist()
+    screened = levels > shape.unscreened_levels(codes.narrow.shape[1]) and not _levels_differ(histogram, rows)
     occupied: Ints = np.flatnonzero(histogram[0, 1:]) + 1
     if is_category:
         occupied = _by_mean(occupied, histogram[2, occupied] / histogram[1, occupied], noise, taken)
@@ -126,7 +130,7 @@ def _list(
     place, missing_left = np.repeat(np.arange(len(occupied)), len(sides)), np.tile(sides, len(occupied))
     left = np.cumsum(histogram[:, occupied], axis=1)[:, place] + histogram[:, :1] * missing_left
     right = histogram.sum(axis=1, keepdims=True) - left
-    allowed = (np.minimum(left[0], right[0]) >= min_leaf) & (right[1] > 0)
+    allowed = (np.minimum(left[0], right[0]) >= shape.min_leaf) & (right[1] > 0) & (not screened)
     left, right, place = left[:, allowed], right[:, allowed], place[allowed]
     left_mean, right_mean = left[2] / left[1], right[2] / right[1]
     return FeatureCandidates(
@@ -141,7 +145,13 @@ def _list(
         left_means=rows.mean + left_mean,
         right_means=rows.mean + right_mean,
         gains=(left_mean - right_mean) ** 2 * left[1] * right[1] / (left[1] + right[1]),
+        screened=screened,
     )
+
+
+def _levels_differ(histogram: Floats, rows: _NodeRows) -> bool:
+    _, weights, sums = histogram[:, histogram[0] > 0]
+    return beats_chance(total(sums**2 / weights), len(sums), total(rows.deviations**2) / total(weights))
 
 
 def _by_mean(bins: Ints, means: Floats, noise: float, taken: tuple[int, ...]) -> Ints:

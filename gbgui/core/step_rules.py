@@ -41,12 +41,12 @@ class Step:
         return cls(outcome, gamma, np.zeros(leaves), np.zeros(leaves))
 
 
-def choose_step(rule: StepRule, direction: Direction, A: float, B: float) -> Step:
+def choose_step(rule: StepRule, direction: Direction, A: float, B: float, reach: float) -> Step:
     leaves = len(direction.h)
     if not math.isfinite(A + B):
         return Step.none(Outcome.DIVERGED, leaves)
     if rule.by_leaf:
-        return _step_by_leaf(rule, direction)
+        return _step_by_leaf(rule, direction, reach)
     gamma, outcome = solve_quadratic(A, B)
     searched = rule is StepRule.LINE_SEARCH
     if gamma is None or outcome is Outcome.UPHILL:
@@ -72,7 +72,7 @@ def _guess(direction: Direction, A: float) -> float:
     return A / curvature if curvature else 0.0
 
 
-def _step_by_leaf(rule: StepRule, direction: Direction) -> Step:
+def _step_by_leaf(rule: StepRule, direction: Direction, reach: float) -> Step:
     """These rules take only the regions from the tree, so a changed h has no say."""
     loss, tree, leaves = direction.loss, direction.tree, len(direction.h)
     if not (tree.means**2).any():
@@ -84,7 +84,7 @@ def _step_by_leaf(rule: StepRule, direction: Direction) -> Step:
         curvature = direction.leaf_curvatures() / tree.weights
         flat = curvature <= NO_CURVATURE
         np.divide(tree.means, curvature, out=gamma, where=~flat)
-        to_search = np.flatnonzero(flat).tolist()
+        to_search = np.flatnonzero(flat | (np.abs(gamma) > reach)).tolist()
     capped = set()
     for leaf in to_search:
         gamma[leaf] = loss.minimise(direction.leaf_line(leaf))

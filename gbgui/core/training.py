@@ -83,12 +83,16 @@ def lots(problem: Problem, seed: int) -> Floats:
     return np.asarray(mixed ^ (mixed >> np.uint64(31)), float)
 
 
-def draw_held_out(problem: Problem, recipe: Recipe) -> Bools | None:
+def held_out_count(rows: int, share: float) -> int:
     """At least one row on each side, if there are two."""
+    return min(max(1, round(share * rows)), rows - 1) if share > 0 else 0
+
+
+def draw_held_out(problem: Problem, recipe: Recipe) -> Bools | None:
     usable = np.flatnonzero(weighing(problem)) if recipe.holdout > 0 else np.empty(0, int)
     if len(usable) < 2:
         return None
-    count = min(max(1, round(recipe.holdout * len(usable))), len(usable) - 1)
+    count = held_out_count(len(usable), recipe.holdout)
     held_out = np.zeros(len(problem.y), bool)
     held_out[usable[np.argpartition(lots(problem, recipe.seed)[usable], count)[:count]]] = True
     return held_out

@@ -7,10 +7,10 @@ import numpy as np
 
 from gbgui.core.arrays import Bools, Ints
 from gbgui.core.losses import LOSSES
-from gbgui.core.recipe import LeafOverride
+from gbgui.core.recipe import FEW_LEVELS, LeafOverride
 from gbgui.core.step_rules import StepRule
 from gbgui.document.classes import classes_of
-from gbgui.document.settings import Settings, steps_for
+from gbgui.document.settings import Settings, losses_reading, steps_for
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.usable import why_not_a_feature
 
@@ -116,12 +116,15 @@ def assign_role(document: Document, column_id: int, role: Role) -> Document:
 
 
 def settings_for_target(settings: Settings, target: Column) -> Settings:
-    """Text is classified, one class against the rest if need be. Numbers are not, unless all are 0 or 1."""
+    """Text is classified, one class against the rest if need be. So are 0s and 1s, unless taken as counts."""
     if target.kind is Kind.CATEGORY:
         classes = list(classes_of(target))
         return replace(settings, loss="logistic", positive=classes[0] if len(classes) > 2 else None)
-    if settings.loss == "logistic" and not np.isin(target.values[~np.isnan(target.values)], (0, 1)).all():
-        settings = replace(settings, loss="squared")
+    values = target.values[~np.isnan(target.values)]
+    if not np.isin(values, (0, 1)).all():
+        settings = replace(settings, loss="squared") if settings.loss == "logistic" else settings
+    elif 0 < values.sum() < len(values) and LOSSES[settings.loss].link == "identity":
+        settings = replace(settings, loss="logistic")
     return replace(settings, positive=None)
 
 
@@ -129,6 +132,14 @@ def with_loss(settings: Settings, loss: str) -> Settings:
     """Under a loss with no curvature, the per-leaf step stands in for Newton's."""
     step = settings.step if settings.step in steps_for(loss) else StepRule.PER_LEAF.value
     return replace(settings, loss=loss, step=step)
+
+
+def has_effect(document: Document, setting: str) -> bool:
+    """Whether a setting is worth showing."""
+    if setting == "many_levels":
+        features = (column for column in document.table.columns if column.id in document.roles.features)
+        return any(len(column.levels) > FEW_LEVELS for column in features)
+    return document.settings.loss in losses_reading(setting)
 
 
 def same_fit(a: Document, b: Document) -> bool:

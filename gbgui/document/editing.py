@@ -71,7 +71,8 @@ def enter_texts(
             typed = column_from_text(column.id, column.name, entries, decimal=decimal, usual=usual)
             cells[column.id] = NewCells(typed.values, typed.levels)
             if typed.kind is not column.kind:
-                edits += [ReplaceColumn(replace(column, kind=typed.kind)), *_loss_following(document, typed)]
+                edits.append(ReplaceColumn(replace(column, kind=typed.kind)))
+            edits += _loss_following(document, typed)
         else:
             cells[column.id] = NewCells(*parse_cells(replace(column, decimal=usual), entries, decimal))
     return Together(label, [*edits, SetCells(rows, cells)])

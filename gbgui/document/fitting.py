@@ -1,20 +1,25 @@
 """From a document to the arrays and the recipe that a run needs."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import asdict, dataclass
+from typing import Any
 
 import numpy as np
 
-from gbgui.core.arrays import Bools, Floats, Ints
+from gbgui.core.arrays import Bools, Floats, Ints, weighted
+from gbgui.core.defaults import NEWTON_REACH, usual_min_leaf, usual_step
 from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES, Loss
 from gbgui.core.problem import Feature, Problem
 from gbgui.core.recipe import Recipe, TreeShape
+from gbgui.core.run import Run
 from gbgui.core.step_rules import StepRule
+from gbgui.core.training import held_out_count
 from gbgui.document.classes import indicator, listed
 from gbgui.document.digits import counted
 from gbgui.document.document import Document
 from gbgui.document.matching import LabelNote, label_notes, level_codes
-from gbgui.document.settings import Settings
+from gbgui.document.settings import AUTO, Settings
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.values import cell_text
 
@@ -34,7 +39,7 @@ class Prepared:
 
 
 def prepare(document: Document) -> Prepared:
-    table, roles, recipe = document.table, document.roles, _recipe(document)
+    table, roles, loss = document.table, document.roles, loss_of(document.settings)
     if len(table) == 0:
         raise InputError("The table has no rows. Add some, or open a file.")
     if roles.target is None:
@@ -44,13 +49,13 @@ def prepare(document: Document) -> Prepared:
     exposure = _amounts(table, document.exposure_in_use, "exposure")
 
     rows, left_out = _rows_in_use(document, target)
-    y, positive = _response(target, recipe.loss, document.settings.positive)
+    y, positive = _response(target, loss, document.settings.positive)
     y = y if len(rows) == len(table) else y[rows]
     remedy = "Correct it, leave the row out, or choose another loss."
-    if recipe.loss.link == "logit":
+    if loss.link == "logit":
         remedy = "Name the value that counts as 1 as the positive class (--positive), or choose another loss."
-    need = f"{recipe.loss.name} loss needs a target that is {recipe.loss.range_text}. {remedy}"
-    _refuse(target, rows[recipe.loss.out_of_range(y)], need)
+    need = f"{loss.name} loss needs a target that is {loss.range_text}. {remedy}"
+    _refuse(target, rows[loss.out_of_range(y)], need)
 
     chosen = set(roles.features)
     columns = tuple(column for column in table.columns if column.id in chosen)
@@ -58,9 +63,14 @@ def prepare(document: Document) -> Prepared:
         Feature(column.name, column.values, column.levels if column.kind is Kind.CATEGORY else None)
         for column in columns
     )
-    weights = None if weight is None else _not_negative(weight, rows, "a weight")
-    offset = None if exposure is None else np.log(_not_negative(exposure, rows, "an exposure"))
+    weights, offset = None if weight is None else _not_negative(weight, rows, "a weight"), None
+    if exposure is not None:
+        exposures = _not_negative(exposure, rows, "an exposure")
+        offset = np.log(exposures)
+        if loss.exposure_power:
+            weights = weighted(exposures**loss.exposure_power, weights)
     problem = Problem(features, rows, y, weights, offset, table.row_ids[rows])
+    recipe = _recipe(document, loss, len(rows))
     return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure)
 
 
@@ -111,20 +121,33 @@ def notes_on_labels(prepared: Prepared, table: Table) -> list[LabelNote]:
     ]
 
 
+def settings_used(settings: Settings, prepared: Prepared, run: Run) -> dict[str, Any]:
+    """Every setting, with what the automatic ones came to."""
+    return (
+        asdict(settings)
+        | {name: getattr(run.loss, name) for name in run.loss.parameters}
+        | {"step": run.recipe.step.value, "min_leaf": run.recipe.shape.min_leaf}
+        | {"positive": prepared.positive, "exact": run.exact}
+    )
+
+
 def loss_of(settings: Settings) -> Loss:
     kind = LOSSES[settings.loss]
     return kind(**{name: getattr(settings, name) for name in kind.parameters})
 
 
-def _recipe(document: Document) -> Recipe:
+def _recipe(document: Document, loss: Loss, rows: int) -> Recipe:
     settings = document.settings
-    start = settings.start
+    start, min_leaf = settings.start, settings.min_leaf
+    if isinstance(min_leaf, str):
+        min_leaf = usual_min_leaf(loss, rows - held_out_count(rows, settings.holdout))
     return Recipe(
-        loss=loss_of(settings),
-        step=StepRule(settings.step),
+        loss=loss,
+        step=usual_step(type(loss)) if settings.step == AUTO else StepRule(settings.step),
+        newton_reach=NEWTON_REACH if settings.step == AUTO else math.inf,
         start={"best": None, "zero": 0.0}[start] if isinstance(start, str) else float(start),
         nu=float(settings.nu),
-        shape=TreeShape(settings.depth, settings.splits, settings.min_leaf),
+        shape=TreeShape(settings.depth, settings.splits, min_leaf, settings.many_levels == "screen"),
         exact=settings.exact,
         holdout=settings.holdout,
         subsample=settings.subsample,

@@ -1,7 +1,7 @@
 """Settings that follow a textbook or a library."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from gbgui.document.document import with_loss
@@ -16,9 +16,14 @@ class Preset:
     difference: str
     values: Mapping[str, Any]
     counts_splits: bool = False
+    departures: Mapping[str, str] = field(default_factory=dict)
+    """For a loss, where the source's numbers are not ours."""
+
+    def note(self, loss: str) -> str:
+        return f"{self.difference} {self.departures.get(loss, '')}".strip()
 
     def applied_to(self, settings: Settings) -> Settings:
-        values = {"start": "best", "subsample": 1.0, **self.values}
+        values = {"start": "best", "subsample": 1.0, "min_leaf": 1, **self.values}
         loss = values.pop("loss", settings.loss)
         if self.counts_splits and settings.depth is not None:
             values |= {"depth": None, "splits": settings.splits or settings.depth}
@@ -54,8 +59,15 @@ PRESETS = (
             "stages": 100,
             "depth": 3,
             "splits": None,
-            "min_leaf": 1,
             "exact": True,
+        },
+        departures={
+            "absolute": "Its numbers differ under this loss: it counts a residual of 0 as positive, and a "
+            "leaf takes the lower of two middle residuals.",
+            "quantile": "Its numbers differ under this loss: its α is 0.9, it counts a residual of 0 as "
+            "positive, F₀ is interpolated, and a leaf takes the low end of a flat minimum.",
+            "huber": "Its numbers differ under this loss: F₀ is the median, δ is each stage's 0.9 quantile "
+            "of |r|, and a leaf takes one step from its lower median in place of a search.",
         },
     ),
 )

@@ -7,11 +7,12 @@ from typing import Any
 
 from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES
-from gbgui.core.recipe import MAX_LEAVES
+from gbgui.core.recipe import FEW_LEVELS, MAX_LEAVES
 from gbgui.core.step_rules import StepRule
 from gbgui.document.digits import show_number
 
 MAX_STAGES = 10_000
+AUTO = "auto"
 STEP_TITLES = {
     StepRule.LINE_SEARCH.value: "Line search",
     StepRule.PER_LEAF.value: "Per leaf",
@@ -90,7 +91,7 @@ class Settings:
         choices={name: loss.title for name, loss in LOSSES.items()},
     )
     step: str = _setting(
-        "line-search", "Step", "How far each stage moves along its tree", choices=STEP_TITLES
+        AUTO, "Step", "How far each stage moves along its tree", choices={AUTO: "Auto", **STEP_TITLES}
     )
     start: str | float = _setting(
         "best",
@@ -115,8 +116,18 @@ class Settings:
         Span(1, MAX_LEAVES - 1, whole=True),
         unset="no limit",
     )
-    min_leaf: int = _setting(
-        1, "Rows per leaf", "The fewest rows that a leaf may hold", Span(1, 10_000_000, whole=True)
+    min_leaf: int | str = _setting(
+        AUTO,
+        "Rows per leaf",
+        "The fewest rows that a leaf may hold",
+        Span(1, 10_000_000, whole=True),
+        choices={AUTO: "Auto"},
+    )
+    many_levels: str = _setting(
+        "screen",
+        "Many levels",
+        f"When a category of more than {FEW_LEVELS} levels may be split",
+        choices={"screen": "If they beat chance", "always": "Always"},
     )
     delta: float | None = _setting(
         None,
@@ -179,4 +190,4 @@ def losses_reading(setting: str) -> list[str]:
 
 
 def steps_for(loss: str) -> list[str]:
-    return [step for step in STEP_TITLES if step != StepRule.NEWTON or LOSSES[loss].has_curvature]
+    return [step for step in (AUTO, *STEP_TITLES) if step != StepRule.NEWTON or LOSSES[loss].has_curvature]

@@ -154,7 +154,7 @@ EXAMPLES = (
         _SIMULATED,
         simulated.two_classes,
         "hit",
-        Settings(loss="logistic", stages=50, nu=0.2, min_leaf=5),
+        Settings(loss="logistic", step="line-search", stages=50, nu=0.2, min_leaf=5),
     ),
     Example(
         "Claims with exposure",
@@ -162,7 +162,7 @@ EXAMPLES = (
         _SIMULATED,
         simulated.claims,
         "claims",
-        Settings(loss="poisson", stages=60, depth=2, min_leaf=50),
+        Settings(loss="poisson", step="line-search", stages=60, depth=2, min_leaf=50),
         exposure="years",
     ),
     Example(

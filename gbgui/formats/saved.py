@@ -32,7 +32,7 @@ from gbgui.formats.saved_table import (
 )
 
 SUFFIX = ".gbgui"
-VERSION = 1
+VERSION = 2
 
 _INDEX = "document.json"
 _PHASES = {
@@ -51,6 +51,7 @@ SETTING_KEYS = {
     "depth": "depth",
     "splits": "splits",
     "min_leaf": "min-leaf",
+    "many_levels": "many-levels",
     "delta": "delta",
     "alpha": "alpha",
     "power": "power",
@@ -60,6 +61,8 @@ SETTING_KEYS = {
     "seed": "seed",
     "exact": "exact",
 }
+# What version 1 meant where it said nothing.
+_VERSION_1_SETTINGS = {"step": "line-search", "min-leaf": 1, "many-levels": "always"}
 
 
 def is_document(path: Path) -> bool:
@@ -126,7 +129,8 @@ def _check_version(index: dict[str, Any], path: Path) -> None:
 
 
 def _document(archive: zipfile.ZipFile, index: dict[str, Any], progress: Progress) -> Document:
-    settings = _settings(checked(index.get("settings", {}), dict))
+    unsaid = _VERSION_1_SETTINGS if index["version"] == 1 else {}
+    settings = _settings(unsaid | checked(index.get("settings", {}), dict))
     table = load_table(archive, checked(index["table"], dict), progress)
     left_out = load_integers(archive, "left-out.i64")
     if (np.diff(left_out) <= 0).any():

@@ -85,6 +85,26 @@ def test_claims_with_exposure_are_predicted_as_well_as_by_histogram_boosting():
     assert run.held_out_loss0 - run.stages[-1].held_out_loss > 0.9 * (run.held_out_loss0 - peer_loss) > 0
 
 
+@pytest.mark.parametrize("loss", ["absolute_error", "quantile", "huber"])
+def test_the_stated_departures_are_all_that_part_us_from_its_robust_losses(loss):
+    """Our trees, under the conventions that the preset lists, give scikit-learn's numbers."""
+    X, y = friedman(0, 200)
+    X, alpha = X[:, 3:4], 0.9 if loss == "quantile" else 0.5
+
+    def low(values, share):
+        return np.quantile(values, share, method="inverted_cdf")
+
+    F = np.full(len(y), np.quantile(y, alpha))
+    for _ in range(25):
+        r, delta = y - F, low(np.abs(y - F), 0.9)
+        g = np.clip(r, -delta, delta) if loss == "huber" else np.where(r >= 0, alpha, alpha - 1)
+        leaf = fit(problem_of(X.T, g)).vectors(1).leaf
+        for rows in (leaf == each for each in np.unique(leaf)):
+            middle = low(r[rows], alpha)
+            F[rows] += 0.1 * (middle + (loss == "huber") * np.clip(r[rows] - middle, -delta, delta).mean())
+    assert approx(regressor(X, y, loss=loss).predict(X), abs=1e-9) == F
+
+
 def test_the_losses_are_the_published_ones():
     random = np.random.default_rng(0)
     score, amounts = random.normal(size=50), random.gamma(2, size=50)

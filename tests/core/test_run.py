@@ -157,8 +157,9 @@ def test_shards_grow_the_same_tree_as_one_pass():
     random = np.random.default_rng(8)
     columns = random.integers(0, 40, (3, 120_000))
     y = np.sin(columns[0] * columns[1] / 300) + columns[2] % 3
-    many = fit(problem_of(np.tile(columns[:, :300], 400), np.tile(y[:300], 400), levels={2: 40}), 3, depth=5)
-    few = fit(problem_of(columns[:, :300], y[:300], levels={2: 40}), 3, depth=5)
+    columns[2] %= 12
+    many = fit(problem_of(np.tile(columns[:, :300], 400), np.tile(y[:300], 400), levels={2: 12}), 3, depth=5)
+    few = fit(problem_of(columns[:, :300], y[:300], levels={2: 12}), 3, depth=5)
     assert [stage.tree.signature for stage in many.stages] == [stage.tree.signature for stage in few.stages]
 
 

@@ -133,10 +133,12 @@ def test_a_refusal_gives_the_range():
 def test_presets_follow_their_sources():
     friedman, esl, islr, scikit = PRESETS
     odd = Settings(loss="huber", step="fixed", start=3.0, subsample=0.5, depth=2)
-    assert friedman.applied_to(odd) == Settings(loss="huber", nu=1, depth=2)
-    assert esl.applied_to(odd) == Settings(loss="huber", step="per-leaf", nu=1, depth=None, splits=2)
-    assert islr.applied_to(odd) == Settings(step="fixed", start="zero", depth=None, splits=2)
-    assert scikit.applied_to(odd) == Settings(loss="huber", step="per-leaf", exact=True)
+    assert friedman.applied_to(odd) == Settings(loss="huber", step="line-search", nu=1, depth=2, min_leaf=1)
+    assert esl.applied_to(odd) == Settings(
+        loss="huber", step="per-leaf", nu=1, depth=None, splits=2, min_leaf=1
+    )
+    assert islr.applied_to(odd) == Settings(step="fixed", start="zero", depth=None, splits=2, min_leaf=1)
+    assert scikit.applied_to(odd) == Settings(loss="huber", step="per-leaf", exact=True, min_leaf=1)
     for preset in PRESETS:
         assert asdict(preset.applied_to(preset.applied_to(odd))) == asdict(preset.applied_to(odd))
 

@@ -20,6 +20,7 @@ from gbgui.formats.saved import SETTING_KEYS, load_document, save_document
 
 # Written by the first release. It must open to the same numbers for ever, so never write it again.
 VERSION_1 = Path(__file__).with_name("version-1.gbgui")
+VERSION_1_DEFAULTS = {"step": "line-search", "min_leaf": 1, "many_levels": "always"}
 
 
 def everything(document):
@@ -62,7 +63,7 @@ def test_version_1_opens_to_what_was_saved():
     assert (cell_text(table.row_labels, 0), table.row_ids.tolist()) == ("Al", [0, 1, 7, 2, 3, 5])
     assert (document.roles, document.left_out.tolist()) == (Roles(2, (0, 3, 1), weight=4), [7])
     assert document.settings == Settings(
-        stages=3, nu=0.5, depth=None, splits=1, start="zero", seed=7, exact=True
+        stages=3, nu=0.5, depth=None, splits=1, start="zero", seed=7, exact=True, **VERSION_1_DEFAULTS
     )
     assert (document.lab, position) == (Lab("1, 2", "1/2, 1", "a, b", 0.25), Position(2, Phase.LINE_SEARCH))
 
@@ -104,7 +105,7 @@ def test_what_a_file_leaves_out_takes_its_default(tmp_path):
 
     document, position = load_document(edited(tmp_path, strip))
     assert (document.settings, document.lab, document.leaf_edits, position) == (
-        Settings(nu=0.25),
+        Settings(nu=0.25, **VERSION_1_DEFAULTS),
         Lab(),
         (),
         Position(),
@@ -114,7 +115,7 @@ def test_what_a_file_leaves_out_takes_its_default(tmp_path):
 @pytest.mark.parametrize(
     ("change", "members", "cause"),
     [
-        (lambda index: index.update(version=2), None, "newer gbgui, in version 2"),
+        (lambda index: index.update(version=99), None, "newer gbgui, in version 99"),
         (lambda index: index.update(format="other"), None, "another format"),
         (lambda index: index["settings"].update(nu=7), None, "Shrinkage ν must be"),
         (lambda index: index["settings"].update(momentum=1), None, "setting called momentum"),

@@ -147,7 +147,11 @@ def test_a_changed_leaf_moves_gamma_off_one(calculator_check):
         (lambda: example("Three weights").with_leaves(0.0, 0.0), Outcome.ZERO_DIRECTION, "No direction"),
         (lambda: table_of([0.1, 0.1, 0.1]), Outcome.ZERO_DIRECTION, "No direction"),
         (lambda: table_of([4], step="per-leaf"), Outcome.ZERO_DIRECTION, "No direction"),
-        (lambda: table_of([0, 0, 1], loss="logistic"), Outcome.CAPPED, "Capped: the loss falls for ever"),
+        (
+            lambda: table_of([0, 0, 1], loss="logistic", step="line-search"),
+            Outcome.CAPPED,
+            "Capped: the loss falls for ever",
+        ),
         (lambda: example("Six viewers", step="per-leaf"), Outcome.CAPPED, "Capped: R₁ holds one class"),
         (lambda: table_of([0, 0, 0, 5], x=[1, 2, 2, 2], loss="absolute"), Outcome.STALLED, "Stalled"),
         (

@@ -80,7 +80,8 @@ def test_every_loss_under_every_step_rule(window, state, settle, loss):
         stage, (gamma, _) = state.frame.stage, plot.picture.handles[0]
         leaf = state.frame.vectors.leaf[4]
         assert gamma * (1 if stage.gamma is None else stage.h[leaf]) == pytest.approx(stage.update[leaf])
-        assert ("Newton's parabola" in [key.text for key in plot.picture.legend]) == (step == "newton")
+        is_newton = state.frame.run.recipe.step == "newton"
+        assert ("Newton's parabola" in [key.text for key in plot.picture.legend]) == is_newton
     change_settings(state, subsample=0.6, holdout=0.25, seed=1)
     settle(state)
     state.go(Position(0))

@@ -55,6 +55,8 @@ class Loss(ABC):
     link: ClassVar[Literal["identity", "logit", "log"]] = "identity"
     has_curvature: ClassVar[bool] = True
     """Whether Newton steps are offered."""
+    has_kinks: ClassVar[bool] = False
+    """Whether the slope jumps. Such a loss overrides `kinks` and `minimise`."""
     is_quadratic: ClassVar[bool] = False
     mean_name: ClassVar[str] = "{weighted}mean loss"
     """What the mean of ℓ over the rows is usually called."""
@@ -85,6 +87,11 @@ class Loss(ABC):
 
     def prediction(self, score: Floats) -> Floats:
         return score
+
+    @property
+    def exposure_power(self) -> float:
+        """A row's exposure, raised to this, multiplies its weight."""
+        return 0.0
 
     def out_of_range(self, y: Floats) -> Bools:
         return ~np.isfinite(y)

@@ -40,6 +40,11 @@ class _Deviance(Loss):
     def p(self) -> float:
         raise NotImplementedError
 
+    @property
+    def exposure_power(self) -> float:
+        """With this weight, y with an offset has the loss of the rate y/E weighted by the exposure E."""
+        return self.p - 1
+
     def pooled(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
         with np.errstate(over="ignore", invalid="ignore"):
             return _times(y, np.exp((1 - self.p) * score)), np.exp((2 - self.p) * score)

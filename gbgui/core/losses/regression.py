@@ -59,6 +59,7 @@ class _Pinball(Loss):
     """Two straight lines that meet at r = 0, where the gradient is taken to be 0."""
 
     has_curvature = False
+    has_kinks = True
 
     typical: float = field(default=0.0, kw_only=True, compare=False, repr=False)
     """The size of a usual target, which sets the rounding error in a score."""

@@ -1,7 +1,7 @@
 """Turns each feature into bin codes: 0 for a missing value, then the ranks of its values or quantiles."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class _Binned:
     codes: Ints
     low: Floats
     high: Floats
+    levels: int = 0
+    """How many of a category's levels occur."""
 
 
 class BinCache:
@@ -67,7 +69,8 @@ def _bin(feature: Feature, rows: Ints, exact: bool) -> _Binned:
     if feature.levels is not None:
         bounds = np.arange(-1.0, len(feature.levels))
         kind = np.uint8 if len(bounds) <= NARROW else np.uint32
-        return _Binned(feature, np.fmax(values + 1, 0).astype(kind), bounds, bounds)
+        codes: Ints = np.fmax(values + 1, 0).astype(kind)
+        return _Binned(feature, codes, bounds, bounds, int(np.count_nonzero(np.bincount(codes)[1:])))
     ordered = np.sort(values)
     ordered = ordered[: np.searchsorted(ordered, np.nan)]
     if len(ordered) and (ordered[0] == -np.inf or ordered[-1] == np.inf):
@@ -123,7 +126,7 @@ def _assemble(binned: list[_Binned], rows: int) -> tuple[Codes, list[_Binned]]:
         else:
             view, slot, first = wide[wide_slot], wide_slot, next_wide_bin
             wide_slot, next_wide_bin = wide_slot + 1, next_wide_bin + bins
-        columns[index] = bins, each.feature.levels is not None, slot, first
+        columns[index] = bins, each.feature.levels is not None, each.levels, slot, first
         view[:], low[first : first + bins], high[first : first + bins] = each.codes, each.low, each.high
-        views.append(_Binned(each.feature, view, each.low, each.high))
+        views.append(replace(each, codes=view))
     return Codes(columns, narrow, np.ascontiguousarray(narrow.T), wide, low, high), views

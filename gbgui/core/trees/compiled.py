@@ -97,9 +97,9 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
     """One for each kernel. Inputs are typed read-only, which accepts writable arrays too."""
     floats, octets = types.float64[::1], types.uint8[::1]
     in_floats, in_octets = floats.copy(readonly=True), octets.copy(readonly=True)
-    codes = numba.typeof(layout.empty_codes())
-    work = numba.typeof(layout.new_workspace(layout.empty_codes(), layout.Limits(1, 1, 1, 1, 0.0), 1, False))
-    limits = numba.typeof(layout.Limits(1, 1, 1, 1, 0.0))
+    codes, least = numba.typeof(layout.empty_codes()), layout.Limits(1, 1, 1, 1, 1, 0.0)
+    work = numba.typeof(layout.new_workspace(layout.empty_codes(), least, 1, False))
+    limits = numba.typeof(least)
     sample = numba.typeof(layout.Sample(np.empty(0), np.empty(0), np.empty(0), 0, True))
     nodes, whole = numba.typeof(np.empty(0, layout.NODE)), types.int64
     return {

@@ -36,6 +36,7 @@ class Grower:
             shape.max_leaves,
             shape.min_leaf,
             batch,
+            shape.unscreened_levels(rows),
         )
         self._work = new_workspace(codes, Limits(*self._limits, 0.0), shards, w is not None)
         self._node_bytes = self._work.nodes.view(np.uint8)

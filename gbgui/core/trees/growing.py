@@ -84,7 +84,7 @@ def _examine_new_nodes(codes: Codes, work: Workspace, limits: Limits, sample: Sa
             list_children(codes, work, job, node, 2 * first + 1 - node)
         for index in range(first, stop):
             if work.nodes[index]["rows"] >= 2 * limits.min_leaf and _varies(work, sample, limits, index):
-                find_split(codes, work, limits, index)
+                find_split(codes, work, limits, sample, index)
     work.counters[JOBS] = 0
 
 

@@ -24,6 +24,7 @@ COLUMN = np.dtype(
     [
         ("bins", "i8"),
         ("is_category", "i8"),
+        ("levels", "i8"),  # of a category, those that occur
         ("slot", "i8"),  # its row of `narrow` or of `wide`
         ("first_bin", "i8"),  # its place in `low`, `high` and a dense histogram
     ]
@@ -76,6 +77,7 @@ class Limits(NamedTuple):
     leaves: int
     min_leaf: int
     batch: int  # how many nodes may be split at once
+    few_levels: int  # a category with more must beat chance
     noise: float  # differences in g up to this are rounding error
 
 

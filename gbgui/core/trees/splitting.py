@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats
+from gbgui.core.trees.histograms import row_list
 from gbgui.core.trees.jit import helper
 from gbgui.core.trees.layout import (
     RIGHT,
@@ -16,6 +17,7 @@ from gbgui.core.trees.layout import (
     Limits,
     Record,
     Records,
+    Sample,
     Sorting,
     Workspace,
 )
@@ -30,13 +32,44 @@ def to_beat(gain: Any, rounding: float) -> Any:
 
 
 @helper
-def find_split(codes: Codes, work: Workspace, limits: Limits, index: int) -> None:
+def beats_chance(between: float, groups: int, variance: float) -> bool:
+    """Whether Σ W(group mean − mean)² is three standard deviations above what random groups would give."""
+    return between > variance * (groups - 1 + 3 * math.sqrt(2 * (groups - 1)))
+
+
+@helper
+def _between_levels(entries: Records, mean: float) -> float:
+    between = 0.0
+    for entry in entries:
+        if entry["weight"] > 0:
+            between += (entry["sum"] - mean * entry["weight"]) ** 2 / entry["weight"]
+    return between
+
+
+@helper
+def _chance_variance(work: Workspace, sample: Sample, index: int, mean: float) -> float:
+    """Σw²(g − mean)²/Σw in a node: what each random group adds to the squares between groups."""
+    squares, rows = 0.0, work.rows[row_list(work.nodes[index]["depth"])]
+    for shard in range(len(work.spans)):
+        for row in rows[work.spans[shard, index, 0] : work.spans[shard, index, 1]]:
+            deviation = (sample.g[row] - mean) * (sample.w[row] if work.dense.shape[1] > 1 else 1.0)
+            squares += deviation * deviation
+    return float(squares / work.nodes[index]["weight"])
+
+
+@helper
+def find_split(codes: Codes, work: Workspace, limits: Limits, sample: Sample, index: int) -> None:
     """Note the node's best feature, its gain, and how many of the occupied bins go left."""
     node = work.nodes[index]
     rounding = node["weight"] * limits.noise * limits.noise
-    bar = -1.0
+    bar, variance, mean = -1.0, -1.0, node["sum"] / node["weight"]
     for feature in range(len(codes.columns)):
         entries = work.entries[work.lists[index, feature, 0] : work.lists[index, feature, 1]]
+        if codes.columns[feature]["levels"] > limits.few_levels:
+            if variance < 0:
+                variance = _chance_variance(work, sample, index, mean)
+            if not beats_chance(_between_levels(entries, mean), len(entries), variance):
+                continue
         missing, present = _in_order(
             entries, codes.columns[feature]["is_category"], work.sorting, limits.noise
         )

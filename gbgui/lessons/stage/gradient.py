@@ -1,7 +1,7 @@
 """The first phase: the negative gradient, worked for one row."""
 
 from gbgui.core.arrays import Floats
-from gbgui.lessons.expressions import Minus, Quotient, long_vector, shown_places
+from gbgui.lessons.expressions import Call, Minus, Quotient, long_vector, shown_places, times
 from gbgui.lessons.rounding import subtractable
 from gbgui.lessons.stage.losses import telling
 from gbgui.lessons.stage.scene import Scene
@@ -29,9 +29,22 @@ def gradient_steps(scene: Scene) -> list[Step]:
     every = long_vector((float(vectors.g[place]) for place in shown_places(count)), count)
     steps += [_meaning(scene, y, g), chain(scene.g, every, label="All rows")]
     if scene.weighted:
+        steps += _exposure_weight(scene)
         steps.append(aside("A row's weight is no part of its gradient. It enters the sums that follow."))
     derivation = told.derivation()
     return [*steps, fold("The derivative of ℓ", *derivation)] if derivation else steps
+
+
+def _exposure_weight(scene: Scene) -> list[Step]:
+    prepared, power = scene.prepared, scene.run.loss.exposure_power
+    if prepared.exposure is None or not power:
+        return []
+    row = scene.run.problem.rows[scene.index]
+    exposure = float(prepared.exposure.values[row])
+    given = float(prepared.weight.values[row]) if prepared.weight else None
+    formula = "weight × " * bool(prepared.weight) + ("E" if power == 1 else "Eᵖ⁻¹")
+    factor = exposure if power == 1 else Call("exp", times(power, Call("log", exposure)))
+    return [chain("w", formula, times(given, factor), scene.weight(scene.index), label="Its weight")]
 
 
 def predicted(scene: Scene, F: Floats) -> float:

@@ -61,7 +61,8 @@ def _newton_step(scene: Scene, leaf: int) -> list[Step]:
     g, curvature = loss.derivatives(line.y, line.score)
     top, bottom = settled_sum(g, line.w), total(curvature, line.w)
     if not bottom or abs(gamma * bottom - top) > 1e-6 * total(np.abs(g), line.w):
-        return [*_best_step(scene, leaf), aside(f"{leaf_name(leaf)} has no curvature, so it was searched.")]
+        cause = f"{leaf_name(leaf)} has too little curvature for a safe Newton step, so it was searched."
+        return [*_best_step(scene, leaf), aside(cause)]
     return [
         chain(
             f"γ{subscript(leaf + 1)}",

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
-from gbgui.core.losses import AbsoluteError, Line, Quantile
+from gbgui.core.losses import Line
 from gbgui.core.run import Run
 from gbgui.core.stage import Stage, StageVectors
 from gbgui.document.digits import subscript
@@ -41,7 +41,7 @@ class Scene:
 
     @property
     def kinked(self) -> bool:
-        return isinstance(self.run.loss, AbsoluteError | Quantile)
+        return self.run.loss.has_kinks
 
     @property
     def sampled(self) -> bool:

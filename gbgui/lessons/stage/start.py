@@ -51,7 +51,11 @@ def _exposure(scene: Scene) -> str:
     if scene.run.loss.link != "log":
         return ""
     exposure = scene.prepared.exposure
-    return f" E is the exposure, {exposure.name}." if exposure else " With no exposure column, every E is 1."
+    if exposure is None:
+        return " With no exposure column, every E is 1."
+    power = scene.run.loss.exposure_power
+    weight = f" Each w has the factor {'E' if power == 1 else 'Eᵖ⁻¹'}, so a rate counts by its exposure."
+    return f" E is the exposure, {exposure.name}." + weight * bool(power)
 
 
 def _prediction(scene: Scene) -> list[Equation]:

@@ -1,7 +1,6 @@
 """What a worked-solution report says, whatever it is written as."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, QSizeF
@@ -11,9 +10,11 @@ from gbgui.core.errors import InputError
 from gbgui.core.stage import Stage
 from gbgui.document.classes import listed
 from gbgui.document.digits import counted, leaf_name, show_number, subscript
+from gbgui.document.document import has_effect
+from gbgui.document.fitting import settings_used
 from gbgui.document.position import Phase, Position
 from gbgui.document.rules import rule_text
-from gbgui.document.settings import DECLARATIONS, losses_reading
+from gbgui.document.settings import DECLARATIONS
 from gbgui.document.values import cell_text
 from gbgui.formats.progress import Progress
 from gbgui.formats.report import Grid, Heading
@@ -121,14 +122,11 @@ def _data(fit: Fit) -> Iterator[Block]:
 
 def _settings(fit: Fit, last: int) -> Iterator[Block]:
     run, settings = fit.run, fit.document.settings
-    values = (
-        asdict(settings)
-        | asdict(run.loss)
-        | {"stages": last, "exact": run.exact, "positive": fit.prepared.positive or "1"}
-    )
+    values = settings_used(settings, fit.prepared, run)
+    values |= {"stages": last, "positive": values["positive"] or "1"}
     rows = [["setting", "value"]]
     for name, declared in DECLARATIONS.items():
-        if settings.loss in losses_reading(name):
+        if has_effect(fit.document, name):
             rows.append([declared.label, declared.describe(values[name])])
     yield Heading("Settings")
     yield Grid(rows)

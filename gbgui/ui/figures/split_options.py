@@ -8,6 +8,7 @@ import numpy as np
 
 from gbgui.core.split_search import FeatureCandidates
 from gbgui.core.trees.tree import Split
+from gbgui.document.classes import listed
 from gbgui.document.digits import counted, show_number
 from gbgui.document.rules import split_text
 from gbgui.document.table import Column
@@ -81,12 +82,20 @@ class Options:
 
     @property
     def summary(self) -> str:
+        if not self.ranked:
+            cause = "No split is possible here: too few rows, or no feature that varies among them."
+            return self._screened.strip() or cause
         first = self.ranked[0]
         best, before = self.best(first), show_number(first.error_before)
         change = f"the sum of squares from {before} to {show_number(best.error)}"
         if first.winner is None:
-            return f"This leaf was not split. At best, {best.question} would take {change}."
+            return f"This leaf was not split. At best, {best.question} would take {change}.{self._screened}"
         told = f"The best of {counted(self.count(), 'split')} takes {change}."
         if ties := sum(len(each.ties) for each in self.found):
             told += f" It ties with {counted(ties, 'other')}: first column wins, then lowest threshold."
-        return told
+        return told + self._screened
+
+    @property
+    def _screened(self) -> str:
+        names = listed([self.columns[each.feature].name for each in self.found if each.screened], 3)
+        return names and f" Not tried, as the levels differ here by no more than chance: {names}."

@@ -79,9 +79,7 @@ class SplitFigure(QWidget):
         if not options.ranked:
             self.table.clear()
             self._stack.setCurrentIndex(_TABLE)
-            self.summary.setText(
-                "No split is possible here: too few rows, or no feature that varies among them."
-            )
+            self.summary.setText(options.summary)
             return
         only = options.ranked[0] if len(options.ranked) == 1 else None
         only = only if self.features.value is None else options.found[self.features.value]

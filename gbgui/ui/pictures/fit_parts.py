@@ -12,6 +12,7 @@ from gbgui.core.problem import Problem
 from gbgui.core.stage import Stage
 from gbgui.core.threads import row_by_row
 from gbgui.document.digits import subscript
+from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase
 from gbgui.ui.figures.axes import span_of
 from gbgui.ui.figures.feature_scale import FeatureScale, thresholds_of
@@ -85,7 +86,7 @@ def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unse
     weight = "exposure" if prepared.exposure else "weight" if prepared.weight else "rows"
     held_out = None if frame.run.held_out is None else Same(frame.run.held_out)
     rows = "all rows" if held_out is None else "the held-out rows" if unseen else "the training rows"
-    return bands_picture(fit, _bands(frame.run.problem, held_out, unseen, scale), weight, rows)
+    return bands_picture(fit, _bands(prepared, held_out, unseen, scale), weight, rows)
 
 
 def forget_views() -> None:
@@ -95,9 +96,10 @@ def forget_views() -> None:
 
 
 @lru_cache(maxsize=2)
-def _bands(problem: Problem, held_out: Same | None, unseen: bool, scale: FeatureScale) -> Bands:
-    weights = np.ones(len(problem.y)) if problem.weights is None else problem.weights
-    weights = weights if problem.offset is None else weights * np.exp(problem.offset)
+def _bands(prepared: Prepared, held_out: Same | None, unseen: bool, scale: FeatureScale) -> Bands:
+    weights = np.ones(len(prepared.problem.y))
+    for column in filter(None, (prepared.weight, prepared.exposure)):
+        weights = weights * column.values[prepared.problem.rows]
     return Bands.of(scale, weights if held_out is None else weights * (held_out.array == unseen))
 
 

@@ -7,12 +7,14 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLabel, QLineEdit, QSpinBox, QWidget
 
+from gbgui.core.defaults import usual_step
 from gbgui.core.errors import InputError
+from gbgui.core.losses import LOSSES
 from gbgui.document.classes import MOST_CLASSES, classes_of, usual_positive
 from gbgui.document.document import with_loss
 from gbgui.document.edits import SetSettings
 from gbgui.document.numbers import number_text
-from gbgui.document.settings import DECLARATIONS, steps_for
+from gbgui.document.settings import AUTO, DECLARATIONS, STEP_TITLES, steps_for
 from gbgui.ui.state import State
 from gbgui.ui.typed_number import typed_number
 from gbgui.ui.widgets import Choice, label, row, tooltip
@@ -57,26 +59,50 @@ class Field(QObject):
 
 
 class WholeField(Field):
-    """One below the lowest value stands for None."""
+    """One below the lowest value stands for None, or for the setting's one named choice."""
 
     def __init__(self, state: State, name: str, unsettable: bool = True) -> None:
         self._box = QSpinBox()
         super().__init__(state, name, self._box)
         assert self.declared.span
         self._unset = int(self.declared.span.low) - 1
-        unset_text = self.declared.unset if unsettable else ""
+        self._named = next(iter(self.declared.choices), None)
+        unset_text = (self._named or self.declared.unset) if unsettable else ""
         self._box.setRange(self._unset + (not unset_text), int(self.declared.span.high))
         self._box.setKeyboardTracking(False)
         self._box.setSpecialValueText(unset_text)
         self._box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
         self._box.valueChanged.connect(self._take)
 
+    @property
+    def _number(self) -> int:
+        return self.value if isinstance(self.value, int) else self._box.minimum()
+
     def display(self) -> None:
-        self._box.setValue(self._box.minimum() if self.value is None else self.value)
+        self._box.setValue(self._number)
 
     def _take(self, number: int) -> None:
-        if number != (self._box.minimum() if self.value is None else self.value):
-            self.enter(None if number == self._unset else number)
+        if number != self._number:
+            self.enter(self._named if number == self._unset else number)
+
+
+class MinLeafField(WholeField):
+    """Says what auto came to."""
+
+    def __init__(self, state: State, name: str) -> None:
+        super().__init__(state, name)
+        state.frame_changed.connect(self._name_auto)
+
+    def display(self) -> None:
+        super().display()
+        self._name_auto()
+
+    def _name_auto(self) -> None:
+        frame = self.state.frame
+        known = frame and self.value == frame.document.settings.min_leaf == AUTO
+        text = f"Auto: {frame.run.recipe.shape.min_leaf}" if frame and known else "Auto"
+        if text != self._box.specialValueText():  # Setting it would discard what is being typed.
+            self._box.setSpecialValueText(text)
 
 
 class NumberField(Field):
@@ -124,8 +150,9 @@ class ChoiceField(Field):
 
 class StepField(ChoiceField):
     def options(self) -> list[tuple[str, Any]]:
-        steps = steps_for(self.state.document.settings.loss)
-        return [(title, step) for title, step in super().options() if step in steps]
+        loss = self.state.document.settings.loss
+        titles = {AUTO: f"Auto: {STEP_TITLES[usual_step(LOSSES[loss])]}", **STEP_TITLES}
+        return [(titles[step], step) for step in steps_for(loss)]
 
 
 class PositiveField(ChoiceField):
@@ -161,7 +188,11 @@ class StartField(Field):
         self._number.display()
 
 
-_SPECIAL_FIELDS: dict[str, Callable[[State, str], Field]] = {"positive": PositiveField, "start": StartField}
+_SPECIAL_FIELDS: dict[str, Callable[[State, str], Field]] = {
+    "positive": PositiveField,
+    "start": StartField,
+    "min_leaf": MinLeafField,
+}
 
 
 def field_for(state: State, name: str) -> Field:

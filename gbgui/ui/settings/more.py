@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.core.losses import LOSSES
-from gbgui.document.document import Role
+from gbgui.document.document import Role, has_effect
 from gbgui.document.edits import SetSettings
 from gbgui.document.presets import PRESETS, Preset
 from gbgui.document.settings import DECLARATIONS, losses_reading
@@ -43,6 +43,7 @@ class MoreDialog(QDialog):
         grid.addLayout(row(self.form.problem, close), 1, 0, 1, 3)
         # The rows that do not apply have to be hidden before the dialog is sized.
         self.form.redraw()
+        self.presets.redraw()
         self.resize(self.sizeHint().width(), scaled(500))
         self.features.filter.setFocus()
 
@@ -75,7 +76,7 @@ class SettingsForm(View):
         self.exposure.display()
         self._rows.setRowVisible(self.exposure, LOSSES[loss].link == "log")
         for field in self._fields:
-            applies = loss in losses_reading(field.name)
+            applies = has_effect(self.state.document, field.name)
             self._rows.setRowVisible(field.widget, applies)
             if applies:
                 field.display()
@@ -87,6 +88,7 @@ class PresetList(View):
     def __init__(self, state: State) -> None:
         super().__init__(state, state.document_changed)
         self.buttons = {preset.title: button(preset.title) for preset in PRESETS}
+        self.notes = {preset.title: label(role="muted", wrap=True) for preset in PRESETS}
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 3, 0, 0)
         layout.addWidget(label("Follow a source", "title"))
@@ -94,16 +96,18 @@ class PresetList(View):
             choose = self.buttons[preset.title]
             choose.setCheckable(True)
             choose.setToolTip(tooltip(f"Change the settings to follow {preset.title}"))
-            choose.setAccessibleDescription(preset.difference)
             choose.clicked.connect(self._follow)
             layout.addWidget(choose)
-            layout.addWidget(label(preset.difference, "muted", wrap=True))
+            layout.addWidget(self.notes[preset.title])
             layout.addSpacing(6)
         layout.addStretch(1)
 
     def redraw(self) -> None:
         for preset in PRESETS:
             self.buttons[preset.title].setChecked(self._is_followed(preset))
+            note = preset.note(self.state.document.settings.loss)
+            self.notes[preset.title].setText(note)
+            self.buttons[preset.title].setAccessibleDescription(note)
 
     def _is_followed(self, preset: Preset) -> bool:
         return preset.applied_to(self.state.document.settings) == self.state.document.settings

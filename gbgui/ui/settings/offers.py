@@ -62,6 +62,7 @@ class Offers(QObject):
                 or (values != np.floor(values)).any()
             ):
                 return
+            # A document can hold 0s and 1s under squared error.
             if values.min() == 0 and values.max() == 1:
                 self._offer_loss(f"{target.name} is always 0 or 1.", "Use logistic loss", "logistic")
             elif values.min() == 0 or _COUNT_NAME.search(target.name):

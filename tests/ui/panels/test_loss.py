@@ -77,8 +77,8 @@ def test_the_legend_names_the_current_run_beside_the_pinned_ones(panel, change):
     change(min_leaf=2)
     assert legend(panel) == [
         "now: ν = 0.1, rows per leaf 2",
-        "pinned: ν = 0.5, rows per leaf 1",
-        "pinned: ν = 0.1, rows per leaf 1",
+        "pinned: ν = 0.5, rows per leaf auto",
+        "pinned: ν = 0.1, rows per leaf auto",
     ]
 
 

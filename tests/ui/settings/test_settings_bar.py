@@ -45,7 +45,7 @@ def test_the_bar_shows_the_settings_and_changes_none(bar, state):
     assert [control(bar, name).currentText() for name in ("target", "loss", "step", "tree_size")] == [
         "weight",
         "Squared",
-        "Line search",
+        "Auto: Line search",
         "Splits",
     ]
     assert (control(bar, "splits").value(), control(bar, "nu").text()) == (2, "0.5")
@@ -90,8 +90,24 @@ def test_depth_and_splits_take_turns(bar, state):
 def test_newton_is_offered_only_where_it_applies(bar, state):
     choose(control(bar, "step"), "Newton")
     choose(control(bar, "loss"), "Huber")
-    assert options(control(bar, "step")) == ["Line search", "Per leaf", "Fixed"]
+    assert options(control(bar, "step")) == ["Auto: Line search", "Line search", "Per leaf", "Fixed"]
     assert state.document.settings.step == "per-leaf"
+
+
+def test_the_window_shows_what_auto_came_to(bar, state, settle):
+    state.load(document_of(x=range(200), y=[0, 1] * 100))
+    settle(state)
+    least = control(bar.show_more(), "min_leaf")
+    assert (control(bar, "step").currentText(), least.text()) == ("Auto: Newton", "Auto: 8")
+    assert not control(bar.dialog, "many_levels").isVisible()
+    choose(control(bar, "step"), "Line search")
+    least.stepUp()
+    settle(state)
+    assert state.frame.stage.gamma > 1 and state.document.settings.min_leaf == 1
+    least.stepDown()
+    settle(state)
+    assert (state.document.settings.min_leaf, least.text()) == ("auto", "Auto: 8")
+    bar.dialog.close()
 
 
 def test_a_text_target_is_classified(bar, state, settle):
