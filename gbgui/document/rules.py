@@ -9,6 +9,7 @@ import numpy as np
 from gbgui.core.arrays import Floats
 from gbgui.core.trees.regions import Condition, conditions
 from gbgui.core.trees.tree import Split, Tree
+from gbgui.document.bidi import isolated
 from gbgui.document.classes import listed
 from gbgui.document.digits import relation, show_number
 from gbgui.document.table import Column, Kind
@@ -24,9 +25,9 @@ def split_text(split: Split, column: Column, most_levels: int | None = 4) -> str
     if split.threshold is not None:
         return _or_missing(_interval_text(column, -math.inf, split.threshold), missing)
     if not split.right_levels:
-        return f"{column.name} is present"
+        return f"{isolated(column.name)} is present"
     if not split.left_levels:
-        return f"{column.name} is missing"
+        return f"{isolated(column.name)} is missing"
     return _or_missing(_levels_text(column, split.left_levels, most_levels), missing)
 
 
@@ -72,7 +73,7 @@ def _neighbours(column: Column, threshold: float) -> tuple[float, float]:
 
 def _condition_text(condition: Condition, column: Column, most_levels: int | None) -> str:
     if not condition.present:
-        return f"{column.name} is missing"
+        return f"{isolated(column.name)} is missing"
     if condition.levels is None:
         return _or_missing(_interval_text(column, condition.low, condition.high), condition.missing)
     return _or_missing(_levels_text(column, condition.levels, most_levels), condition.missing)
@@ -80,16 +81,18 @@ def _condition_text(condition: Condition, column: Column, most_levels: int | Non
 
 def _interval_text(column: Column, low: float, high: float) -> str:
     if high == math.inf:
-        return f"{column.name} " + ("is present" if low == -math.inf else f"> {threshold_text(column, low)}")
-    upper = f"{column.name} ≤ {threshold_text(column, high)}"
+        return f"{isolated(column.name)} " + (
+            "is present" if low == -math.inf else f"> {threshold_text(column, low)}"
+        )
+    upper = f"{isolated(column.name)} ≤ {threshold_text(column, high)}"
     return upper if low == -math.inf else f"{threshold_text(column, low)} < {upper}"
 
 
 def _levels_text(column: Column, levels: Iterable[int], most_levels: int | None) -> str:
-    labels = sorted((column.levels[level] for level in levels), key=str.casefold)
+    labels = list(map(isolated, sorted((column.levels[level] for level in levels), key=str.casefold)))
     if len(labels) == 1:
-        return f"{column.name} is {labels[0]}"
-    return f"{column.name} in {{{listed(labels, most_levels)}}}"
+        return f"{isolated(column.name)} is {labels[0]}"
+    return f"{isolated(column.name)} in {{{listed(labels, most_levels)}}}"
 
 
 def _or_missing(text: str, missing: bool) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.split_search import FeatureCandidates
+from gbgui.document.bidi import isolated
 from gbgui.document.table import Kind
 from gbgui.ui.figures.axes import Axis, span_of
 from gbgui.ui.figures.dots import Dots, Shape
@@ -38,11 +39,11 @@ def feature_picture(options: Options, each: FeatureCandidates) -> Picture:
         finite = each.thresholds[np.isfinite(each.thresholds)]
         # Present against missing has no threshold, and stands beyond them all.
         x = np.minimum(each.thresholds, span_of(finite, margin=0.1)[1])
-        axis = Axis(f"threshold on {column.name}", span_of(x), dates=column.kind is Kind.DATE)
+        axis = Axis(f"threshold on {isolated(column.name)}", span_of(x), dates=column.kind is Kind.DATE)
     else:
         x = each.counts.astype(float)
         axis = Axis(
-            f"levels of {column.name} sent left, in order of their means",
+            f"levels of {isolated(column.name)} sent left, in order of their means",
             (0.5, float(x[-1]) + 0.5),
             whole=True,
         )
