@@ -57,7 +57,9 @@ class ModelPage(View):
         self._waterfall_card = Card("From F₀ to the prediction")
         self._bodies: dict[Card, QWidget] = {
             self._model_card: _column(self.working, self.strip, margin=0),
-            self._form_card: _column(self.result, self.form, self.score_button, margin=10),
+            self._form_card: _column(
+                self.result, self.form, self.score_button, self.scoring.extent, margin=10
+            ),
             self._waterfall_card: self.waterfall,
         }
         self._arrange()
@@ -70,6 +72,7 @@ class ModelPage(View):
         self.waterfall.clicked.connect(self._pick)
         self.path.opener.clicked.connect(self._open_stage)
         state.loaded.connect(self._start_afresh)
+        state.document_changed.connect(self.scoring.show_extent)
 
     def refresh(self) -> None:
         """A hidden page must not keep a replaced run in memory, or go on working for it."""
@@ -93,6 +96,7 @@ class ModelPage(View):
         follow = partial(_follow, frame, self._row, self.trace.row if self.trace else NewRow(None))
         self.state.tasks.start("", follow, self._take_trace, key=_TRACE)
         self.effects.show_frame(frame)
+        self.scoring.show_extent()
 
     def _arrange(self) -> None:
         for card, body in self._bodies.items():

@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from gbgui.document.digits import equation, show_number
+from gbgui.document.prediction_names import prediction_name
 from gbgui.document.table import Kind
 from gbgui.document.values import cell_text
 from gbgui.ui.model.dependence import unlinked_name
-from gbgui.ui.model.trace import Trace, prediction_name
+from gbgui.ui.model.trace import Trace
 from gbgui.ui.widgets import Hint, label, set_role
 
 

@@ -12,6 +12,7 @@ from gbgui.core.model import contributions
 from gbgui.core.run import Run
 from gbgui.core.stage import Stage
 from gbgui.core.trees.tree import Split
+from gbgui.document.bidi import isolated
 from gbgui.document.digits import relation, show_number, subscript
 from gbgui.document.fitting import Prepared
 from gbgui.document.labels import shortened
@@ -96,7 +97,10 @@ class Trace:
         if math.isnan(value):
             entry, seen = "blank", split.saw_missing
         elif column.kind is Kind.CATEGORY:
-            entry, seen = self.row.text(column).strip(), value in split.left_levels + split.right_levels
+            entry, seen = (
+                isolated(self.row.text(column).strip()),
+                value in split.left_levels + split.right_levels,
+            )
         else:
             entry, seen = _beside_threshold(column, value, split.threshold), True
         reason = "" if seen else ", which this node never saw, so it takes the heavier side"
@@ -121,11 +125,3 @@ def _beside_threshold(column: Column, value: float, threshold: float | None) -> 
 def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow) -> Trace:
     values = tuple(row.value(column) for column in prepared.columns)
     return Trace(prepared, run, row, values, row.exposure(prepared), *contributions(run, values, stages))
-
-
-def prediction_name(prepared: Prepared) -> str:
-    """What the prediction is of, in the table's own words."""
-    loss, target = prepared.recipe.loss, prepared.target.name
-    if loss.link == "logit":
-        return f"P({target} = {prepared.positive or 1})"
-    return f"{'expected' if loss.link == 'log' else 'predicted'} {target}"

@@ -17,6 +17,7 @@ from gbgui.ui.model.form import MOST_FIELDS
 from gbgui.ui.model.page import ModelPage
 from gbgui.ui.theme import Ink
 from tests.documents import document_of
+from tests.driving import change_settings, choose
 
 STUMP = {"depth": 1, "stages": 1, "nu": 1.0}
 
@@ -269,3 +270,29 @@ def test_scoring_rows_whose_labels_are_all_new_says_so(score, load, page):
     score("c,k\np,1\nq,2\n")
     assert "c: 2 rows have a label that the model has not seen" in page.findChild(QMessageBox).text()
     page.findChild(QMessageBox).close()
+
+
+def test_a_file_is_scored_with_the_whole_model_unless_the_stages_on_show_are_chosen(
+    score, load, page, state, settle
+):
+    load({"stages": 3, "nu": 0.5, "depth": 1}, x=[1, 2], y=[0, 16])
+    assert not page.scoring.extent.isVisible()
+    state.go(Position(1))
+    settle(state)
+    assert score("x,k\n2,a\n")[1][-1] == "15"
+    choose(page.scoring.extent, "with the 1 stage on show")
+    assert score("x,k\n2,a\n")[1][-1] == "12"
+
+
+def test_scoring_during_a_refit_uses_the_new_model(score, load, state):
+    load({"stages": 1, "nu": 1.0, "depth": 1}, x=[1, 2], y=[0, 16])
+    change_settings(state, stages=2, nu=0.5)
+    assert score("x,k\n2,a\n")[1][-1] == "14"
+
+
+def test_scoring_says_whose_probability_it_wrote(score, load, state):
+    load(STUMP, x=[1, 2, 3, 4], y=["churned", "churned", "retained", "retained"])
+    notices = []
+    state.noticed.connect(notices.append)
+    assert float(score("x,k\n4,a\n")[1][-1]) > 0.5
+    assert "the probability that y is retained" in notices[-1].text

@@ -1,0 +1,22 @@
+"""What a prediction is of, in the table's own words."""
+
+from gbgui.document.bidi import isolated
+from gbgui.document.fitting import Prepared
+
+
+def prediction_name(prepared: Prepared) -> str:
+    loss, target = prepared.recipe.loss, isolated(prepared.target.name)
+    if loss.link == "logit":
+        return f"P({target} = {_positive(prepared)})"
+    return f"{'expected' if loss.link == 'log' else 'predicted'} {target}"
+
+
+def probability_text(prepared: Prepared) -> str | None:
+    """None when the prediction is no probability."""
+    if prepared.recipe.loss.link != "logit":
+        return None
+    return f"the probability that {isolated(prepared.target.name)} is {_positive(prepared)}"
+
+
+def _positive(prepared: Prepared) -> str:
+    return isolated(prepared.positive or "1")
