@@ -9,18 +9,21 @@ from itertools import islice
 from pathlib import Path
 
 from gbgui.cli.flags import add_setting_flags, column_names, configure
-from gbgui.cli.run_summary import rose, run_lines, run_record
+from gbgui.cli.run_summary import changed_leaf_notes, rose, run_lines, run_record
 from gbgui.cli.table import add_reading_flags, reading_options
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.model import predict_scores, predictions
 from gbgui.core.run import Run
+from gbgui.document.bidi import isolated
 from gbgui.document.digits import counted, show_number
 from gbgui.document.document import Document, Role, new_document
 from gbgui.document.fitting import Prepared, encode_rows, notes_on_labels, prepare
-from gbgui.document.position import Position
+from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
+from gbgui.document.no_features import why_no_features
+from gbgui.document.prediction_names import probability_text
 from gbgui.document.table import Table
-from gbgui.document.usable import why_not_a_feature
+from gbgui.document.usable import why_not_a_feature, with_codes_as_categories
 from gbgui.formats.saved import is_document, load_document
 from gbgui.formats.stage_list import parse_stages, usual_stages
 from gbgui.formats.tables import Question, ReadOptions, read_table
@@ -48,8 +51,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    saved, position = load_document(args.file) if is_document(args.file) else (None, None)
-    document = _document(args, saved)
+    saved = load_document(args.file)[0] if is_document(args.file) else None
+    document, leaks = _document(args, saved)
     prepared = prepare(document)
     for reason, count in prepared.left_out.items():
         _note(f"{counted(count, 'row')} not fitted: {reason}.")
@@ -76,30 +79,25 @@ def run(args: argparse.Namespace) -> int:
             "Lower --nu, or change --step."
         )
 
+    for text in changed_leaf_notes(fitted):
+        _note(text)
+
     if encoded:
-        if position is not None and args.stages is None:
-            _note_saved_stage(position, len(fitted.stages))
+        if meaning := probability_text(prepared):
+            _note(f"The prediction is {meaning}.")
         _print_predictions(fitted, *encoded)
     elif args.report:
         _write_report(args, document, prepared, fitted)
     elif args.json:
-        print(json.dumps(run_record(document, prepared, fitted), ensure_ascii=False, allow_nan=False))
+        record = run_record(document, prepared, fitted, leaks)
+        print(json.dumps(record, ensure_ascii=False, allow_nan=False))
     else:
         sys.stdout.writelines(f"{line}\n" for line in run_lines(prepared, fitted))
     return 0
 
 
-def _note_saved_stage(position: Position, used: int) -> None:
-    shown = position.stage if position.finished else position.stage - 1
-    if shown < used:
-        _note(
-            f"Scored with all {counted(used, 'stage')}. The document was saved with {shown:,} finished: "
-            f"add --stages {shown} to score as the window does there."
-        )
-
-
-def _document(args: argparse.Namespace, saved: Document | None) -> Document:
-    opened = saved or new_document(_read(args.file, reading_options(args)))
+def _document(args: argparse.Namespace, saved: Document | None) -> tuple[Document, list[Leak]]:
+    opened = saved or _new_document(args)
     document = configure(args, opened)
     if document.roles.target is None:
         raise InputError(
@@ -109,10 +107,25 @@ def _document(args: argparse.Namespace, saved: Document | None) -> Document:
         # The window preselects one of several classes, in plain view. Here the user must name it.
         document = replace(document, settings=replace(document.settings, positive=None))
     if saved is None and args.features is None:
+        if cause := why_no_features(document):
+            raise InputError(f'{cause} Name one in --features to use it, or give --features "" for F₀ alone.')
         for column in document.table.columns:
             if document.roles.of(column.id) is Role.IGNORED and (reason := why_not_a_feature(column)):
-                _note(f"{column.name} is not a feature ({reason}). Name it in --features to use it.")
-    return document
+                _note(
+                    f"{isolated(column.name)} is not a feature ({reason}). Name it in --features to use it."
+                )
+    leaks = find_leaks(document)
+    # Features that the user named, or saved with this target, are the user's choice.
+    leave_out = args.features is None and document.roles.target != opened.roles.target
+    for leak in leaks:
+        outcome = "It is not a feature. Name it in --features to use it." if leave_out else "It is kept."
+        _note(f"{leaks_heading(document, [leak])}: it {leak.reason}. {outcome}")
+    return without_leaks(document, leaks) if leave_out else document, leaks
+
+
+def _new_document(args: argparse.Namespace) -> Document:
+    options = reading_options(args)
+    return new_document(with_codes_as_categories(_read(args.file, options), dict(options.types)))
 
 
 def _read_new_rows(args: argparse.Namespace, like: Table) -> Table:

@@ -1,17 +1,21 @@
 """A finished run as text and as JSON."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from gbgui.cli.leaf_conditions import leaf_conditions
 from gbgui.core.line_search import Outcome
+from gbgui.core.recipe import LeafOverride
 from gbgui.core.run import Run
 from gbgui.core.stage import Stage
+from gbgui.document.bidi import isolated
 from gbgui.document.classes import listed
 from gbgui.document.digits import counted, equation, leaf_name, show_number
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared
+from gbgui.document.leaks import Leak
 from gbgui.document.rules import rule_text
 
 _DIGITS = 6
@@ -26,7 +30,7 @@ class _Leaf:
     update: float | None
 
 
-def run_record(document: Document, prepared: Prepared, run: Run) -> dict[str, Any]:
+def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence[Leak]) -> dict[str, Any]:
     return {
         "target": prepared.target.name,
         "features": [column.name for column in prepared.columns],
@@ -38,6 +42,14 @@ def run_record(document: Document, prepared: Prepared, run: Run) -> dict[str, An
         "rows": run.fitted_rows,
         "held_out_rows": len(prepared.problem.rows) - run.fitted_rows,
         "left_out": prepared.left_out,
+        "leaks": [
+            {"feature": leak.column.name, "reason": leak.reason, "kept": leak.column in prepared.columns}
+            for leak in leaks
+        ],
+        "changed_leaves": [
+            {"stage": edit.stage, "leaf": edit.leaf, "h": edit.h, "used": _why_unused(edit, run) is None}
+            for edit in run.recipe.overrides
+        ],
         "f0": run.f0,
         "loss0": _finite(run.loss0),
         "held_out_loss0": _finite(run.held_out_loss0),
@@ -47,7 +59,14 @@ def run_record(document: Document, prepared: Prepared, run: Run) -> dict[str, An
                 "loss": _finite(stage.loss),
                 "held_out_loss": _finite(stage.held_out_loss),
                 "outcome": stage.outcome.value,
-                "leaves": [vars(leaf) for leaf in _leaves(stage, prepared, most_levels=None)],
+                "leaves": [
+                    vars(leaf) | {"conditions": conditions}
+                    for leaf, conditions in zip(
+                        _leaves(stage, prepared, most_levels=None),
+                        leaf_conditions(stage.tree, prepared.columns),
+                        strict=True,
+                    )
+                ],
             }
             for stage in run.stages
         ],
@@ -55,8 +74,10 @@ def run_record(document: Document, prepared: Prepared, run: Run) -> dict[str, An
 
 
 def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
-    target = prepared.target.name + (f" = {prepared.positive}" if prepared.positive else "")
-    features = listed([column.name for column in prepared.columns]) or "no features"
+    target = isolated(prepared.target.name) + (
+        f" = {isolated(prepared.positive)}" if prepared.positive else ""
+    )
+    features = listed([isolated(column.name) for column in prepared.columns]) or "no features"
     yield f"{target} from {features}"
     yield (
         f"{counted(run.fitted_rows, 'row')}, {run.loss.name} loss, {run.recipe.step} step, "
@@ -77,6 +98,26 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
                 "–" if x is None else show_number(x, _DIGITS) for x in (leaf.h, leaf.gamma, leaf.update)
             )
             yield _columns(leaf_name(number), f"{leaf.rows:,}", *values, leaf.rule)
+
+
+def changed_leaf_notes(run: Run) -> Iterator[str]:
+    """What became of each leaf value that the user changed in a saved document."""
+    for edit in run.recipe.overrides:
+        value = equation("h", edit.h, _DIGITS)
+        change = f"Stage {edit.stage:,}, {leaf_name(edit.leaf)}: {value}, changed by hand,"
+        if cause := _why_unused(edit, run):
+            yield f"{change} is not used: {cause}."
+        else:
+            mean = float(run.stages[edit.stage - 1].tree.means[edit.leaf])
+            yield f"{change} is used in place of the leaf's mean, {show_number(mean, _DIGITS)}."
+
+
+def _why_unused(edit: LeafOverride, run: Run) -> str | None:
+    if not 0 < edit.stage <= len(run.stages):
+        return f"the run ends at stage {len(run.stages):,}"
+    if edit in run.stale_overrides:
+        return "the tree has changed"
+    return f"the {run.recipe.step} step uses only the tree's regions" if run.recipe.step.by_leaf else None
 
 
 def rose(before: float, after: float) -> bool:

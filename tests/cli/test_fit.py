@@ -48,6 +48,7 @@ def test_json_gives_the_published_rent_run(fit):
     assert (status, run["rows"], run["f0"], run["loss0"]) == (0, 5, 1418, pytest.approx(236_440))
     first = run["stages"][0]
     assert (first["gamma"], first["outcome"]) == (pytest.approx(1), "step")
+    assert [leaf.pop("conditions")[0]["at_most"] for leaf in first["leaves"]] == [925, None]
     assert first["leaves"] == [
         pytest.approx({"rule": "sqfeet ≤ 925", "rows": 4, "h": -145.5, "gamma": 1, "update": -145.5}),
         pytest.approx({"rule": "sqfeet > 925", "rows": 1, "h": 582, "gamma": 1, "update": 582}),
@@ -200,13 +201,15 @@ def test_each_flag_offered_for_new_rows_settles_them(fit):
     assert [len(predictions(fit(table, *ONE_TREE, *flag, rows=rows)[1])) for flag in offered] == [2, 1]
 
 
-def test_scoring_a_document_says_when_it_was_saved_at_another_stage(tmp_path, capsys):
+def test_a_document_scores_with_all_its_stages_wherever_it_was_saved(tmp_path, capsys):
     document, saved, rows = EXAMPLES[0].load(), tmp_path / "a.gbgui", tmp_path / "rows.csv"
-    save_document(saved, document, Position(2))
     write_csv(document.table, rows)
-    for flags in ([], ["--stages", "2"]):
-        assert main(["fit", str(saved), "--predict", str(rows), *flags]) == 0
-        assert ("add --stages 2" in capsys.readouterr().err) == (not flags)
+    results = []
+    for stage in (2, document.settings.stages):
+        save_document(saved, document, Position(stage))
+        assert main(["fit", str(saved), "--predict", str(rows)]) == 0
+        results.append(capsys.readouterr())
+    assert results[0] == results[1]
 
 
 def test_a_step_that_raises_the_loss_is_reported(fit):

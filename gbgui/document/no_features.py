@@ -1,0 +1,18 @@
+"""Why a table has no feature to predict from."""
+
+from gbgui.document.bidi import isolated
+from gbgui.document.classes import listed
+from gbgui.document.document import Document, Role
+from gbgui.document.usable import why_not_a_feature
+
+
+def why_no_features(document: Document) -> str | None:
+    """A message, if the document has no feature and that is none of the user's doing."""
+    if document.roles.features or document.roles.target is None:
+        return None
+    ignored = [column for column in document.table.columns if document.roles.of(column.id) is Role.IGNORED]
+    if not ignored or not all(map(why_not_a_feature, ignored)):
+        return None
+    reasons = [f"{isolated(column.name)} ({why_not_a_feature(column)})" for column in ignored]
+    target = isolated(document.table.column(document.roles.target).name)
+    return f"No column is left to predict {target} from. Left out: {listed(reasons, 60)}."
