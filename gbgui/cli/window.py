@@ -20,4 +20,10 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"There is no file or command called {args.file}. Check the name, or see --help.")
     from gbgui.ui.app import run_window
 
-    return run_window(args.file, reading_options(args), partial(configure, args), args.target is None)
+    return run_window(
+        args.file,
+        reading_options(args),
+        partial(configure, args),
+        ask_target=args.target is None,
+        ask_leaks=args.features is None,
+    )

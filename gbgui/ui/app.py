@@ -64,7 +64,11 @@ def make_application() -> QApplication:
 
 
 def run_window(
-    path: Path | None, options: ReadOptions, configure: Callable[[Document], Document], ask_target: bool
+    path: Path | None,
+    options: ReadOptions,
+    configure: Callable[[Document], Document],
+    ask_target: bool,
+    ask_leaks: bool,
 ) -> int:
     example = EXAMPLES[0].load()
     document = example if path else configure(example)
@@ -78,7 +82,9 @@ def run_window(
         window.layouts.show_window()
         start = window.files.offer_recovery
         if path:
-            start = partial(start, partial(window.files.open_path, path, options, configure, ask_target))
+            start = partial(
+                start, partial(window.files.open_path, path, options, configure, ask_target, ask_leaks)
+            )
         QTimer.singleShot(0, window, start)
         QTimer.singleShot(0 if path else 400, window, lambda: _load_the_rest(window))
         status = app.exec()

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.document.document import Document, blank_document
+from gbgui.document.leaks import Leak, find_leaks, without_leaks
 from gbgui.document.position import Position
 from gbgui.formats.examples import EXAMPLES
 from gbgui.formats.saved import SUFFIX, is_document, load_document
@@ -24,6 +25,7 @@ from gbgui.ui.files.prompts import Button
 from gbgui.ui.files.recent import RecentMenu, remember_file
 from gbgui.ui.files.recovery import Copy, claim_abandoned
 from gbgui.ui.files.saving import Saving
+from gbgui.ui.settings.target import ask_about_leaks
 from gbgui.ui.state import State
 from gbgui.ui.tasks import Task
 from gbgui.ui.widgets import action, show_message
@@ -63,18 +65,33 @@ class FileActions(QObject):
         options: ReadOptions | None = None,
         configure: Configure = lambda document: document,
         ask_target: bool = True,
+        ask_leaks: bool = True,
     ) -> None:
-        """`configure` applies the command line's flags to whatever is opened."""
+        """`configure` applies the command line's flags to whatever is opened.
+
+        `ask_leaks` is false when the flags name the features, which are then the user's own choice.
+        """
         origin = Origin(path.name, path.absolute(), stamp=file_stamp(path))
         if not is_document(path):
-            self._import(Import(path, options or ReadOptions(), configure), origin, ask_target)
+            self._import(Import(path, options or ReadOptions(), configure, ask_leaks), origin, ask_target)
             return
 
-        def load(task: Task) -> tuple[Document, Position]:
-            document, position = load_document(path, task.report)
-            return configure(document), position
+        def load(task: Task) -> tuple[Document, Position, list[Leak]]:
+            saved, position = load_document(path, task.report)
+            document = configure(saved)
+            is_new_target = document.roles.target != saved.roles.target
+            return (
+                document,
+                position,
+                find_leaks(document, task.report) if ask_leaks and is_new_target else [],
+            )
 
-        self._start(origin, load, lambda loaded: self._install(origin, *loaded))
+        def arrive(loaded: tuple[Document, Position, list[Leak]]) -> None:
+            document, position, leaks = loaded
+            if self._install(origin, without_leaks(document, leaks), position):
+                ask_about_leaks(self._window, self._state, leaks)
+
+        self._start(origin, load, arrive)
 
     def replace(self, document: Document, title: str) -> bool:
         """Opens an example. False if the user would rather keep their unsaved edits."""
@@ -138,10 +155,14 @@ class FileActions(QObject):
 
     def _import(self, job: Import, origin: Origin, ask_target: bool) -> None:
         def arrive(outcome: Proposal | Question) -> None:
-            if ask_target or isinstance(outcome, Question) or outcome.objection:
+            if ask_target or isinstance(outcome, Question) or outcome.needs_the_user:
                 ImportDialog(self._window, self._state.tasks, job, origin.title, outcome, install).open()
-            elif install(outcome.document) and outcome.reading.notes:
-                self._state.notify(" ".join(outcome.reading.notes))
+                return
+            leaks = outcome.leaks.get(outcome.document.roles.target, [])
+            if install(without_leaks(outcome.document, leaks)):
+                if outcome.reading.notes:
+                    self._state.notify(" ".join(outcome.reading.notes))
+                ask_about_leaks(self._window, self._state, leaks)
 
         install = partial(self._install, origin)
         self._start(origin, job.read, arrive)

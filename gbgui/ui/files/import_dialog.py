@@ -5,18 +5,20 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFrame, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.document.digits import counted
 from gbgui.document.document import Document, Role
 from gbgui.document.labels import shortened
+from gbgui.document.leaks import Leak, leaks_heading, may_leak, without_leaks
 from gbgui.document.table import Kind
 from gbgui.formats.tables import Question, ReadOptions
 from gbgui.ui.files.importing import Import, Proposal, plan_text
 from gbgui.ui.files.options_form import OptionsForm
 from gbgui.ui.files.preview import Preview
 from gbgui.ui.files.waiting import TaskProgress
+from gbgui.ui.settings.target import KEEPING_ADVICE, pronoun
 from gbgui.ui.tasks import Task, Tasks
 from gbgui.ui.theme import scaled
 from gbgui.ui.widgets import Choice, Hint, button, label, menu_text, row, set_role
@@ -41,6 +43,9 @@ class ImportDialog(QDialog):
         self._tasks, self._job, self._title, self._install = tasks, job, title, install
         self._first_options, self._outcome = job.options, outcome
         self._roles: dict[str, Role] = {}
+        self._leaks: list[Leak] = []
+        self._kept: set[tuple[str, str]] = set()
+        """The names of a target, and of a feature that the user keeps though it gives that target away."""
         self._task: Task | None = None
         self.document: Document | None = None
         self.setWindowTitle(f"Open {title}")
@@ -64,6 +69,10 @@ class ImportDialog(QDialog):
         self.target, self.plan = Choice("Column to predict", widest=320), label(role="muted", wrap=True)
         self.target.setStyleSheet("QComboBox { font-weight: bold; }")
         self.answers = [QPushButton(autoDefault=False) for _ in range(_MOST_ANSWERS)]
+        self.leak_text, self.keep = label(wrap=True), QPushButton(autoDefault=False)
+        self._leak_row = QWidget()
+        self._leak_row.setLayout(row(self.leak_text, self.keep, spacing=16))
+        self.leak_text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.preview, self.form = Preview(), OptionsForm()
         self.notes = label(role="muted", wrap=True)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -95,6 +104,8 @@ class ImportDialog(QDialog):
         layout.addWidget(self.problem)
         layout.addLayout(asking)
         layout.addWidget(self.preview, 1)
+        # Below the preview, so that its columns do not move from under a click.
+        layout.addWidget(self._leak_row)
         layout.addWidget(self._notes_area)
         layout.addWidget(self.form)
         layout.addLayout(row(self.more, self.start_again, None, self._progress, 8, self.cancel, self.confirm))
@@ -105,6 +116,7 @@ class ImportDialog(QDialog):
         self.target.chosen.connect(self._choose_target)
         self.preview.role_chosen.connect(self._set_role)
         self.preview.kind_chosen.connect(self._set_kind)
+        self.keep.clicked.connect(self._keep_leaks)
         self.form.changed.connect(self._set_option)
         self.more.toggled.connect(self.form.setVisible)
         self.start_again.clicked.connect(self._start_again)
@@ -123,8 +135,14 @@ class ImportDialog(QDialog):
         shared = role in (Role.FEATURE, Role.IGNORED)
         others = {other: held for other, held in self._roles.items() if shared or held is not role}
         self._roles = others | {name: role}
-        if self.document and isinstance(self._outcome, Proposal):
-            self._show_roles(self._outcome)
+        if role is Role.FEATURE:
+            self._kept.add((self.target.value, name))
+        self._show_roles()
+
+    def _keep_leaks(self) -> None:
+        self._kept.update((self.target.value, leak.column.name) for leak in self._leaks)
+        self._show_roles()
+        self.confirm.setFocus()
 
     def _set_kind(self, name: str, kind: Kind) -> None:
         if kind is not Kind.NUMBER and self._roles.get(name) in (Role.WEIGHT, Role.EXPOSURE):
@@ -145,12 +163,12 @@ class ImportDialog(QDialog):
             self._read(self._job.options.updated(self._outcome.answers[number].changes))
 
     def _start_again(self) -> None:
-        self._roles = {}
+        self._roles, self._kept = {}, set()
         self._read(self._first_options)
 
     def _read(self, options: ReadOptions) -> None:
         self._job, self.document = replace(self._job, options=options), None
-        for control in (self.confirm, self.target, self.preview, *self.answers):
+        for control in (self.confirm, self.target, self.preview, self._leak_row, *self.answers):
             control.setEnabled(False)
         self._task = self._tasks.start("", self._job.read, self._show, self._show_failure, key=self)
         self._follow_reading()
@@ -170,25 +188,49 @@ class ImportDialog(QDialog):
         size = f"{counted(len(reading.table), 'row')} · {counted(len(reading.table.columns), 'column')}"
         self.facts.set_text(f"{shortened(self._title, 50)} · {size}")
         self.form.show_options(self._job.options, reading.options, reading.sheets)
-        self._show_roles(outcome)
-        for control in (self.target, self.plan, self.confirm):
+        for control in (self.target, self.plan, self._leak_row):
             control.setEnabled(True)
-            control.show()
+        self.target.show()
+        self.plan.show()
+        self._show_roles()
         self.target.setFocus()
         if len(reading.sheets) > 1:
             self.more.setChecked(True)
         QTimer.singleShot(0, self, self._reveal_target)
 
-    def _show_roles(self, proposal: Proposal) -> None:
-        self.document = document = proposal.with_roles(self._roles)
+    def _show_roles(self, checked: None = None) -> None:
+        if not isinstance(proposal := self._outcome, Proposal):
+            return
+        document = proposal.with_roles(self._roles)
         table, target = document.table, document.roles.target
         names = [(shortened(column.name, 80), column.name) for column in table.columns]
         if target is None:
             self.target.offer([("Choose…", ""), *names], "")
         else:
             self.target.offer(names, table.column(target).name)
+        self._leaks = [
+            leak
+            for leak in proposal.leaks.get(target, ())
+            if leak.column.id in document.roles.features
+            and (self.target.value, leak.column.name) not in self._kept
+        ]
+        document = without_leaks(document, self._leaks)
         self.plan.setText(plan_text(document))
-        self.preview.contents.show_document(document)
+        self.preview.contents.show_document(document, [leak.column for leak in self._leaks])
+        self._show_leaks(document)
+        is_checked = target in proposal.leaks or not may_leak(document)
+        self.document = document if is_checked else None
+        self.confirm.setEnabled(is_checked)
+        if not is_checked:
+            self._task = self._tasks.start("", partial(proposal.check, target), self._show_roles, key=self)
+
+    def _show_leaks(self, document: Document) -> None:
+        self._leak_row.setVisible(bool(self._leaks))
+        if self._leaks:
+            heading, reasons = leaks_heading(document, self._leaks), "; ".join(map(str, self._leaks[:2]))
+            outcome = "it is" if len(self._leaks) == 1 else "they are"
+            self.leak_text.setText(f"{heading}, so {outcome} left out: {reasons}. {KEEPING_ADVICE}")
+            self.keep.setText(f"Keep {pronoun(self._leaks)}")
 
     def _reveal_target(self) -> None:
         names = [column.name for column in self.preview.contents.columns]
@@ -228,5 +270,5 @@ class ImportDialog(QDialog):
         self.start_again.setVisible(self._job.options != self._first_options)
         self.preview.setEnabled(True)
         self.confirm.setEnabled(False)
-        for control in (self.target, self.plan, *self.answers):
+        for control in (self.target, self.plan, self._leak_row, *self.answers):
             control.hide()

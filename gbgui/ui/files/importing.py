@@ -7,10 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from gbgui.core.errors import InputError
+from gbgui.document.bidi import isolated
 from gbgui.document.digits import counted
 from gbgui.document.document import Document, Role, assign_role, new_document, suggested_target
 from gbgui.document.labels import shortened
+from gbgui.document.leaks import Leak, find_leaks
+from gbgui.document.no_features import why_no_features
 from gbgui.document.table import Kind
+from gbgui.document.usable import with_codes_as_categories
 from gbgui.formats.tables import Pasted, Question, Reading, ReadOptions, read_table
 from gbgui.ui.tasks import Task
 
@@ -24,6 +28,16 @@ class Proposal:
     reading: Reading
     document: Document
     objection: str = ""
+    leaks: dict[int | None, list[Leak]] = field(default_factory=dict)
+    """By target, for those that have been checked."""
+
+    @property
+    def needs_the_user(self) -> bool:
+        return bool(self.objection or why_no_features(self.document))
+
+    def check(self, target: int | None, task: Task) -> None:
+        document = self.document if target is None else assign_role(self.document, target, Role.TARGET)
+        self.leaks[target] = find_leaks(document, task.report)
 
     def with_roles(self, roles: Mapping[str, Role]) -> Document:
         """With the roles chosen, by column name, and a suggested target if none was."""
@@ -46,6 +60,7 @@ class Import:
     source: Path | Pasted
     options: ReadOptions = field(default_factory=ReadOptions)
     configure: Configure = lambda document: document
+    ask_leaks: bool = True
 
     def read(self, task: Task) -> Proposal | Question:
         try:
@@ -54,11 +69,17 @@ class Import:
             # Its traceback would keep the whole file in memory while the user thinks.
             question.__context__ = None
             return question.with_traceback(None)
-        document = new_document(reading.table)
+        document = new_document(with_codes_as_categories(reading.table, dict(self.options.types)))
         try:
-            return Proposal(reading, self.configure(document))
+            proposal = Proposal(reading, self.configure(document))
         except InputError as error:
-            return Proposal(reading, document, str(error))
+            proposal = Proposal(reading, document, str(error))
+        target = proposal.with_roles({}).roles.target
+        if self.ask_leaks:
+            proposal.check(target, task)
+        else:
+            proposal.leaks[target] = []
+        return proposal
 
 
 def plan_text(document: Document) -> str:
@@ -66,10 +87,12 @@ def plan_text(document: Document) -> str:
     roles, settings = document.roles, document.settings
     if roles.target is None:
         return "No column varies, so there is nothing to predict yet."
+    if cause := why_no_features(document):
+        return f"{cause} To use one, click the role under its name."
     target = document.table.column(roles.target)
     text = f"from {counted(len(roles.features), 'feature')}"
     if settings.positive is not None:
-        text += f": the chance of {shortened(settings.positive)} against the rest"
+        text += f": the chance of {isolated(shortened(settings.positive))} against the rest"
     elif target.kind is Kind.CATEGORY:
         text += ", as a probability"
     if document.exposure_in_use is not None:

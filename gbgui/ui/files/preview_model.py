@@ -1,6 +1,6 @@
 """What the import dialog previews: columns under their types and roles, or the raw rows around a question."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,9 +57,11 @@ class PreviewModel(QAbstractTableModel):
         self._row_names: list[str] = []
         self._lit_row: int | None = None
 
-    def show_document(self, document: Document) -> None:
+    def show_document(self, document: Document, leaking: Collection[Column] = ()) -> None:
         table = document.table
-        headings = [_heading(column, document.roles.of(column.id)) for column in table.columns]
+        headings = [
+            _heading(column, document.roles.of(column.id), column in leaking) for column in table.columns
+        ]
         if table.columns is self.columns:
             # A reset would lose the scroll position and the keyboard's place.
             self.headings = headings
@@ -115,6 +117,6 @@ class PreviewModel(QAbstractTableModel):
         return tooltip(text) if role == _Data.ToolTipRole else text
 
 
-def _heading(column: Column, role: Role) -> Heading:
-    reason = why_not_a_feature(column) if role is Role.IGNORED else None
+def _heading(column: Column, role: Role, leaks: bool) -> Heading:
+    reason = ("leak" if leaks else why_not_a_feature(column)) if role is Role.IGNORED else None
     return Heading(column.name, column.kind, f"ignored: {reason}" if reason else role, role)

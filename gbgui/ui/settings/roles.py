@@ -11,6 +11,7 @@ from gbgui.document.editing import change_role
 from gbgui.document.edits import SetRoles
 from gbgui.document.table import Column, Kind
 from gbgui.document.usable import why_not_a_feature
+from gbgui.ui.settings.target import choose_target
 from gbgui.ui.state import State
 from gbgui.ui.view import View
 from gbgui.ui.widgets import Choice, Hint, button, label, row, tooltip
@@ -52,7 +53,13 @@ class RoleChoice(Choice):
         if column_id is None and held is not None:
             usable = why_not_a_feature(document.table.column(held)) is None
             self._state.apply(change_role(document, [held], Role.FEATURE if usable else Role.IGNORED))
-        elif column_id is not None and column_id != held:
+        elif column_id is None or column_id == held:
+            return
+        elif self._role is Role.TARGET:
+            # A check that is cancelled leaves the target as it was.
+            self.display()
+            choose_target(self, self._state, column_id)
+        else:
             self._state.apply(change_role(document, [column_id], self._role))
 
 

@@ -10,6 +10,7 @@ from gbgui.document import editing
 from gbgui.document.document import Role
 from gbgui.document.edits import DeleteColumns, DeleteRows
 from gbgui.document.table import Column, Kind
+from gbgui.ui.settings.target import choose_target
 from gbgui.ui.sheet.name_editor import NameEditor
 from gbgui.ui.sheet.rows import sorted_rows
 from gbgui.ui.sheet.sheet import Sheet
@@ -97,7 +98,10 @@ class ColumnCommands(QObject):
 
     def set_role(self, role: Role, checked: bool = True) -> None:
         document = self._state.document
-        if ids := [column.id for column in self.selected() if document.roles.of(column.id) is not role]:
+        ids = [column.id for column in self.selected() if document.roles.of(column.id) is not role]
+        if ids and role is Role.TARGET:
+            choose_target(self._sheet, self._state, ids[-1])
+        elif ids:
             attempt(self._state, partial(editing.change_role, document, ids, role))
 
     def set_kind(self, kind: Kind, checked: bool = True) -> None:
