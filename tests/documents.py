@@ -46,4 +46,5 @@ def snapshot(document):
         document.settings,
         document.leaf_edits,
         document.lab,
+        [(pin.settings, pin.roles, pin.training.tobytes(), pin.unseen.tobytes()) for pin in document.pins],
     )

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from gbgui.core.arrays import Bools, Ints
+from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.core.losses import LOSSES
 from gbgui.core.recipe import FEW_LEVELS, LeafOverride
 from gbgui.core.step_rules import StepRule
@@ -54,6 +54,38 @@ class Lab:
 
 
 @dataclass(frozen=True, eq=False)
+class Pin:
+    """A run's mean loss from stage 0 on, on training rows and, unless `unseen` is empty, on unseen ones.
+
+    The curves are kept as numbers, since the table may have been edited since. So may the columns of `roles`
+    have been deleted. `settings.positive` names the class that counted as 1.
+    """
+
+    settings: Settings
+    roles: Roles
+    training: Floats
+    unseen: Floats
+
+    @property
+    def measure(self) -> dict[str, object]:
+        """What the curves measure, part by part. Runs can share an axis only where all of it agrees."""
+        settings, roles, loss = self.settings, self.roles, LOSSES[self.settings.loss]
+        return {
+            "target": roles.target,
+            "loss": (loss.name, *(getattr(settings, name) for name in loss.parameters)),
+            "positive class": settings.positive,
+            "weight": roles.weight,
+            "exposure": roles.exposure if loss.link == "log" else None,
+            "hold-out": (settings.holdout, settings.seed) if settings.holdout else None,
+        }
+
+    def repeats(self, other: "Pin") -> bool:
+        return (self.settings, self.roles) == (other.settings, other.roles) and np.array_equal(
+            self.training, other.training, equal_nan=True
+        )
+
+
+@dataclass(frozen=True, eq=False)
 class Document:
     """`left_out` holds the sorted ids of the rows that the user has taken out of the fit."""
 
@@ -63,6 +95,7 @@ class Document:
     left_out: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     leaf_edits: tuple[LeafOverride, ...] = ()
     lab: Lab = field(default_factory=Lab)
+    pins: tuple[Pin, ...] = ()
 
     @property
     def exposure_in_use(self) -> int | None:

@@ -4,19 +4,22 @@ Every key is spelled out here, so that renaming a field in the program cannot ch
 """
 
 import json
+import math
+import sys
 import zipfile
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.recipe import LeafOverride
-from gbgui.document.document import Document, Lab, Roles
+from gbgui.document.document import Document, Lab, Pin, Roles
 from gbgui.document.limits import MAX_MAGNITUDE
+from gbgui.document.pins import MOST_PINS
 from gbgui.document.position import Phase, Position
-from gbgui.document.settings import Settings
-from gbgui.document.table import Table
+from gbgui.document.settings import MAX_STAGES, Settings
 from gbgui.formats.archives import ZIP_ERRORS
 from gbgui.formats.atomic import open_to_read, write_atomically
 from gbgui.formats.progress import Progress, unreported
@@ -72,24 +75,20 @@ def is_document(path: Path) -> bool:
 def save_document(
     path: Path, document: Document, position: Position, progress: Progress = unreported
 ) -> None:
-    roles, lab = document.roles, document.lab
+    lab = document.lab
     with write_atomically(path) as file, zipfile.ZipFile(file, "w") as archive:
         index = {
             "format": "gbgui",
             "version": VERSION,
             "table": save_table(archive, document.table, progress),
-            "roles": {
-                "target": roles.target,
-                "features": roles.features,
-                "weight": roles.weight,
-                "exposure": roles.exposure,
-            },
-            "settings": {key: getattr(document.settings, name) for name, key in SETTING_KEYS.items()},
+            "roles": _roles_entry(document.roles),
+            "settings": _settings_entry(document.settings),
             "leaf-values": [
                 {"stage": edit.stage, "tree": edit.tree, "leaf": edit.leaf, "h": edit.h}
                 for edit in document.leaf_edits
             ],
             "lab": {"r": lab.r, "h": lab.h, "leaves": lab.leaves, "nu": lab.nu},
+            "pins": [_pin_entry(pin) for pin in document.pins],
             "position": {
                 "stage": position.stage,
                 "phase": next(key for key, phase in _PHASES.items() if phase is position.phase),
@@ -97,6 +96,33 @@ def save_document(
         }
         save_integers(archive, "left-out.i64", document.left_out)
         archive.writestr(member(_INDEX), json.dumps(index, indent=1, default=np.generic.item))
+
+
+def _roles_entry(roles: Roles) -> dict[str, Any]:
+    return {
+        "target": roles.target,
+        "features": roles.features,
+        "weight": roles.weight,
+        "exposure": roles.exposure,
+    }
+
+
+def _settings_entry(settings: Settings) -> dict[str, Any]:
+    return {key: getattr(settings, name) for name, key in SETTING_KEYS.items()}
+
+
+def _pin_entry(pin: Pin) -> dict[str, Any]:
+    # JSON has no number for a loss that overflowed.
+    training, unseen = (
+        [loss if math.isfinite(loss) else None for loss in curve.tolist()]
+        for curve in (pin.training, pin.unseen)
+    )
+    return {
+        "roles": _roles_entry(pin.roles),
+        "settings": _settings_entry(pin.settings),
+        "training": training,
+        "unseen": unseen,
+    }
 
 
 def load_document(path: Path, progress: Progress = unreported) -> tuple[Document, Position]:
@@ -135,15 +161,19 @@ def _document(archive: zipfile.ZipFile, index: dict[str, Any], progress: Progres
     left_out = load_integers(archive, "left-out.i64")
     if (np.diff(left_out) <= 0).any():
         raise Damage("the rows left out are not in order")
+    pins = checked(index.get("pins", []), list)
+    if len(pins) > MOST_PINS:
+        raise Damage(f"it has more than {MOST_PINS} pinned runs")
     return Document(
         table=table,
-        roles=_roles(checked(index.get("roles", {}), dict), table),
+        roles=_roles(checked(index.get("roles", {}), dict), {column.id for column in table.columns}),
         settings=settings,
         left_out=left_out,
         leaf_edits=tuple(
             _leaf_value(checked(each, dict)) for each in checked(index.get("leaf-values", []), list)
         ),
         lab=_lab(checked(index.get("lab", {}), dict)),
+        pins=tuple(_pin(checked(each, dict)) for each in pins),
     )
 
 
@@ -157,13 +187,14 @@ def _settings(saved: dict[str, Any]) -> Settings:
         raise Damage(str(error).rstrip(".")) from error
 
 
-def _roles(saved: dict[str, Any], table: Table) -> Roles:
+def _roles(saved: dict[str, Any], column_ids: set[int] | None = None) -> Roles:
+    """A pinned run gives no `column_ids`, since its columns may have been deleted."""
     target, weight, exposure = (saved.get(key) for key in ("target", "weight", "exposure"))
     features = tuple(checked(saved.get("features", []), list))
     held = [
         checked(id, int) for id in (*(id for id in (target, weight, exposure) if id is not None), *features)
     ]
-    if len({column.id for column in table.columns}.intersection(held)) != len(held):
+    if len(set(held) if column_ids is None else column_ids.intersection(held)) != len(held):
         raise Damage("its roles do not match its columns")
     return Roles(target=target, features=features, weight=weight, exposure=exposure)
 
@@ -190,6 +221,24 @@ def _lab(saved: dict[str, Any]) -> Lab:
         leaves=checked(saved.get("leaves", usual.leaves), str),
         nu=float(nu),
     )
+
+
+def _pin(saved: dict[str, Any]) -> Pin:
+    training, unseen = _curve(saved["training"]), _curve(saved.get("unseen", []))
+    if not len(training):
+        raise Damage("a pinned run has no losses")
+    return Pin(
+        _settings(checked(saved["settings"], dict)), _roles(checked(saved["roles"], dict)), training, unseen
+    )
+
+
+def _curve(saved: Any) -> Floats:
+    losses = [loss for loss in checked(saved, list) if loss is not None]
+    if len(saved) > MAX_STAGES + 1 or not all(
+        abs(checked(loss, int, float)) <= sys.float_info.max for loss in losses
+    ):
+        raise Damage("a pinned run's losses are out of range")
+    return np.array(saved, float)
 
 
 def _position(saved: dict[str, Any]) -> Position:

@@ -9,7 +9,7 @@ import pytest
 
 from gbgui.core.errors import InputError
 from gbgui.core.run import Run
-from gbgui.document.document import Lab, Roles, blank_document
+from gbgui.document.document import Lab, Pin, Roles, blank_document
 from gbgui.document.fitting import prepare
 from gbgui.document.position import Phase, Position
 from gbgui.document.settings import Settings
@@ -92,6 +92,44 @@ def test_a_document_reopens_as_it_was(make, tmp_path):
     save_document(path, document, Position(7, Phase.TREE))
     again, position = load_document(path)
     assert (everything(again), position) == (everything(document), Position(7, Phase.TREE))
+
+
+def test_pinned_runs_reopen_to_the_last_digit_though_their_columns_have_gone(tmp_path):
+    pins = (
+        Pin(
+            Settings(nu=0.3, holdout=0.2),
+            Roles(9, (8, 0)),
+            np.array([1 / 3, 1e-300]),
+            np.array([0.1, np.inf]),
+        ),
+        Pin(Settings(loss="logistic", positive="<b>"), Roles(1, weight=0), np.array([0.7]), np.empty(0)),
+    )
+    save_document(path := tmp_path / "a.gbgui", replace(blank_document(), pins=pins), Position())
+    again = load_document(path)[0].pins
+    assert [(pin.settings, pin.roles, list(pin.training)) for pin in again] == [
+        (pin.settings, pin.roles, list(pin.training)) for pin in pins
+    ]
+    np.testing.assert_equal([pin.unseen for pin in again], [np.array([0.1, np.nan]), np.empty(0)])
+    assert load_document(VERSION_1)[0].pins == ()
+
+
+@pytest.mark.parametrize(
+    ("change", "count", "cause"),
+    [
+        ({}, 31, "more than 30 pinned runs"),
+        ({"training": []}, 1, "has no losses"),
+        ({"training": [1.0] * 10_002}, 1, "losses are out of range"),
+        ({"training": [10**400]}, 1, "losses are out of range"),
+        ({"unseen": [float("nan")]}, 1, "losses are out of range"),
+        ({"unseen": ["1"]}, 1, "out of place"),
+        ({"settings": {"nu": 7}}, 1, "Shrinkage ν must be"),
+        ({"roles": {"target": 0, "features": [0]}}, 1, "roles do not match"),
+    ],
+)
+def test_a_damaged_pin_names_the_cause(change, count, cause, tmp_path):
+    pin = {"settings": {}, "roles": {"target": 2}, "training": [2, 1.5]} | change
+    with pytest.raises(InputError, match=cause):
+        load_document(edited(tmp_path, lambda index: index.update(version=2, pins=[pin] * count)))
 
 
 def test_every_setting_is_saved():

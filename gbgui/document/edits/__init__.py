@@ -3,7 +3,15 @@
 from gbgui.document.edits.cells import NewCells, SetCell, SetCells
 from gbgui.document.edits.columns import DeleteColumns, InsertColumns, ReplaceColumn
 from gbgui.document.edits.edit import Edit, Together
-from gbgui.document.edits.parts import SetLab, SetLeafEdits, SetLeftOut, SetRoles, SetRowLabels, SetSettings
+from gbgui.document.edits.parts import (
+    SetLab,
+    SetLeafEdits,
+    SetLeftOut,
+    SetPins,
+    SetRoles,
+    SetRowLabels,
+    SetSettings,
+)
 from gbgui.document.edits.rows import DeleteRows, InsertRows
 
 __all__ = [
@@ -19,6 +27,7 @@ __all__ = [
     "SetLab",
     "SetLeafEdits",
     "SetLeftOut",
+    "SetPins",
     "SetRoles",
     "SetRowLabels",
     "SetSettings",

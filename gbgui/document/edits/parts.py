@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from gbgui.core.arrays import Ints
 from gbgui.core.recipe import LeafOverride
-from gbgui.document.document import Document, Lab, Roles
+from gbgui.document.document import Document, Lab, Pin, Roles
 from gbgui.document.edits.edit import Edit
 from gbgui.document.settings import Settings
 from gbgui.document.table import Column
@@ -44,6 +44,15 @@ class SetLab:
 
     def apply(self, document: Document) -> tuple[Document, Edit]:
         return replace(document, lab=self.lab), SetLab(document.lab)
+
+
+@dataclass(frozen=True)
+class SetPins:
+    pins: tuple[Pin, ...]
+    label: str = "pin run"
+
+    def apply(self, document: Document) -> tuple[Document, Edit]:
+        return replace(document, pins=self.pins), SetPins(document.pins)
 
 
 @dataclass(frozen=True, eq=False)

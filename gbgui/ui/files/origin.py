@@ -30,7 +30,7 @@ class Origin:
         saved = self.saved
         return (
             saved is None
-            or document.leaf_edits != saved.leaf_edits
+            or (document.leaf_edits, document.pins) != (saved.leaf_edits, saved.pins)
             or (not self.example and (document.roles, document.settings) != (saved.roles, saved.settings))
             or (self.home is not None and document.lab != saved.lab)
             or not np.array_equal(document.left_out, saved.left_out)

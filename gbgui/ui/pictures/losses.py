@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from gbgui.document.digits import counted
-from gbgui.document.pins import Pin, run_names
+from gbgui.document.document import Pin
+from gbgui.document.pins import run_names
 from gbgui.ui.figures.loss_by_stage import LossCurves, loss_picture
 from gbgui.ui.figures.picture import Picture
 from gbgui.ui.frame import Frame

@@ -2,12 +2,14 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTableView
 
-from gbgui.document.edits import SetCell, SetLab, SetRoles, SetSettings
+from gbgui.document.document import Pin
+from gbgui.document.edits import SetCell, SetLab, SetPins, SetRoles, SetSettings
 from gbgui.document.position import Phase, Position
 from gbgui.formats.saved import load_document, save_document
 from gbgui.ui.files import saving, waiting
@@ -48,7 +50,20 @@ def test_stepping_through_an_example_and_trying_its_settings_is_not_unsaved_work
     assert not window.isWindowModified()
 
 
+def pin(state):
+    document = state.document
+    state.apply(SetPins((Pin(document.settings, document.roles, np.array([2.0, 1 / 3]), np.empty(0)),)))
+
+
+def test_a_pin_is_unsaved_work_even_in_an_example(window, state):
+    pin(state)
+    assert window.isWindowModified()
+    state.undo()
+    assert not window.isWindowModified()
+
+
 CHANGES = {
+    "pins": pin,
     "ν": lambda state: change_settings(state, nu=0.3),
     "stages": lambda state: change_settings(state, stages=7),
     "a step past the end": lambda state: state.go(Position(101)),

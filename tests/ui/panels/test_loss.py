@@ -68,6 +68,17 @@ def test_the_mean_loss_is_what_its_name_says(panel, state, settle, loss, w):
     assert labels(panel.plot)[0] == equation(f"{'L/Σw' if w else 'L/n'} = {name}", expected)
 
 
+def test_an_exposure_weights_the_mean_deviance_under_tweedie_loss(panel, state, settle):
+    y, e = np.array([0, 4, 2, 8, 0, 7]), np.array([0.2, 1, 0.5, 2, 0.1, 1])
+    state.load(document_of({"loss": "tweedie", "stages": 2}, x=[1, 1, 2, 2, 3, 3], y=y, e=e))
+    settle(state)
+    click(panel.pin)
+    deviance = metrics.mean_tweedie_deviance(
+        y, e * np.exp(state.frame.vectors.after), sample_weight=e**0.5, power=1.5
+    )
+    assert labels(panel.plot)[0] == equation("L/Σw = ½ weighted mean deviance", deviance / 2)
+
+
 def test_the_legend_names_the_current_run_beside_the_pinned_ones(panel, change):
     click(panel.pin)
     assert legend(panel) == ["now", "pinned"]
@@ -91,3 +102,27 @@ def test_a_pin_waits_while_something_else_is_measured(panel, state, settle, chan
     state.undo()
     settle(state)
     assert (legend(panel), panel.plot.picture.caption) == (["now", "pinned"], "")
+
+
+def test_a_fourth_pin_replaces_the_oldest_aloud_and_can_be_undone(panel, state, change):
+    notices = []
+    state.noticed.connect(notices.append)
+    for nu in (0.1, 0.2, 0.2, 0.3, 0.4):
+        assert notices == []
+        change(nu=nu)
+        click(panel.pin)
+    assert legend(panel)[1:] == ["pinned: ν = 0.2", "pinned: ν = 0.3", "pinned: ν = 0.4"]
+    assert "oldest pinned run" in notices[0].text
+    state.undo()
+    assert legend(panel)[1:] == ["pinned: ν = 0.1", "pinned: ν = 0.2", "pinned: ν = 0.3"]
+
+
+def test_unpin_takes_the_runs_on_show_before_the_hidden_ones_and_refits_nothing(panel, state, change):
+    click(panel.pin)
+    change(loss="absolute")
+    frame = state.frame
+    click(panel.pin)
+    click(panel.unpin)
+    assert [pin.settings.loss for pin in state.document.pins] == ["squared"]
+    click(panel.unpin)
+    assert (state.document.pins, panel.unpin.isVisible(), state.frame) == ((), False, frame)
