@@ -82,7 +82,7 @@ def test_the_import_dialog_asks_in_place(window, state, settle, claims, kept):
     choose(dialog.target, "claims")
     assert not dialog.confirm.isEnabled()
     settle(state)
-    assert "clm gives claims away" in dialog.leak_text.text()
+    assert "clm gives claims away" in dialog.leak_heading.text()
     assert dialog.preview.contents.headings[0].use == "ignored: leak"
     if kept:
         dialog.keep.click()

@@ -1,6 +1,7 @@
 """The first phase: the negative gradient, worked for one row."""
 
 from gbgui.core.arrays import Floats
+from gbgui.document.bidi import isolated
 from gbgui.lessons.expressions import Call, Minus, Quotient, long_vector, shown_places, times
 from gbgui.lessons.rounding import subtractable
 from gbgui.lessons.stage.losses import telling
@@ -67,5 +68,11 @@ def _meaning(scene: Scene, y: float, g: float) -> Note:
     if loss.link == "identity":
         return say("g is not always the residual, ", difference("y − F", y, F), f". {pull}.")
     positive, exposure = scene.prepared.positive, scene.prepared.exposure
-    detail = f", and y is 1 for {positive}" if positive else f", and E is {exposure.name}" if exposure else ""
+    detail = (
+        f", and y is 1 for {isolated(positive)}"
+        if positive
+        else f", and E is {isolated(exposure.name)}"
+        if exposure
+        else ""
+    )
     return say("The score ", chain(scene.old, F), f" is the {loss.score_name}{detail}. {pull}.")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from gbgui.core.curves import loss_of_constant
+from gbgui.document.bidi import isolated
 from gbgui.document.digits import counted
 from gbgui.lessons.expressions import Quotient
 from gbgui.lessons.rounding import without_noise
@@ -55,7 +56,7 @@ def _exposure(scene: Scene) -> str:
         return " With no exposure column, every E is 1."
     power = scene.run.loss.exposure_power
     weight = f" Each w has the factor {'E' if power == 1 else 'Eᵖ⁻¹'}, so a rate counts by its exposure."
-    return f" E is the exposure, {exposure.name}." + weight * bool(power)
+    return f" E is the exposure, {isolated(exposure.name)}." + weight * bool(power)
 
 
 def _prediction(scene: Scene) -> list[Equation]:

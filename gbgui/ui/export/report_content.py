@@ -8,6 +8,7 @@ from PySide6.QtGui import QPainter
 
 from gbgui.core.errors import InputError
 from gbgui.core.stage import Stage
+from gbgui.document.bidi import isolated
 from gbgui.document.classes import listed
 from gbgui.document.digits import counted, leaf_name, show_number, subscript
 from gbgui.document.document import has_effect
@@ -98,14 +99,16 @@ def lab_report(case: LabCase) -> Iterator[Block]:
 def _data(fit: Fit) -> Iterator[Block]:
     prepared, rows = fit.prepared, len(fit.document.table)
     used = [prepared.target, *filter(None, (prepared.exposure, prepared.weight)), *prepared.columns]
-    features = listed([column.name for column in prepared.columns], _DATA_COLUMNS) or "no features"
-    target = prepared.target.name + (f" being {prepared.positive}" if prepared.positive else "")
+    features = listed([isolated(column.name) for column in prepared.columns], _DATA_COLUMNS) or "no features"
+    target = isolated(prepared.target.name) + (
+        f" being {isolated(prepared.positive)}" if prepared.positive else ""
+    )
     yield Heading("Data")
     yield f"Predicting {target} from {features}."
     yield f"The fit uses {fit.run.fitted_rows:,} of {counted(rows, 'row')}."
     for role, column in (("exposure", prepared.exposure), ("weight", prepared.weight)):
         if column:
-            yield f"The {role} is {column.name}."
+            yield f"The {role} is {isolated(column.name)}."
     for reason, count in prepared.left_out.items():
         yield f"Not fitted ({reason}): {counted(count, 'row')}."
     in_use = fit.run.problem.rows

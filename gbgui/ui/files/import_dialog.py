@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFrame, QPushButton, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.document.digits import counted
@@ -69,10 +69,7 @@ class ImportDialog(QDialog):
         self.target, self.plan = Choice("Column to predict", widest=320), label(role="muted", wrap=True)
         self.target.setStyleSheet("QComboBox { font-weight: bold; }")
         self.answers = [QPushButton(autoDefault=False) for _ in range(_MOST_ANSWERS)]
-        self.leak_text, self.keep = label(wrap=True), QPushButton(autoDefault=False)
-        self._leak_row = QWidget()
-        self._leak_row.setLayout(row(self.leak_text, self.keep, spacing=16))
-        self.leak_text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._leak_row = self._build_leak_row()
         self.preview, self.form = Preview(), OptionsForm()
         self.notes = label(role="muted", wrap=True)
         self.notes.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -111,6 +108,18 @@ class ImportDialog(QDialog):
         layout.addLayout(row(self.more, self.start_again, None, self._progress, 8, self.cancel, self.confirm))
         self.form.hide()
         self._progress.hide()
+
+    def _build_leak_row(self) -> QWidget:
+        self.leak_heading, self._leak_reasons = label(role="title", wrap=True), label(wrap=True)
+        self.keep, holder = QPushButton(autoDefault=False), QWidget()
+        grid = QGridLayout(holder)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(2)
+        grid.addWidget(self.leak_heading, 0, 0)
+        grid.addWidget(self._leak_reasons, 1, 0)
+        grid.addWidget(self.keep, 0, 1, 2, 1)
+        grid.setColumnStretch(0, 1)
+        return holder
 
     def _connect(self) -> None:
         self.target.chosen.connect(self._choose_target)
@@ -227,9 +236,9 @@ class ImportDialog(QDialog):
     def _show_leaks(self, document: Document) -> None:
         self._leak_row.setVisible(bool(self._leaks))
         if self._leaks:
-            heading, reasons = leaks_heading(document, self._leaks), "; ".join(map(str, self._leaks[:2]))
             outcome = "it is" if len(self._leaks) == 1 else "they are"
-            self.leak_text.setText(f"{heading}, so {outcome} left out: {reasons}. {KEEPING_ADVICE}")
+            self.leak_heading.setText(f"{leaks_heading(document, self._leaks)}, so {outcome} left out.")
+            self._leak_reasons.setText(f"{'; '.join(map(str, self._leaks[:2]))}. {KEEPING_ADVICE}")
             self.keep.setText(f"Keep {pronoun(self._leaks)}")
 
     def _reveal_target(self) -> None:

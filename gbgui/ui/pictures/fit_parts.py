@@ -11,6 +11,7 @@ from gbgui.core.model import predict_scores
 from gbgui.core.problem import Problem
 from gbgui.core.stage import Stage
 from gbgui.core.threads import row_by_row
+from gbgui.document.bidi import isolated
 from gbgui.document.digits import subscript
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase
@@ -30,11 +31,11 @@ _MOST_STAIRS, _MOST_MAP_CELLS = 500, 80
 def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
     """With an exposure, both observations and predictions are rates."""
     run, prepared, stage, m = frame.run, frame.prepared, frame.stage, frame.position.stage
-    unit, symbol = prepared.target.name, {"identity": "F", "logit": "p", "log": "μ"}[run.loss.link]
+    unit, symbol = isolated(prepared.target.name), {"identity": "F", "logit": "p", "log": "μ"}[run.loss.link]
     if prepared.exposure:
-        unit, symbol = f"{unit} ÷ {prepared.exposure.name}", "rate"
+        unit, symbol = f"{unit} ÷ {isolated(prepared.exposure.name)}", "rate"
     elif run.loss.link == "logit":
-        unit = f"P({unit} is {prepared.positive or 1})"
+        unit = f"P({unit} is {isolated(prepared.positive or '1')})"
     before = symbol + subscript(max(m - 1, 0)) + (" before" if frame.position.finished else "")
     return Fitted(
         _observed(run.problem),

@@ -13,7 +13,7 @@ from gbgui.ui.files.prompts import Button, decision_box
 from gbgui.ui.sheet.worker import compute
 from gbgui.ui.state import State
 
-KEEPING_ADVICE = "Keep a feature only if its value is known before the target’s is."
+KEEPING_ADVICE = "Keep a feature only if you will know it before the outcome."
 _MOST_REASONS = 6
 
 
