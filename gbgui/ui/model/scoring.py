@@ -108,7 +108,7 @@ class Scoring(QObject):
     def show_extent(self) -> None:
         state, total = self._state, self._state.document.settings.stages
         shown = state.frame.finished_stages if state.frame else total
-        options = [(f"with the whole model, {counted(total, 'stage')}", False)]
+        options = [("with the whole model", False)]
         if shown < total:
             options.append((f"with the {counted(shown, 'stage')} on show", True))
         self.extent.offer(options, self.extent.value)
