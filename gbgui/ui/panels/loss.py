@@ -32,7 +32,8 @@ class LossPanel(Panel):
         self.best.hide()
         self.unpin.hide()
         self.card.define(defined("L", "ℓ", "n", "w"))
-        self.card.add_controls(self.best, self.pin, self.unpin)
+        # Pin comes last, so that it stays under the pointer when Unpin appears.
+        self.card.add_controls(self.best, self.unpin, self.pin)
         self.card.add_bodies(self.plot)
         state.document_changed.connect(self._follow_pins)
 

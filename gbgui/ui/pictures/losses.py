@@ -22,8 +22,10 @@ def losses_picture(frame: Frame, curves: LossCurves, pins: Sequence[Pin], last_s
         weighted = run.problem.weights is not None
         mean = run.loss.mean_name.format(weighted="weighted " * weighted)
         unit = f"{'L/Σw' if weighted else 'L/n'} = {mean}"
+        # A weighted mean's name is too long for the axis of a short plot.
+        title = "L/Σw" if weighted else mean
         curves, *pinned = _named(curves, now, shown)
-        picture = loss_picture(curves, pinned, stage, loss / run.fitted_weight, last_stage, unit, mean)
+        picture = loss_picture(curves, pinned, stage, loss / run.fitted_weight, last_stage, unit, title)
     else:
         summed = replace(curves, training=curves.training * run.fitted_weight)
         picture = loss_picture(summed, (), stage, loss, last_stage, "L", "L")

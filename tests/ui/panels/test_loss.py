@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from gbgui.core.losses import LOSSES
 from gbgui.document.digits import equation
 from gbgui.ui.panels.loss import LossPanel
 from tests.documents import document_of
@@ -52,7 +51,7 @@ MEANS = {
 
 
 @pytest.mark.parametrize("w", [None, [1, 3, 2, 1, 5, 2]])
-@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("loss", MEANS)
 def test_the_mean_loss_is_what_its_name_says(panel, state, settle, loss, w):
     y = np.array([0, 1, 0, 0, 1, 1] if loss == "logistic" else [1, 4, 2, 8, 5, 7])
     columns = {"x": [1, 1, 2, 2, 3, 3], "y": y} | ({"w": w} if w else {})
@@ -64,7 +63,7 @@ def test_the_mean_loss_is_what_its_name_says(panel, state, settle, loss, w):
     predicted = state.frame.run.loss.prediction(state.frame.vectors.after)
     expected = metric(y, predicted, sample_weight=w) * (0.5 if "½" in name else 1)
     assert panel.curves.training[1] == pytest.approx(expected)
-    assert panel.plot.picture.y.label == name
+    assert panel.plot.picture.y.label == ("L/Σw" if w else name)
     assert labels(panel.plot)[0] == equation(f"{'L/Σw' if w else 'L/n'} = {name}", expected)
 
 
@@ -126,3 +125,9 @@ def test_unpin_takes_the_runs_on_show_before_the_hidden_ones_and_refits_nothing(
     assert [pin.settings.loss for pin in state.document.pins] == ["squared"]
     click(panel.unpin)
     assert (state.document.pins, panel.unpin.isVisible(), state.frame) == ((), False, frame)
+
+
+def test_pin_stays_under_the_pointer(panel, qtbot):
+    place = panel.pin.mapTo(panel, panel.pin.rect().center())
+    click(panel.pin)
+    qtbot.waitUntil(lambda: panel.unpin.isVisible() and panel.childAt(place) is panel.pin)
