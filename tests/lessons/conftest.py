@@ -12,7 +12,7 @@ FUNCTIONS = {"log": math.log, "exp": math.exp, "abs": abs, "sign": lambda x: (x 
 def key_in(side):
     """What a calculator gives for the text of one side, or None when it is not plain arithmetic."""
     text = re.sub(r"(?<=\d),(?=\d{3})", "", side)
-    text = re.sub(r"×10([⁻⁰¹²³⁴-⁹]{2,})", lambda power: "e" + power[1].translate(SUPERSCRIPTS), text)
+    text = re.sub(r"×10([⁻⁰¹²³⁴-⁹]{2,}|[⁴-⁹])", lambda power: "e" + power[1].translate(SUPERSCRIPTS), text)
     text = re.sub(r"\|(.*?)\|", r"abs(\1)", text.replace("−", "-").replace("×", "*").replace("²", "**2"))
     text = re.sub(r"(?<=[\d)])\(", "*(", text.replace("½", "(1/2)"))
     if not re.fullmatch(r"(?:[-+*/(). 0-9]|(?<=\d)e|log|exp|abs|sign)+", text):
