@@ -115,8 +115,12 @@ def _landed(
         loss=search.loss_at(gamma),
         cost=search.B * (gamma - search.gamma) ** 2 / 2,
         happens_to_be_right=right,
-        remark=f"It happens to be right here, {f'because {luck}' if luck else 'by chance'}." if right else "",
+        remark=_lucky(f"because {luck}" if luck else "by chance") if right else "",
     )
+
+
+def _lucky(reason: str) -> str:
+    return f"The method is wrong. It gives γ* on these numbers only {reason}."
 
 
 def _leaf_totals(
@@ -135,7 +139,7 @@ def _leaf_totals(
         return replace(mistake, remark="Undefined here, because every leaf's total is 0.")
     stretches = {sizes[leaf] for mean, leaf in zip(h, leaves, strict=True) if mean}
     if stretches == {1}:
-        remark = "It happens to be right here, because each leaf's total is its mean."
+        remark = _lucky("because each leaf's total is its mean")
     elif len(stretches) == 1:
         remark = "γ is wrong, but these leaves are of one size, so it undoes the stretch and costs nothing."
     else:

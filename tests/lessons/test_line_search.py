@@ -97,7 +97,10 @@ def test_each_mistake_lands_where_the_loss_says():
 
 def test_a_mistake_that_is_undefined_or_right_says_so():
     constant = mistakes((5, -1, 3, 1), (2, 2, 2, 2))
-    assert constant["sums"].remark == "It happens to be right here, because h is constant."
+    assert (
+        constant["sums"].remark
+        == "The method is wrong. It gives γ* on these numbers only because h is constant."
+    )
     assert constant["nu-inside"].happens_to_be_right
     assert constant["sum-over-squares"].gamma == Fraction(1, 2)
     assert "same sum as r" in mistakes((4, 0, 1), (2, 2, 1), leaves=list("aab"))["sums"].remark

@@ -62,10 +62,9 @@ class MistakeList(QWidget):
                 numbers, ink = ["", "", "undefined"], Ink.MUTED
             else:
                 numbers = [_shown(value, digits) for value in (mistake.gamma, mistake.loss, mistake.cost)]
-                numbers[2] = (
-                    "right here" if mistake.happens_to_be_right else numbers[2] if mistake.cost else "nothing"
-                )
-                ink = Ink.ERROR if mistake.cost else Ink.GOOD
+                # A slip that costs nothing on these numbers is still a slip, so it gets no praise.
+                numbers[2] = numbers[2] if mistake.cost and not mistake.happens_to_be_right else "0, by luck"
+                ink = Ink.ERROR if mistake.cost else Ink.MUTED
             for column, text in enumerate((mistake.title, *numbers), start=1):
                 item.setText(column, text if column == _NAME else f"   {text}")
                 item.setToolTip(column, tooltip(f"{mistake.title}\n{mistake.remark or mistake.why}"))

@@ -18,6 +18,7 @@ from gbgui.lessons.render import as_text
 from gbgui.ui.figures.labels import Label
 from gbgui.ui.lab.geometry import plane_of
 from gbgui.ui.lab.pictures import Scene
+from gbgui.ui.theme import Ink, colour
 
 CASES = json.loads((Path(__file__).parents[2] / "lessons" / "line_searches.json").read_text())
 LEFT = Qt.MouseButton.LeftButton
@@ -186,6 +187,12 @@ def test_mistakes_keep_their_letters_where_they_land_on_other_marks(app):
     always = {mark.text for mark in scene.curve().marks if isinstance(mark, Label) and not mark.optional}
     assert {"a, b", "d", "← e"} <= always
     assert "d. ν inside γ*" in as_text(mistakes_working(scene.mistakes))
+
+
+def test_a_mistake_that_costs_nothing_gets_no_praise(lab):
+    lab.mistakes.show_mistakes(Scene(read_lab(Lab(r="1, 2", h="1, 1", nu=0.5))).mistakes, 4)
+    sums = lab.mistakes.table.topLevelItem(0)
+    assert (sums.text(4).strip(), sums.foreground(4).color()) == ("0, by luck", colour(Ink.MUTED))
 
 
 def test_the_mistakes_names_are_whole_in_a_narrow_window(window, lab):
