@@ -17,6 +17,7 @@ from gbgui.ui.figures.canvas import pen
 from gbgui.ui.figures.working_layout import Line, Sheet, lay_out
 from gbgui.ui.figures.working_paint import paint_lines
 from gbgui.ui.theme import Ink, colour, font, look
+from gbgui.ui.whole_numbers import shortened_to
 
 WIDTH = 660
 """Of the text, which is centred on A4 or on Letter."""
@@ -171,6 +172,6 @@ def _paint_row(widths: Sequence[float], cells: Sequence[str], heading: bool, pai
     painter.setPen(colour(Ink.MUTED if heading else Ink.TEXT))
     for place, (width, cell) in enumerate(zip(widths, cells, strict=True)):
         box = QRectF(x + 3, 0, width - 6, _ROW_HEIGHT)
-        text = QFontMetricsF(face).elidedText(cell, Qt.TextElideMode.ElideRight, box.width())
+        text = shortened_to(box.width(), cell, face)
         painter.drawText(box, _Align.AlignVCenter | (_Align.AlignRight if place else _Align.AlignLeft), text)
         x += width

@@ -23,6 +23,7 @@ from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.split_options import Options
 from gbgui.ui.figures.split_pictures import feature_picture, features_picture
 from gbgui.ui.theme import Ink, colour, font, scaled
+from gbgui.ui.whole_numbers import WholeNumbers
 from gbgui.ui.widgets import Choice, Hint, Tabs, label, row, tooltip
 
 _PLOT, _TABLE = range(2)
@@ -129,7 +130,7 @@ def _table() -> QTreeWidget:
     table.setRootIsDecorated(False)
     table.setAccessibleName("Candidate splits")
     table.setFrameShape(QFrame.Shape.NoFrame)
-    table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+    table.setItemDelegate(WholeNumbers(table))
     table.setHeaderLabels(list(_HEADINGS))
     table.setViewportMargins(6, 0, 4, 0)
     for column, meaning in enumerate(_HEADINGS.values()):

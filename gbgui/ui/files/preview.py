@@ -13,7 +13,6 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
     QMenu,
-    QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
     QWidget,
@@ -23,6 +22,7 @@ from gbgui.document.document import Role
 from gbgui.document.table import Kind
 from gbgui.ui.files.preview_model import Index, PreviewModel
 from gbgui.ui.theme import Ink, colour, font, scaled
+from gbgui.ui.whole_numbers import WholeNumbers
 
 _PADDING = 9
 _MORE = " ▾"
@@ -157,7 +157,7 @@ class Preview(QTableView):
         menu.popup(self._header.mapToGlobal(corner))
 
 
-class _Padded(QStyledItemDelegate):
+class _Padded(WholeNumbers):
     """A style sheet's padding would discard the model's background."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from gbgui.document.document import Role
 from gbgui.document.table import Column, Kind
 from gbgui.document.usable import why_not_a_feature
-from gbgui.document.values import cell_text
+from gbgui.document.values import cell_text, value_text
 from gbgui.ui.sheet.model import Heading, Index, SheetModel, padded_width
 from gbgui.ui.sheet.rows import Line, Rows
 from gbgui.ui.theme import Ink, Paint, look, scaled
@@ -19,7 +19,7 @@ KIND_TITLES = {Kind.NUMBER: "Numbers", Kind.CATEGORY: "Categories", Kind.DATE: "
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _NARROWEST, _ROOM_TO_TYPE, _WIDEST = 34, 76, 140
 _LONG_DECIMALS = re.compile(r"(\.\d{4})\d{2,}$")
-_CELLS_MEASURED = 2_000
+_CELLS_MEASURED, _ROWS_SEARCHED = 2_000, 100_000
 _ROLE_TIPS = {
     Role.TARGET: "The target y, which the model predicts.",
     Role.FEATURE: "A feature, on which trees may split.",
@@ -74,14 +74,16 @@ class DataModel(SheetModel):
         return cell_text(self.column(place), line.row)
 
     def width(self, place: int) -> int:
-        """Enough for the heading and for rows sampled from top to bottom."""
+        """Enough for the heading, for rows sampled from top to bottom, and for the extremes."""
         column = self.column(place)
         if column not in self._widths:
             count = min(len(column.values), 100, max(2, _CELLS_MEASURED // self.columnCount()))
             sample = np.linspace(0, len(column.values) - 1, count).astype(int).tolist()
             texts = [cell_text(column, row) for row in sample]
             if column.kind is Kind.NUMBER:
-                texts = [_LONG_DECIMALS.sub(r"\1…", text) for text in texts]
+                first = column.values[:_ROWS_SEARCHED]
+                texts += [value_text(column, end.reduce(first, initial=np.nan)) for end in (np.fmin, np.fmax)]
+                texts = [_LONG_DECIMALS.sub(r"\1", text) for text in texts]
             needed = max(padded_width(*texts), padded_width(column.name, bold=True)) / look.scale
             self._widths[column] = min(max(needed, _NARROWEST if any(texts) else _ROOM_TO_TYPE), _WIDEST)
         width = scaled(self._widths[column])

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import accumulate
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 
 from gbgui.document.digits import counted
@@ -35,9 +35,10 @@ def sheet_drawing(
 
     def paint(painter: QPainter) -> None:
         painter.save()
+        whole = QRect(QPoint(), size)
         bands = {line: QRect(0, top + pitch * (line - first), margin, pitch) for line in lines}
         for line, band in bands.items():
-            data.row_header.paintSection(painter, band, line)
+            data.row_header.paint_name(painter, band, line, whole)
         left = margin
         for grid, natural in widths.items():
             edges = list(accumulate((each + spare for each in natural.values()), initial=left))
@@ -45,7 +46,7 @@ def sheet_drawing(
                 place: (edge, natural[place] + spare) for place, edge in zip(natural, edges, strict=False)
             }
             for place, (edge, extent) in spans.items():
-                grid.column_header.paintSection(painter, QRect(edge, 0, extent, top), place)
+                grid.column_header.paint_heading(painter, QRect(edge, 0, extent, top), place, whole)
             for line, band in bands.items():
                 grid.paint_ground(painter, line, QRect(left, band.y(), edges[-1] - left, pitch))
             grid.paint_cells(painter, bands, spans)

@@ -9,6 +9,7 @@ from gbgui.core.arrays import Ints
 from gbgui.ui.sheet.headers import ColumnHeader, RowHeader, draw_text
 from gbgui.ui.sheet.model import TEXT_SIZE, SheetModel, padded_width
 from gbgui.ui.theme import Ink, colour, font
+from gbgui.ui.whole_numbers import part_in_view
 
 _Hint = QAbstractItemDelegate.EndEditHint
 _PLAIN_GROUND = """
@@ -44,7 +45,7 @@ class Grid(QTableView):
         self.setStyleSheet(_PLAIN_GROUND)
         self.setTabKeyNavigation(False)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerItem)
-        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerItem)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -129,10 +130,19 @@ class Grid(QTableView):
             for line, band in bands.items():
                 self.paint_ground(painter, line, band)
             self._paint_selection(painter, lines)
-            columns = {
-                place: (self.columnViewportPosition(place), self.columnWidth(place)) for place in places
-            }
-            self.paint_cells(painter, bands, columns)
+            view = self.viewport().rect()
+            boxes = {place: part_in_view(self._stripe(place), view) for place in places}
+            self.paint_cells(
+                painter,
+                {line: band for line, band in bands.items() if not part_in_view(band, view).isEmpty()},
+                {place: (box.x(), box.width()) for place, box in boxes.items()},
+            )
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        """Qt moves the old pixels, but what fits at the edges has changed."""
+        super().scrollContentsBy(dx, dy)
+        for view in (self, self.column_header, self.row_header):
+            view.viewport().update()
 
     def _visible(self, area: QRect) -> tuple[range, range]:
         def between(first: int, last: int, count: int) -> range:
@@ -145,6 +155,9 @@ class Grid(QTableView):
 
     def _band(self, line: int) -> QRect:
         return QRect(0, self.rowViewportPosition(line), self.viewport().width(), self.rowHeight(line))
+
+    def _stripe(self, place: int) -> QRect:
+        return QRect(self.columnViewportPosition(place), 0, self.columnWidth(place), self.viewport().height())
 
     def paint_ground(self, painter: QPainter, number: int, band: QRect) -> None:
         rows = self.sheet.rows

@@ -1,6 +1,5 @@
 """The names of the columns and of the rows."""
 
-import re
 from math import ceil
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
@@ -10,10 +9,10 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 from gbgui.ui.lettering import lettered
 from gbgui.ui.sheet.model import NOTE_SIZE, PADDING, TEXT_SIZE, SheetModel, padded_width
 from gbgui.ui.theme import Ink, colour, font, scaled
+from gbgui.ui.whole_numbers import part_in_view, shortened_to
 
 HEADER_HEIGHT = 30
 _MARK_WIDTH, _WIDEST_NAME, _GAP = 12, 84, 2
-_EXPONENT = re.compile(r"\de[-+]\d+$")
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
 
 
@@ -29,10 +28,7 @@ def draw_text(painter: QPainter, box: QRect, text: str, squeeze: bool = False) -
         painter.restore()
         return
     if needed > room:
-        # A number cut short of its exponent would read as another number.
-        mode = Qt.TextElideMode.ElideMiddle if _EXPONENT.search(text) else Qt.TextElideMode.ElideRight
-        text = painter.fontMetrics().elidedText(text, mode, room - padding)
-        lettering = lettered(text, painter.font())
+        lettering = lettered(shortened_to(room - padding, text, painter.font()), painter.font())
     lettering.draw_level_with(painter, box.x() + room - lettering.width, box.y() + box.height() / 2)
 
 
@@ -60,16 +56,27 @@ class ColumnHeader(_Header):
         return QSize(0, scaled(HEADER_HEIGHT))
 
     def paintSection(self, painter: QPainter, box: QRect, place: int) -> None:
+        self.paint_heading(painter, box, place, self.viewport().rect())
+
+    def paint_heading(self, painter: QPainter, box: QRect, place: int, view: QRect) -> None:
+        """A column with too little room in `view` has only an arrow, to say that there is more."""
         heading = self.sheet.heading(place)
         painter.fillRect(box, colour(self._ground))
         painter.fillRect(box.x(), box.bottom(), box.width(), 1, colour(Ink.BORDER))
+        if part_in_view(box, view).isEmpty():
+            if (box & view).width() >= scaled(_MARK_WIDTH):
+                painter.setPen(colour(Ink.FAINT))
+                painter.setFont(font(TEXT_SIZE, bold=True))
+                painter.drawText(box & view, Qt.AlignmentFlag.AlignCenter, "←" if box.x() < view.x() else "→")
+            return
+        box = box & view
         painter.setPen(colour(heading.ink))
         if heading.note:
             painter.setFont(font(NOTE_SIZE))
             draw_text(painter, box.adjusted(0, scaled(14), 0, -1), heading.note)
             box = box.adjusted(0, 0, 0, -scaled(13))
         painter.setFont(font(TEXT_SIZE, bold=True))
-        draw_text(painter, box, heading.title)
+        draw_text(painter, box, heading.title, squeeze=self._ground is Ink.SHADE)
 
 
 class RowHeader(_Header):
@@ -93,12 +100,17 @@ class RowHeader(_Header):
         return QSize(self._width, 0)
 
     def paintSection(self, painter: QPainter, box: QRect, section: int) -> None:
+        self.paint_name(painter, box, section, self.viewport().rect())
+
+    def paint_name(self, painter: QPainter, box: QRect, section: int, view: QRect) -> None:
         rows = self.sheet.rows
         line = rows[section]
         painter.fillRect(box, colour(Ink.SELECTED if line.row == rows.selection.row else Ink.CARD))
         if line.lit_leaf is not None:
             painter.fillRect(box, colour(line.lit_leaf, 0.14))
         painter.fillRect(box.x(), box.bottom(), box.width(), 1, colour(Ink.GRID))
+        if part_in_view(box, view).isEmpty():
+            return
         if line.mark:
             painter.setFont(font(NOTE_SIZE - 1))
             painter.setPen(colour(line.mark.ink))

@@ -15,7 +15,7 @@ from gbgui.ui.sheet.drawing import sheet_drawing
 from gbgui.ui.sheet.grid import Grid
 from gbgui.ui.sheet.headers import HEADER_HEIGHT
 from gbgui.ui.sheet.rows import Rows
-from gbgui.ui.sheet.scrolling import Fade, OuterScrollBar
+from gbgui.ui.sheet.scrolling import OuterScrollBar
 from gbgui.ui.sheet.sizes import Widths, line_height
 from gbgui.ui.sheet.stage_model import StageModel
 from gbgui.ui.state import State
@@ -54,9 +54,9 @@ class Sheet(QWidget):
         for place, widget in enumerate((self.data, self.stage, self._down)):
             layout.addWidget(widget, 0, place)
         layout.addWidget(self._across, 1, 0)
-        layout.addWidget(Fade(self.data), 0, 0)
         self.setFocusProxy(self.data)
         self.stage.column_header.setSectionResizeMode(self.stage.column_header.ResizeMode.Fixed)
+        self.stage.column_header.setMinimumSectionSize(1)
         self.data.column_header.sectionResized.connect(self._keep_width)
         self._down.rangeChanged.connect(self._rearrange)
         for grid in (self.data, self.stage):
@@ -142,9 +142,10 @@ class Sheet(QWidget):
     def _show_document(self, before: Document | None) -> None:
         document = self.rows.document
         self.data_model.refresh()
-        if before is None or (before.roles.target, before.settings.loss) != (
+        if before is None or (before.roles.target, before.settings.loss, before.settings.step) != (
             document.roles.target,
             document.settings.loss,
+            document.settings.step,
         ):
             self._widths.forget()
         if before is None or (before.table, before.roles, before.exposure_in_use) != (

@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.losses import LOSSES, Loss
 from gbgui.document.digits import MINUS, half_up, leaf_name, subscript
+from gbgui.document.document import Document
+from gbgui.document.labels import shortened
 from gbgui.document.numbers import number_text
 from gbgui.document.position import Phase, Position
 from gbgui.document.table import Column, Kind
@@ -25,6 +27,17 @@ _MOST_DECIMALS, _MOST_FIGURES = 5, 14
 _SPARE_WHOLE_DIGITS = 3
 _LEAF = "leaf"
 _RESIDUAL_NOISE = 1e-14
+_LONGEST_TARGET = 10
+_MEANINGS = {
+    "before": "score",
+    "g": "gradient",
+    "leaf": "region",
+    "h": "tree",
+    "gamma": "step",
+    "update": "update",
+    "after": "score",
+    "prediction": "fitted",
+}
 
 
 @dataclass(frozen=True)
@@ -44,6 +57,7 @@ class _Quantity:
     """So few that they show the values exactly, as none do for counts."""
     noise: float = 0.0
     """What rounding alone can leave of y − F, which reads as 0."""
+    is_leaf: bool = False
 
     def text(self, value: float, digits: int) -> str:
         value = value if abs(value) > self.noise else 0.0
@@ -63,7 +77,7 @@ class _Quantity:
         return text.replace("-", MINUS)
 
     def width(self, digits: int) -> int:
-        if self.heading.title == _LEAF:
+        if self.is_leaf:
             return max(self.heading.width, padded_width(leaf_name(int(self.size)), bold=True))
         return max(
             self.heading.width, padded_width(self.text(-self.size if self.signed else self.size, digits))
@@ -76,9 +90,11 @@ class StageModel(SheetModel):
     def __init__(self, rows: Rows, parent: QObject) -> None:
         super().__init__(rows, parent)
         self.digits = 3
-        self.spare_place = 0
-        """The column of the score that is not the current one."""
-        self.has_link = False
+        self.spare_places: list[int] = []
+        """The columns that give way in a narrow sheet, first to last."""
+        self.idle_places: list[int] = []
+        """Those that go before any digit does, because the row can be checked without them."""
+        self._by_leaf = False
         self._quantities: list[_Quantity] = []
         self._widths: dict[int, list[int]] = {}
 
@@ -87,13 +103,17 @@ class StageModel(SheetModel):
         loss = type(frame.run.loss) if frame else LOSSES[self.rows.document.settings.loss]
         position = frame.position if frame else position
         readers = _readers(frame) if frame else {}
-        headings = _headings(loss, position)
+        # Until a fit says which rule it used, the columns stay as they were.
+        self._by_leaf = frame.run.recipe.step.by_leaf if frame else self._by_leaf
+        headings = _told_apart(_headings(loss, position, self._by_leaf), self.rows.document)
         self._quantities = [
             _quantity(heading, readers.get(key), frame, key) for key, heading in headings.items()
         ]
         self._widths = {}
-        self.spare_place = list(headings).index("before" if "after" in readers else "after")
-        self.has_link = "prediction" in headings
+        idle = "update", "h" if "gamma" in readers else "gamma"
+        spare = ("prediction", "g") if "after" in readers else ("after", "prediction")
+        self.idle_places = [list(headings).index(key) for key in idle] if self._by_leaf else []
+        self.spare_places = [list(headings).index(key) for key in spare if key in headings]
         self.announce(len(self._quantities))
 
     def widths(self, digits: int) -> list[int]:
@@ -108,20 +128,20 @@ class StageModel(SheetModel):
         quantity, value = self._quantities[place], self._value(place, line)
         if value is None:
             return "", Ink.TEXT
-        if quantity.heading.title == _LEAF:
+        if quantity.is_leaf:
             return leaf_name(int(value)), int(value)
         return quantity.text(value, self.digits), Ink.TEXT
 
     def full_text(self, place: int, line: Line) -> str:
         title, value = self.heading(place).title, self._value(place, line)
-        return "" if value is None or title == _LEAF else f"{title} = {number_text(value)}"
+        return "" if value is None or self._quantities[place].is_leaf else f"{title} = {number_text(value)}"
 
     def column(self, place: int) -> Column:
         quantity, frame = self._quantities[place], self.rows.frame
         values = np.full(len(self.rows), np.nan)
         if frame and quantity.read:
             values[frame.run.problem.rows] = quantity.read(slice(None))
-        if quantity.heading.title == _LEAF and frame and frame.stage:
+        if quantity.is_leaf and frame and frame.stage:
             names = tuple(f"R{leaf + 1}" for leaf in range(frame.stage.tree.leaf_count))
             return Column(-1, _LEAF, Kind.CATEGORY, values, names)
         return Column(-1, quantity.heading.title, Kind.NUMBER, values)
@@ -133,7 +153,7 @@ class StageModel(SheetModel):
         )
 
 
-def _headings(loss: type[Loss], position: Position) -> dict[str, Heading]:
+def _headings(loss: type[Loss], position: Position, by_leaf: bool) -> dict[str, Heading]:
     stage = max(position.stage, 1)
     before, after = "F" + subscript(stage - 1), "F" + subscript(stage)
     gradient = ("r", "the residual") if loss.is_quadratic else ("g", "the negative gradient")
@@ -144,13 +164,31 @@ def _headings(loss: type[Loss], position: Position) -> dict[str, Heading]:
         "g": Heading(gradient[0], f"{', '.join(gradient)} at {before}: {loss.gradient_text}"),
         "leaf": Heading(_LEAF, "The leaf region of this stage's tree that the row falls in"),
         "h": Heading("h", f"h, the tree's value for the row: the mean of {gradient[0]} in its leaf"),
-        "after": Heading(after, f"{after}, the {loss.score_name} after the update"),
     }
+    if by_leaf:
+        headings["gamma"] = Heading("γⱼ", "γⱼ, the step of the row's leaf. It takes the place of h")
+        headings["update"] = Heading("νγⱼ", "νγⱼ, the share of the leaf's step that is added to F")
+    update = f": {before} + νγⱼ" if by_leaf else ""
+    headings["after"] = Heading(after, f"{after}, the {loss.score_name} after the update{update}")
     if loss.link != "identity":
         done = subscript(position.stage if position.finished else position.stage - 1)
         symbol, formula = ("p", "1/(1 + e^−F)") if loss.link == "logit" else ("μ", "e^F, times any exposure")
         tip = f"{symbol}{done}, the {loss.prediction_name} from F{done}: {formula}"
         headings["prediction"] = Heading(symbol + done, tip)
+    return headings
+
+
+def _told_apart(headings: dict[str, Heading], document: Document) -> dict[str, Heading]:
+    """A symbol that is also the name of one of the user's columns says what it stands for."""
+    target = document.roles.target
+    names = {column.name for column in document.table.columns}
+    for key, heading in headings.items():
+        if heading.title not in names:
+            continue
+        if key != "y":
+            headings[key] = replace(heading, note=_MEANINGS[key])
+        elif target is not None and (name := document.table.column(target).name) != "y":
+            headings[key] = replace(heading, title=shortened(name, _LONGEST_TARGET), note="target")
     return headings
 
 
@@ -167,7 +205,10 @@ def _readers(frame: Frame) -> dict[str, Reader]:
     if stage and frame.reached(Phase.TREE):
         readers["leaf"] = lambda at: vectors.leaf[at].astype(float)
         readers["h"] = lambda at: stage.h[vectors.leaf[at]]
-    if frame.reached(Phase.UPDATE):
+    if stage and frame.reached(Phase.LINE_SEARCH):
+        readers["gamma"] = lambda at: stage.leaf_gamma[vectors.leaf[at]]
+    if stage and frame.reached(Phase.UPDATE):
+        readers["update"] = lambda at: stage.update[vectors.leaf[at]]
         readers["after"] = lambda at: vectors.after[at]
     return readers
 
@@ -181,7 +222,7 @@ def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: s
     is_score = key in ("y", "before", "after")
     # Scores such as 1,000,003 and 1,000,005 have to differ on screen.
     detail = float(np.ptp(y[sample])) if is_score and frame.run.loss.link == "identity" else 0.0
-    is_residual = key in ("g", "h") and frame.run.loss.name in ("squared", "huber")
+    is_residual = key in ("g", "h", "gamma", "update") and frame.run.loss.name in ("squared", "huber")
     noise = _RESIDUAL_NOISE * float(np.abs(y[sample]).max()) if is_residual else 0.0
     values = np.where(np.abs(values) > noise, values, 0.0)
     sizes = np.abs(values)
@@ -198,6 +239,7 @@ def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: s
         detail or math.inf,
         exact,
         noise,
+        is_leaf=key == _LEAF,
     )
 
 

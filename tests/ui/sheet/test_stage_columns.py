@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
+from gbgui.document.document import Role, assign_role
 from gbgui.document.edits import DeleteRows
 from gbgui.document.position import Phase, Position
 from gbgui.ui.export.images import Drawing
@@ -156,12 +157,35 @@ def test_the_target_is_whole_however_narrow_the_panel(user, width):
 
 
 def test_wide_data_under_a_link_gets_room_from_the_stage(user):
-    user.load(document_of({"loss": "poisson"}, **{f"x{n}": [n, 0, 1] for n in range(20)}, y=[0, 1, 3]))
-    assert list(user.shown(user.sheet.stage)) == ["y", "g", "leaf", "h", "F₁", "μ₁"]
+    user.panel.resize(330, 440)
+    features = {f"x{n}": [n, 0, 1] for n in range(20)}
+    user.load(document_of({"loss": "poisson", "step": "newton"}, **features, y=[0, 1, 3]))
+    assert list(user.shown(user.sheet.stage)) == ["y", "F₀", "g", "leaf", "γⱼ", "F₁"]
     user.state.go(Position(2, Phase.TREE))
     assert list(user.shown(user.sheet.stage)) == ["y", "F₁", "g", "leaf", "h", "μ₁"]
     user.choose("show_stage")
     assert list(user.shown(user.sheet.stage)) == ["y"]
+
+
+def test_a_row_under_newton_can_be_checked_from_left_to_right(user):
+    user.panel.resize(800, 440)
+    settings = {"loss": "logistic", "step": "newton", "nu": 0.5, "depth": 1, "min_leaf": 1}
+    user.load(document_of(settings, x=[1, 2, 3, 4], y=[0, 0, 0, 1]))
+    shown = user.shown(user.sheet.stage)
+    assert list(shown) == ["F₀", "g", "leaf", "h", "γⱼ", "νγⱼ", "F₁", "p₁"]
+    # p = 1/4, so the last row has g = 3/4 and a curvature of 3/16.
+    last = numbers(shown[name][3] for name in ("F₀", "h", "γⱼ", "νγⱼ", "F₁"))
+    assert last == pytest.approx([-np.log(3), 0.75, 4, 2, 2 - np.log(3)], abs=1e-3)
+    for phase, due in ((Phase.TREE, [False, False]), (Phase.LINE_SEARCH, [True, False])):
+        user.state.go(Position(1, phase))
+        assert [all(user.shown(user.sheet.stage)[name]) for name in ("γⱼ", "νγⱼ")] == due
+
+
+def test_a_symbol_that_is_also_a_columns_name_says_what_it_is(user):
+    document = document_of(price=[1, 2, 4], y=[3, 1, 2], h=[1, 5, 2])
+    user.load(assign_role(document, 0, Role.TARGET))
+    headings = [user.sheet.stage_model.heading(place) for place in range(6)]
+    assert [(each.title, each.note) for each in headings if each.note] == [("price", "target"), ("h", "tree")]
 
 
 def test_an_export_holds_sixty_rows_as_text_and_counts_the_rest(user):
