@@ -128,7 +128,7 @@ def rose(before: float, after: float) -> bool:
 def _leaves(stage: Stage, prepared: Prepared, most_levels: int | None) -> Iterator[_Leaf]:
     tree = stage.tree
     for node, h, gamma, update in zip(tree.leaf_nodes, stage.h, stage.leaf_gamma, stage.update, strict=True):
-        rule = rule_text(tree, node, prepared.columns, most_levels)
+        rule = rule_text(tree, node, prepared.columns, most_levels, quoted=False)
         yield _Leaf(rule, tree.nodes[node].rows, _finite(h), _finite(gamma), _finite(update))
 
 

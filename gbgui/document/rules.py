@@ -16,27 +16,37 @@ from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
 
 _DIGITS_SHOWN_WHOLE = 7
+_SYMBOLS = frozenset("yFrghpLμγν")
 _sorted_values: WeakKeyDictionary[Column, Floats] = WeakKeyDictionary()
+
+
+def feature_name(column: Column) -> str:
+    """In quotes if it is also one of the working's symbols, lest a feature named y be read as the target."""
+    return f"“{column.name}”" if column.name in _SYMBOLS else isolated(column.name)
 
 
 def split_text(split: Split, column: Column, most_levels: int | None = 4) -> str:
     """The question whose "yes" goes left."""
-    missing = split.saw_missing and split.missing_left
+    name, missing = feature_name(column), split.saw_missing and split.missing_left
     if split.threshold is not None:
-        return _or_missing(_interval_text(column, -math.inf, split.threshold), missing)
+        return _or_missing(_interval_text(name, column, -math.inf, split.threshold), missing)
     if not split.right_levels:
-        return f"{isolated(column.name)} is present"
+        return f"{name} is present"
     if not split.left_levels:
-        return f"{isolated(column.name)} is missing"
-    return _or_missing(_levels_text(column, split.left_levels, most_levels), missing)
+        return f"{name} is missing"
+    return _or_missing(_levels_text(name, column, split.left_levels, most_levels), missing)
 
 
-def rule_text(tree: Tree, node: int, columns: Sequence[Column], most_levels: int | None = 4) -> str:
+def rule_text(
+    tree: Tree, node: int, columns: Sequence[Column], most_levels: int | None = 4, quoted: bool = True
+) -> str:
     """The region of a node, with one merged condition for each feature on its path."""
     merged = conditions(tree, node)
     parts = []
     for condition in merged:
-        text = _condition_text(condition, columns[condition.feature], most_levels)
+        column = columns[condition.feature]
+        name = feature_name(column) if quoted else isolated(column.name)
+        text = _condition_text(condition, name, column, most_levels)
         has_alternative = condition.present and condition.missing
         parts.append(f"({text})" if has_alternative and len(merged) > 1 else text)
     return " and ".join(parts) or "all rows"
@@ -71,28 +81,26 @@ def _neighbours(column: Column, threshold: float) -> tuple[float, float]:
     return float(values[place - 1]) if place else -math.inf, float(values[place]) if has_above else math.inf
 
 
-def _condition_text(condition: Condition, column: Column, most_levels: int | None) -> str:
+def _condition_text(condition: Condition, name: str, column: Column, most_levels: int | None) -> str:
     if not condition.present:
-        return f"{isolated(column.name)} is missing"
+        return f"{name} is missing"
     if condition.levels is None:
-        return _or_missing(_interval_text(column, condition.low, condition.high), condition.missing)
-    return _or_missing(_levels_text(column, condition.levels, most_levels), condition.missing)
+        return _or_missing(_interval_text(name, column, condition.low, condition.high), condition.missing)
+    return _or_missing(_levels_text(name, column, condition.levels, most_levels), condition.missing)
 
 
-def _interval_text(column: Column, low: float, high: float) -> str:
+def _interval_text(name: str, column: Column, low: float, high: float) -> str:
     if high == math.inf:
-        return f"{isolated(column.name)} " + (
-            "is present" if low == -math.inf else f"> {threshold_text(column, low)}"
-        )
-    upper = f"{isolated(column.name)} ≤ {threshold_text(column, high)}"
+        return f"{name} " + ("is present" if low == -math.inf else f"> {threshold_text(column, low)}")
+    upper = f"{name} ≤ {threshold_text(column, high)}"
     return upper if low == -math.inf else f"{threshold_text(column, low)} < {upper}"
 
 
-def _levels_text(column: Column, levels: Iterable[int], most_levels: int | None) -> str:
+def _levels_text(name: str, column: Column, levels: Iterable[int], most_levels: int | None) -> str:
     labels = list(map(isolated, sorted((column.levels[level] for level in levels), key=str.casefold)))
     if len(labels) == 1:
-        return f"{isolated(column.name)} is {labels[0]}"
-    return f"{isolated(column.name)} in {{{listed(labels, most_levels)}}}"
+        return f"{name} is {labels[0]}"
+    return f"{name} in {{{listed(labels, most_levels)}}}"
 
 
 def _or_missing(text: str, missing: bool) -> str:

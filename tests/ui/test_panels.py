@@ -41,11 +41,11 @@ def second(window):
 def leaf_pixel(window, leaf):
     diagram = window.findChild(TreePanel).diagram
     box = diagram.drawing.layout.boxes[window.state.frame.stage.tree.leaf_nodes[leaf]]
-    return diagram.transform.map(box.center()).toPoint()
+    return diagram.mapFromScene(box.center())
 
 
 def set_leaf(window, leaf, text):
-    QTest.mouseDClick(window.findChild(TreePanel).diagram, LEFT, pos=leaf_pixel(window, leaf))
+    QTest.mouseDClick(window.findChild(TreePanel).diagram.viewport(), LEFT, pos=leaf_pixel(window, leaf))
     dialog = [each for each in window.findChildren(EntryDialog) if each.isVisible()][-1]
     QTest.keyClicks(dialog.entry, text + "\r")
     return dialog
@@ -87,9 +87,9 @@ def test_one_selection_links_the_panels(second, state):
     assert inked(tree.diagram, Ink.ACCENT) > 50
     click(fit.plot, pixel(fit.plot, 27, 57))
     assert state.selection.row == residuals.residuals.selected == 2
-    click(tree.diagram, leaf_pixel(second, 1))
+    click(tree.diagram.viewport(), leaf_pixel(second, 1))
     assert residuals.residuals.lit_leaves == range(1, 2)
-    click(tree.diagram, QPoint(3, 100))
+    click(tree.diagram.viewport(), QPoint(3, 100))
     assert inked(tree.diagram, Ink.ACCENT) == 0
 
 
@@ -116,17 +116,18 @@ def test_a_deep_tree_starts_legible_and_can_be_fitted(window, state, settle):
     settle(state)
     diagram = window.findChild(TreePanel).diagram
     assert state.frame.stage.tree.leaf_count > 50
-    assert diagram.scale >= 0.8
+    assert diagram.transform().m11() >= 0.8
     boxes = list(diagram.drawing.layout.boxes.values())
     assert not any(a.intersects(b) for i, a in enumerate(boxes) for b in boxes[:i])
-    before = diagram.transform
-    drag(diagram, QPoint(200, 150), QPoint(200, 50))
-    assert diagram.transform.dy() == pytest.approx(before.dy() - 100)
+    before = diagram.viewportTransform()
+    drag(diagram.viewport(), QPoint(200, 150), QPoint(200, 50))
+    assert diagram.viewportTransform().dy() == pytest.approx(before.dy() - 100)
+    assert state.selection.node is None
     click(diagram.fit_button)
     assert (
         diagram.rect()
         .adjusted(-1, -1, 1, 1)
-        .contains(diagram.transform.mapRect(diagram.drawing.layout.bounds).toRect())
+        .contains(diagram.viewportTransform().mapRect(diagram.drawing.layout.bounds).toRect())
     )
 
 

@@ -71,6 +71,7 @@ class User:
     def point(self):
         if not (figure := self.any(self.random.choice([Plot, Plot, TreeDiagram]))):
             return
+        figure = figure.viewport() if isinstance(figure, TreeDiagram) else figure
         start = self.spot(figure)
         if isinstance(figure, Plot) and figure.picture and len(figure.picture.handles):
             start = QPoint(*map(round, figure.view.pixel(*self.random.choice(figure.picture.handles))))

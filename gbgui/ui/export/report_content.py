@@ -168,9 +168,11 @@ def _rows(frame: Frame, digits: int) -> Iterator[Block]:
     names = {
         "F_before": "F" + subscript(m - 1),
         "F_after": "F" + subscript(m),
-        "gamma": "γ",
+        "gamma": "γⱼ" if frame.run.recipe.step.by_leaf else "γ",
         "update": frame.update_name,
     }
+    if any(column.name == "y" for column in frame.prepared.columns):
+        names["y"] = f"{frame.prepared.target.name} (target)"
     texts = {
         names.get(name, name.replace("_", " ")): [
             leaf_name(int(value) - 1) if name == "leaf" else show_number(value, digits) for value in values
@@ -203,7 +205,7 @@ def _fit_drawing(frame: Frame, scales: Scales) -> Drawing:
 
 
 def _tree_drawing(frame: Frame, stage: Stage) -> Drawing:
-    tree = TreeDrawing(tree_knots(stage, frame.prepared.columns, frame.update_name), QSizeF(_FIGURE))
+    tree = TreeDrawing(tree_knots(stage, frame.prepared.columns, frame.run.recipe.step), QSizeF(_FIGURE))
     bounds = tree.layout.bounds
 
     def paint(painter: QPainter) -> None:

@@ -149,7 +149,7 @@ def constant_picture(curve: LossCurve, start: float, span: Span, caption: str) -
 def leaf_searches_picture(
     curves: dict[int, Curve], steps: Floats, nu: float, focus: int, caption: str
 ) -> Picture:
-    """Each leaf's own curve, with its step γⱼ and νγⱼ. The focus leaf is labelled, and has the handle."""
+    """Each leaf's own curve and step γⱼ. Only the focus leaf has νγⱼ, so that no label can be mistaken."""
     spans = {leaf: frame_steps([float(steps[leaf]) or float(np.abs(steps).max())]) for leaf in curves}
     marks: list[Mark] = [
         Segments(-np.inf, 0, np.inf, 0, Ink.FAINT),
@@ -163,12 +163,12 @@ def leaf_searches_picture(
         if curve.newton_curvature is not None and leaf == focus:
             depths.append(curve.slope * step / 2)
     low, high = span_of(np.array(depths), margin=0)
-    legend = [dot_key("γⱼ, the leaf's step", Ink.ACCENT), dot_key("νγⱼ, taken", Ink.AFTER)]
+    legend = [dot_key("step γⱼ", Ink.ACCENT), dot_key("taken νγⱼ", Ink.AFTER)]
     if curves[focus].newton_curvature is not None:
         legend.append(line_key("Newton's parabola", Ink.MUTED, dashed=True))
     taken = nu * float(steps[focus])
     return Picture(
-        Axis("step γ within the leaf", span_of(*spans.values(), margin=0.01)),
+        Axis("step γ within the leaf", span_of(spans[focus], span_of(steps[list(curves)]), margin=0.01)),
         Axis("change in loss", (low - 0.15 * (high - low), high + 0.3 * (high - low))),
         marks,
         legend,
@@ -182,20 +182,23 @@ def _leaf_marks(curve: Curve, leaf: int, step: float, nu: float, span: Span, foc
     yield Line(x, rise, leaf, 2.4 if focus else 1.3, alpha=1 if focus else 0.65)
     if focus and curve.newton_curvature is not None:
         yield Line(x, x * (curve.slope + x * curve.newton_curvature / 2), Ink.MUTED, 1.4, dashed=True)
-    at_step, at_taken = curve.rise(step), curve.rise(nu * step)
-    yield Dots(step, at_step, Ink.ACCENT, (18 if nu == 1 else 12) if focus else 7)
-    yield Dots(nu * step, at_taken, Ink.AFTER, 12 if focus else 7)
+    at_step = curve.rise(step)
     name = "γ" + subscript(leaf + 1)
     if focus:
-        yield Label(step, at_step, f"{leaf_name(leaf)}: {equation(name, step)}", leaf, bold=True)
+        at_taken = curve.rise(nu * step)
+        yield Dots(step, at_step, Ink.ACCENT, 18 if nu == 1 else 12)
+        yield Dots(nu * step, at_taken, Ink.AFTER, 12)
+        yield Label(step, at_step, f"{leaf_name(leaf)}: {equation(name, step)}", Ink.ACCENT, bold=True)
         yield Label(
             nu * step,
             at_taken,
             equation("ν" + name, nu * step),
             Ink.AFTER,
             (ABOVE_RIGHT, ABOVE_LEFT, *ANY_SIDE),
+            bold=True,
         )
     else:
+        yield Dots(step, at_step, leaf, 6)
         yield Label(step, at_step, leaf_name(leaf), leaf, optional=True, gap=4)
 
 

@@ -1,19 +1,11 @@
-"""The widget that shows a tree diagram, with fit, zoom and pan."""
+"""The view that shows a tree diagram, with fit, zoom and pan."""
 
 import math
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import (
-    QHelpEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QTransform,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QToolTip, QWidget
 
 from gbgui.ui.figures.tree_drawing import LEGIBLE, TreeDrawing
 from gbgui.ui.figures.tree_layout import Knot
@@ -23,8 +15,11 @@ from gbgui.ui.widgets import button, row, tooltip
 _SCALE_STEPS = 25
 
 
-class TreeDiagram(QWidget):
-    """A tree too large to be both whole and legible starts legible, centred on the selected node."""
+class TreeDiagram(QGraphicsView):
+    """A tree too large to be both whole and legible starts legible, centred on the selected node.
+
+    The scene holds no items, because each step has a new tree, and reports paint the same drawing.
+    """
 
     node_clicked = Signal(object)
     """A node's index, or None for the background."""
@@ -36,13 +31,16 @@ class TreeDiagram(QWidget):
         self._knots: list[Knot] = []
         self._path: tuple[int, ...] = ()
         self._describe: Callable[[int], str] | None = None
-        self._scale: float | None = None
+        self._zoomed: float | None = None
         self._whole = False
-        self._centre = QPointF()
-        self._pressed: QPointF | None = None
-        self._moved = False
+        self._pressed: QPoint | None = None
+        self.setScene(QGraphicsScene(self))
         self.setAccessibleName("Tree diagram")
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFrameShape(QGraphicsView.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.fit_button = button("Fit", "small", "Show the whole tree")
         zoom_in, zoom_out = (
             button("+", "small", "Zoom in (Ctrl and the wheel)"),
@@ -52,125 +50,104 @@ class TreeDiagram(QWidget):
         zoom_in.clicked.connect(self.zoom_in)
         zoom_out.clicked.connect(self.zoom_out)
         self._tools = QWidget(self)
-        self._tools.setLayout(row(zoom_out, zoom_in, self.fit_button, spacing=1))
+        self._tools.setLayout(row(zoom_out, zoom_in, self.fit_button, spacing=1, margins=(4, 0, 0, 0)))
         self._tools.hide()
-
-    @property
-    def scale(self) -> float:
-        fitting = self.drawing.fitting_scale if self.drawing else 1.0
-        # Glyphs are rendered anew for each scale, so one stage's tree shares its scale with the next.
-        fitting = math.floor(fitting * _SCALE_STEPS) / _SCALE_STEPS if fitting > LEGIBLE else fitting
-        return self._scale or (fitting if self._whole else max(fitting, LEGIBLE))
-
-    @property
-    def transform(self) -> QTransform:
-        """From the drawing's coordinates to the widget's."""
-        moved = QTransform.fromTranslate(self.width() / 2, self.height() / 2).scale(self.scale, self.scale)
-        return moved.translate(-self._centre.x(), -self._centre.y())
 
     def show_tree(
         self, knots: list[Knot], path: tuple[int, ...], describe: Callable[[int], str] | None = None
     ) -> None:
         """`path` runs from the root to the selected node, and `describe` gives a node's tooltip."""
         reshaped = [knot.children for knot in knots] != [knot.children for knot in self._knots]
-        follow = reshaped or path != self._path
+        moved = path != self._path
         self._knots, self._path, self._describe = knots, path, describe
-        self._lay_out()
-        if self.drawing and follow:
-            box = self.drawing.layout.boxes[path[-1] if path else 0]
-            if reshaped or not self._visible().contains(box):
-                self._move_to(box.center())
+        lit = self._lay_out()
+        if reshaped or (moved and not self._visible().contains(lit)):
+            self.centerOn(lit.center())
 
     def fit(self) -> None:
-        self._scale, self._whole = None, True
-        self._move_to(self._centre)
+        self._zoomed, self._whole = None, True
+        self._apply_scale()
 
     def zoom_in(self) -> None:
-        self._zoom(1.3, self._centre)
+        self._zoom(1.3)
 
     def zoom_out(self) -> None:
-        self._zoom(1 / 1.3, self._centre)
+        self._zoom(1 / 1.3)
 
     def paint_on(self, painter: QPainter) -> None:
-        painter.fillRect(self.rect(), colour(Ink.CARD))
-        if self.drawing:
-            painter.save()
-            painter.setTransform(self.transform, combine=True)
-            self.drawing.paint(painter, self._path, self._visible())
-            painter.restore()
+        painter.save()
+        painter.setTransform(self.viewportTransform(), combine=True)
+        self.drawBackground(painter, self._visible())
+        painter.restore()
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            self.paint_on(painter)
+    def drawBackground(self, painter: QPainter, area: QRectF | QRect) -> None:
+        painter.fillRect(area, colour(Ink.CARD))
+        if self.drawing:
+            self.drawing.paint(painter, self._path, QRectF(area).adjusted(-2, -2, 2, 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._scale = None
-        self._lay_out()
-        if self.drawing:
-            self._move_to(self.drawing.layout.boxes[self._path[-1] if self._path else 0].center())
+        super().resizeEvent(event)
+        self._zoomed = None
+        if self._knots:
+            self.centerOn(self._lay_out().center())
 
-    def event(self, event: QEvent) -> bool:
+    def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._describe:
-            node = self._node_at(QPointF(event.pos()))
+            node = self._node_at(event.pos())
             QToolTip.showText(event.globalPos(), "" if node is None else tooltip(self._describe(node)), self)
             return True
-        return super().event(event)
+        return super().viewportEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton:
-            self._pressed, self._moved = event.position(), False
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is not None and (
-            self._moved or (event.position() - self._pressed).manhattanLength() > 4
-        ):
-            self._move_to(self._centre - (event.position() - self._pressed) / self.scale)
-            self._pressed, self._moved = event.position(), True
+        super().mousePressEvent(event)
+        self._pressed = event.position().toPoint() if event.button() == Qt.MouseButton.LeftButton else None
+        event.accept()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is not None and not self._moved:
-            self.node_clicked.emit(self._node_at(event.position()))
-        self._pressed = None
+        super().mouseReleaseEvent(event)
+        pressed, self._pressed = self._pressed, None
+        if pressed is not None and (event.position().toPoint() - pressed).manhattanLength() <= 4:
+            self.node_clicked.emit(self._node_at(pressed))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (node := self._node_at(event.position())) is not None:
+        if (node := self._node_at(event.position().toPoint())) is not None:
             self.node_double_clicked.emit(node)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
-            self._zoom(1.002 ** event.angleDelta().y(), self.transform.inverted()[0].map(event.position()))
+            self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
+            self._zoom(1.002 ** event.angleDelta().y())
+            self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
         else:
-            self._move_to(self._centre - QPointF(event.angleDelta()) / (2 * self.scale))
+            super().wheelEvent(event)
 
-    def _lay_out(self) -> None:
-        if self._knots:
-            self.drawing = TreeDrawing(self._knots, QSizeF(self.size()))
-            self._move_to(self._centre)
+    def _lay_out(self) -> QRectF:
+        """Gives the box of the selected node, or else of the root."""
+        self.drawing = TreeDrawing(self._knots, QSizeF(self.size()))
+        self.setSceneRect(self.drawing.layout.bounds)
+        self._apply_scale()
+        self.viewport().update()
+        return self.drawing.layout.boxes[self._path[-1] if self._path else 0]
 
     def _visible(self) -> QRectF:
-        return self.transform.inverted()[0].mapRect(QRectF(self.rect()))
+        return self.mapToScene(self.rect()).boundingRect()
 
-    def _node_at(self, position: QPointF) -> int | None:
-        return self.drawing.node_at(self.transform.inverted()[0].map(position)) if self.drawing else None
+    def _node_at(self, position: QPoint) -> int | None:
+        return self.drawing.node_at(self.mapToScene(position)) if self.drawing else None
 
-    def _zoom(self, factor: float, about: QPointF) -> None:
-        if self.drawing:
-            before = self.scale
-            self._scale = min(max(before * factor, self.drawing.fitting_scale), 4.0)
-            self._move_to(about + (self._centre - about) * (before / self._scale))
+    def _zoom(self, factor: float) -> None:
+        self._zoomed = min(self.transform().m11() * factor, 4.0)
+        self._apply_scale()
 
-    def _move_to(self, centre: QPointF) -> None:
-        """As near to `centre` as keeps the view on the tree."""
-        if not self.drawing:
-            return
-        bounds = self.drawing.layout.bounds
-        x_room = max(bounds.width() - self.width() / self.scale, 0) / 2
-        y_room = max(bounds.height() - self.height() / self.scale, 0) / 2
-        shift = centre - bounds.center()
-        shift = QPointF(min(max(shift.x(), -x_room), x_room), min(max(shift.y(), -y_room), y_room))
-        self._centre = bounds.center() + shift
-        cramped = min(self.scale, self.drawing.fitting_scale) < LEGIBLE
-        self._tools.setVisible(cramped or x_room + y_room > 1)
+    def _apply_scale(self) -> None:
+        fitting = self.drawing.fitting_scale if self.drawing else 1.0
+        # Glyphs are rendered anew for each scale, so one stage's tree shares its scale with the next.
+        stepped = math.floor(fitting * _SCALE_STEPS) / _SCALE_STEPS
+        scale = fitting if self._whole and fitting < LEGIBLE else max(stepped, LEGIBLE)
+        scale = max(self._zoomed, fitting) if self._zoomed else scale
+        if scale != self.transform().m11():
+            self.setTransform(QTransform.fromScale(scale, scale))
+        can_pan = scale > fitting
+        self.setDragMode(self.DragMode.ScrollHandDrag if can_pan else self.DragMode.NoDrag)
+        self._tools.setVisible(can_pan or fitting < LEGIBLE)
         self._tools.adjustSize()
-        self._tools.move(4, 0)
-        self.update()

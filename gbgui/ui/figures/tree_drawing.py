@@ -3,19 +3,23 @@
 from collections.abc import Collection
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from gbgui.ui.figures.tree_layout import INDENT, Knot, Layout, downward, sideways, walk
 from gbgui.ui.lettering import lettered
-from gbgui.ui.theme import Ink, Paint, colour, font, look
+from gbgui.ui.theme import Ink, Paint, colour, font, look, scaled
+from gbgui.ui.whole_numbers import shortened_to
 
 LEGIBLE = 0.8
 """The smallest scale at which the text can be read."""
 _COMFORTABLE = LEGIBLE * 1.05
 _SHORTEST_QUESTION, _LONGEST_QUESTION, _NARROWEST_CARD = 125, 200, 104
 _ELIDE = Qt.TextElideMode.ElideRight
+_Line = tuple[str, int, bool, Paint]
+"""Text, with its size, boldness and colour."""
 
 
 class TreeDrawing:
@@ -26,7 +30,7 @@ class TreeDrawing:
 
     def __init__(self, knots: list[Knot], room: QSizeF) -> None:
         self._room = room
-        self._columns: list[float] = []
+        self._columns: dict[int, float] = {}
         self._turn_sideways(knots)
         turned, turned_scale = (self.knots, self.layout), self.fitting_scale
         # Most trees have so many leaves that a downward drawing need not even be tried.
@@ -34,7 +38,8 @@ class TreeDrawing:
         if best_downward < _COMFORTABLE and best_downward <= turned_scale:
             return
         self.knots = [
-            replace(knot, heading=_elided(knot.heading, knot.subject, _LONGEST_QUESTION)) for knot in knots
+            replace(knot, heading=_elided(knot.heading, knot.subject, _LONGEST_QUESTION, scaled(12)))
+            for knot in knots
         ]
         self.layout = downward(self.knots, [self._card_size(knot) for knot in self.knots], self._room)
         if self.fitting_scale < _COMFORTABLE and self.fitting_scale <= turned_scale:
@@ -43,7 +48,7 @@ class TreeDrawing:
     @property
     def fitting_scale(self) -> float:
         """The scale that shows the whole tree."""
-        bounds, largest = self.layout.bounds, max(1.15 * look.scale, self._room.height() / 420)
+        bounds, largest = self.layout.bounds, max(1.15, self._room.height() / 420)
         return min(self._room.width() / bounds.width(), self._room.height() / bounds.height(), largest)
 
     def node_at(self, point: QPointF) -> int | None:
@@ -66,24 +71,36 @@ class TreeDrawing:
                 self._paint_knot(painter, self.knots[node], box, node in path and node == max(path))
 
     def _turn_sideways(self, knots: list[Knot]) -> None:
-        """To stay legible it gives up the updates, then parts of long questions. Tooltips have both."""
+        """To stay legible it gives up an unused h, then the updates, then parts of long questions.
+
+        Tooltips have them all.
+        """
         leaves = [_lines(knot) for knot in knots if not knot.children]
         widths = [max(_width(*line[:3]) for line in column) + 9 for column in zip(*leaves, strict=True)]
-        depths = dict(walk(knots))
-        for columns, least in ((widths, _LONGEST_QUESTION), (widths[:2], _SHORTEST_QUESTION)):
-            self._columns, leaf = columns, QSizeF(sum(columns) + 6, 23)
+        depths, used = dict(walk(knots)), 1 + max(knot.used for knot in knots)
+        choices = {
+            tuple(range(len(widths))): _LONGEST_QUESTION,
+            (0, *range(used, len(widths))): _LONGEST_QUESTION,
+            (0, used): _SHORTEST_QUESTION,
+        }
+        for kept, least in choices.items():
+            self._columns = {line: widths[line] for line in kept}
+            leaf = QSizeF(sum(self._columns.values()) + 6, 23)
             room = self._room.width() / LEGIBLE - leaf.width() - 58
             self.knots = [
                 replace(
                     knot,
                     heading=_elided(
-                        knot.heading, knot.subject, round(max(room - INDENT * depths[node], least))
+                        knot.heading,
+                        knot.subject,
+                        round(max(room - INDENT * depths[node], least)),
+                        scaled(12),
                     ),
                 )
                 for node, knot in enumerate(knots)
             ]
             sizes = [
-                QSizeF(_width(knot.heading, 12, True) + 14, 20) if knot.children else leaf
+                QSizeF(_width(knot.heading, scaled(12), True) + 14, 20) if knot.children else leaf
                 for knot in self.knots
             ]
             self.layout = sideways(self.knots, sizes, self._room.height())
@@ -92,7 +109,9 @@ class TreeDrawing:
 
     def _card_size(self, knot: Knot) -> QSizeF:
         width = max(_width(*line[:3]) for line in _lines(knot))
-        return QSizeF(max(width + 22, _NARROWEST_CARD), 39 if knot.children else 64)
+        return QSizeF(
+            max(width + 22, _NARROWEST_CARD), scaled(39) if knot.children else 26 + 19 * len(knot.details)
+        )
 
     def _paint_knot(self, painter: QPainter, knot: Knot, box: QRectF, selected: bool) -> None:
         edge: Paint = Ink.ACCENT if selected else Ink.FAINT
@@ -114,7 +133,8 @@ class TreeDrawing:
         elif knot.children:
             cells = [box]
         else:
-            cells = [box.adjusted(8 + sum(self._columns[:n]), 0, 0, 0) for n in range(len(self._columns))]
+            lines = [lines[line] for line in self._columns]
+            cells = [box.adjusted(x, 0, 0, 0) for x in accumulate(self._columns.values(), initial=8.0)]
         left = self.layout.sideways and not knot.children
         for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
             painter.setFont(_face(size, bold))
@@ -123,19 +143,18 @@ class TreeDrawing:
             painter.drawText(QPointF(x, cell.center().y() + _below_middle(size)), text)
 
 
-def _lines(knot: Knot) -> list[tuple[str, int, bool, Paint]]:
+def _lines(knot: Knot) -> list[_Line]:
     if knot.leaf is None:
-        return [(knot.heading, 12, True, Ink.TEXT), (knot.details[0], 11, False, Ink.MUTED)]
-    h = knot.details[0] + (" (yours)" if knot.edited else "")
-    return [
-        (knot.heading, 12, True, knot.leaf),
-        (h, 12, True, Ink.TEXT),
-        (knot.details[1], 12, False, Ink.MUTED),
-    ]
+        return [(knot.heading, scaled(12), True, Ink.TEXT), (knot.details[0], scaled(11), False, Ink.MUTED)]
+    details = (
+        (text, scaled(12), line == knot.used, Ink.TEXT if line == knot.used else Ink.MUTED)
+        for line, text in enumerate(knot.details)
+    )
+    return [(knot.heading, scaled(12), True, knot.leaf), *details]
 
 
 def _face(size: int, bold: bool = False) -> QFont:
-    """The drawing as a whole is scaled for the projector mode, so its type is not."""
+    """In pixels. Larger text grows within boxes of the same height, or scaling to fit would undo it."""
     return font(size / look.scale, bold)
 
 
@@ -153,10 +172,11 @@ def _below_middle(size: int) -> float:
 
 
 @lru_cache(maxsize=2048)
-def _elided(heading: str, subject: str, width: int) -> str:
-    """The feature's name gives way first, so that the comparison stays whole if it can."""
-    if _width(heading, 12, True) <= width:
+def _elided(heading: str, subject: str, width: int, size: int) -> str:
+    """The feature's name gives way first, and then a list of levels. A threshold stays whole."""
+    if _width(heading, size, True) <= width:
         return heading
-    metrics, test = QFontMetricsF(_face(12, True)), heading.removeprefix(subject)
+    metrics, test = QFontMetricsF(_face(size, True)), heading.removeprefix(subject)
     name = metrics.elidedText(subject, _ELIDE, max(width - metrics.horizontalAdvance(test), 0.4 * width))
-    return name + metrics.elidedText(test, _ELIDE, width + 1 - metrics.horizontalAdvance(name))
+    room = width + 1 - metrics.horizontalAdvance(name)
+    return name + (test if test.startswith(" ≤") else shortened_to(room, test, _face(size, True)))

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from gbgui.core.arrays import Floats
 from gbgui.core.stage import Stage
 from gbgui.core.step_rules import StepRule
-from gbgui.document.digits import counted, equation, leaf_name
-from gbgui.document.rules import split_text
+from gbgui.document.digits import counted, equation, leaf_name, subscript
+from gbgui.document.position import Phase
+from gbgui.document.rules import feature_name, split_text
 from gbgui.document.table import Column
 from gbgui.ui.figures.tree_layout import Knot
 
@@ -15,18 +17,41 @@ def update_name(rule: StepRule) -> str:
     return "νγⱼ" if rule.by_leaf else "νh" if rule is StepRule.FIXED else "νγ*h"
 
 
-def tree_knots(stage: Stage, columns: Sequence[Column], update: str | None) -> list[Knot]:
-    """Leaves give their update under the name `update`, or keep a line free for it while that is None."""
-    knots = []
+def leaf_values(stage: Stage, rule: StepRule, phase: Phase) -> dict[str, Floats | None]:
+    """Each leaf's numbers from h to the update, by symbol. Those of a later phase are None."""
+    values: dict[str, Floats | None] = {"h": stage.h}
+    if rule.by_leaf:
+        values["γⱼ"] = stage.leaf_gamma if phase >= Phase.LINE_SEARCH else None
+    values[update_name(rule)] = stage.update if phase >= Phase.UPDATE else None
+    return values
+
+
+def leaf_equations(stage: Stage, rule: StepRule, phase: Phase, leaf: int) -> tuple[str, ...]:
+    """One leaf's `leaf_values` in words. Those of a later phase are empty."""
+    h, *steps, update = (
+        "" if values is None else equation(name.replace("ⱼ", subscript(leaf + 1)), float(values[leaf]))
+        for name, values in leaf_values(stage, rule, phase).items()
+    )
+    return (
+        h + " (yours)" * (leaf in stage.edited),
+        *steps,
+        "F stays" if update and not stage.outcome.moves else update,
+    )
+
+
+def tree_knots(
+    stage: Stage, columns: Sequence[Column], rule: StepRule, phase: Phase = Phase.UPDATE
+) -> list[Knot]:
+    """Leaves keep a line free for each number of a later phase."""
+    knots, used = [], int(rule.by_leaf and phase >= Phase.LINE_SEARCH)
     for node in stage.tree.nodes:
         rows = counted(node.rows, "row")
         if node.split:
             column, children = columns[node.split.feature], (node.split.left, node.split.right)
-            knots.append(Knot(split_text(node.split, column), (rows,), children, subject=column.name))
-        elif node.leaf is not None:
-            h = equation("h", float(stage.h[node.leaf]))
-            added = equation(update, float(stage.update[node.leaf])) if update else ""
-            added = "F stays" if update and not stage.outcome.moves else added
-            heading = f"{leaf_name(node.leaf)} · {rows}"
-            knots.append(Knot(heading, (h, added), leaf=node.leaf, edited=node.leaf in stage.edited))
+            knots.append(
+                Knot(split_text(node.split, column), (rows,), children, subject=feature_name(column))
+            )
+        elif (leaf := node.leaf) is not None:
+            heading, details = f"{leaf_name(leaf)} · {rows}", leaf_equations(stage, rule, phase, leaf)
+            knots.append(Knot(heading, details, leaf=leaf, edited=leaf in stage.edited, used=used))
     return knots

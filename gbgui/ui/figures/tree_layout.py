@@ -20,6 +20,8 @@ class Knot:
     edited: bool = False
     subject: str = ""
     """The feature's name, with which the heading starts."""
+    used: int = 0
+    """Which of a leaf's details the step is made from: h, or its own γⱼ."""
 
 
 @dataclass(frozen=True)

@@ -13,11 +13,16 @@ from PySide6.QtWidgets import (
     QTreeWidgetItem,
 )
 
+from gbgui.core.arrays import Floats
 from gbgui.core.stage import Stage
+from gbgui.core.step_rules import StepRule
 from gbgui.document.digits import leaf_name, show_number
+from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
 from gbgui.document.table import Column
+from gbgui.ui.figures.tree_knots import leaf_values
 from gbgui.ui.theme import Ink, colour, font, look
+from gbgui.ui.whole_numbers import WholeNumbers
 from gbgui.ui.widgets import tooltip
 
 _NODE, _DEPTH = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
@@ -47,7 +52,7 @@ class TreeOutline(QTreeWidget):
         self._lit: int | None = None
         self.setAccessibleName("Tree outline")
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setColumnCount(5)
+        self.setItemDelegate(WholeNumbers(self))
         self.setIndentation(10)
         self.setWordWrap(True)
         self.setItemDelegateForColumn(0, _Wrapping(self))
@@ -61,27 +66,30 @@ class TreeOutline(QTreeWidget):
         self.itemSelectionChanged.connect(self._announce_click)
         self.itemActivated.connect(self._announce_double_click)
 
-    def show_tree(self, stage: Stage, columns: Sequence[Column], update: str | None, lit: int | None) -> None:
-        """The updates are shown under the heading `update`, unless that is None."""
+    def show_tree(
+        self, stage: Stage, columns: Sequence[Column], rule: StepRule, phase: Phase, lit: int | None
+    ) -> None:
         self._lit = lit
-        if (stage, update, look.dark, look.scale) != self._shown:
-            self._shown, self.items = (stage, update, look.dark, look.scale), []
+        if (stage, phase, look.dark, look.scale) != self._shown:
+            self._shown, self.items = (stage, phase, look.dark, look.scale), []
             self.clearSelection()
             self.clear()
-            self._fill(stage, columns, update)
+            self._fill(stage, columns, leaf_values(stage, rule, phase))
         if lit is None:
             self.clearSelection()
         else:
             self.setCurrentItem(self.items[lit])
 
-    def _fill(self, stage: Stage, columns: Sequence[Column], update: str | None) -> None:
-        self.setHeaderLabels(["region", "leaf", "rows", "h", update or ""])
+    def _fill(self, stage: Stage, columns: Sequence[Column], values: dict[str, Floats | None]) -> None:
+        due = {name: each for name, each in values.items() if each is not None}
+        self.setColumnCount(3 + len(due))
+        self.setHeaderLabels(["region", "leaf", "rows", *due])
         for node in stage.tree.nodes:
-            texts = [rule_text(stage.tree, node.index, columns), "", f"{node.rows:,}", "", ""]
+            texts = [rule_text(stage.tree, node.index, columns), "", f"{node.rows:,}"]
             if node.leaf is not None:
                 texts[1] = leaf_name(node.leaf)
-                texts[3] = show_number(stage.h[node.leaf]) + (" (yours)" if node.leaf in stage.edited else "")
-                texts[4] = show_number(stage.update[node.leaf]) if update else ""
+                texts += [show_number(each[node.leaf]) for each in due.values()]
+                texts[3] += " (yours)" * (node.leaf in stage.edited)
             item = QTreeWidgetItem(
                 self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
             )
@@ -96,7 +104,7 @@ class TreeOutline(QTreeWidget):
                 item.setFont(1, font(bold=True))
             self.items.append(item)
         for item in (self.headerItem(), *self.items):
-            for column in range(1, 5):
+            for column in range(1, self.columnCount()):
                 item.setTextAlignment(column, _RIGHT)
         self.expandAll()
 

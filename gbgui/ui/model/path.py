@@ -41,8 +41,9 @@ class PathCard(Card):
         if not number:
             self.show_message("Stage 0 has no tree: every row starts from the same score, F₀.")
             return
-        stage, update = trace.stage(number), update_name(trace.run.recipe.step)
-        self.diagram.show_tree(tree_knots(stage, trace.columns_for(number), update), trace.path(number))
+        stage, rule = trace.stage(number), trace.run.recipe.step
+        update = update_name(rule)
+        self.diagram.show_tree(tree_knots(stage, trace.columns_for(number), rule), trace.path(number))
         reached = (
             f"{leaf_name(int(trace.leaves[number - 1]))} adds {equation(update, trace.updates[number - 1])}"
         )

@@ -7,14 +7,14 @@ from functools import partial
 from gbgui.core.recipe import LeafOverride
 from gbgui.core.split_search import FeatureCandidates, candidates
 from gbgui.core.stage import Stage
-from gbgui.document.digits import equation, leaf_name, show_number
+from gbgui.document.digits import leaf_name, show_number
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
 from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.figures.splits import SplitFigure
 from gbgui.ui.figures.tree_diagram import TreeDiagram
-from gbgui.ui.figures.tree_knots import tree_knots
+from gbgui.ui.figures.tree_knots import leaf_equations, tree_knots
 from gbgui.ui.figures.tree_outline import TreeOutline
 from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.panels.base import Panel
@@ -41,7 +41,7 @@ class TreePanel(Panel):
         self.tabs.switched.connect(self.refresh)
         state.leaf_edit_requested.connect(self._edit_lit_leaf)
         self.card.title.short = "Tree"
-        self.card.define(defined("h", "Rⱼ", "γ*", "ν"))
+        self.card.define(defined("h", "Rⱼ", "γ*", "γⱼ", "ν"))
         self.card.add_controls(self.tabs)
         self.card.add_bodies(self.diagram, self.outline, self.splits)
 
@@ -59,13 +59,13 @@ class TreePanel(Panel):
             )
             return
         lit = frame.lit_node(self.state.selection)
-        update = frame.update_name if frame.reached(Phase.UPDATE) else None
+        rule, phase = frame.run.recipe.step, frame.position.phase
         if self.tabs.index == _DIAGRAM:
             path = () if lit is None else stage.tree.ancestry(lit)
-            self.diagram.show_tree(tree_knots(stage, columns, update), path, self._describe)
+            self.diagram.show_tree(tree_knots(stage, columns, rule, phase), path, self._describe)
             self.card.show_body(self.diagram)
         elif self.tabs.index == _OUTLINE:
-            self.outline.show_tree(stage, columns, update, lit)
+            self.outline.show_tree(stage, columns, rule, phase, lit)
             self.card.show_body(self.outline)
         else:
             self._explain_split(frame, stage, lit or 0)
@@ -107,10 +107,10 @@ class TreePanel(Panel):
         leaf = frame.stage.tree.nodes[node].leaf
         if leaf is None:
             return f"{rule}\nDouble-click to see why this split."
-        update = (
-            equation(frame.update_name, frame.stage.update[leaf]) + "\n" if frame.position.finished else ""
-        )
-        return f"{rule}\n{update}Double-click to change its value h."
+        step = frame.run.recipe.step
+        values = filter(None, leaf_equations(frame.stage, step, frame.position.phase, leaf))
+        advice = "The leaf's own step takes the place of h." if step.by_leaf else "Double-click to change h."
+        return "\n".join((rule, *values, advice))
 
     def _select(self, node: int | None) -> None:
         self.state.select(node=node)

@@ -16,7 +16,7 @@ from gbgui.ui.pictures.fit_parts import actual_against_expected, model_map, regi
 
 
 class Way(Enum):
-    ALONG = "y and F against", 1
+    ALONG = "target and F against", 1
     BANDS = "actual and expected by", 1
     HELD_OUT_BANDS = "held-out actual and expected by", 1
     REGIONS = "leaf regions over", 2
