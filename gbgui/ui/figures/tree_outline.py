@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHeaderView,
@@ -21,11 +22,12 @@ from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
 from gbgui.document.table import Column
 from gbgui.ui.figures.tree_knots import leaf_values
-from gbgui.ui.theme import Ink, colour, font, look
+from gbgui.ui.theme import Ink, colour, font, look, scaled
 from gbgui.ui.whole_numbers import WholeNumbers
 from gbgui.ui.widgets import tooltip
 
 _NODE, _DEPTH = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_H, _MOST_INDENT, _ROOM_FOR_ALL = 3, 48, 460
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -50,10 +52,10 @@ class TreeOutline(QTreeWidget):
         self.items: list[QTreeWidgetItem] = []
         self._shown: object = None
         self._lit: int | None = None
+        self._has_own_steps = False
         self.setAccessibleName("Tree outline")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setItemDelegate(WholeNumbers(self))
-        self.setIndentation(10)
         self.setWordWrap(True)
         self.setItemDelegateForColumn(0, _Wrapping(self))
         self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
@@ -89,7 +91,7 @@ class TreeOutline(QTreeWidget):
             if node.leaf is not None:
                 texts[1] = leaf_name(node.leaf)
                 texts += [show_number(each[node.leaf]) for each in due.values()]
-                texts[3] += " (yours)" * (node.leaf in stage.edited)
+                texts[_H] += " (yours)" * (node.leaf in stage.edited)
             item = QTreeWidgetItem(
                 self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
             )
@@ -106,7 +108,18 @@ class TreeOutline(QTreeWidget):
         for item in (self.headerItem(), *self.items):
             for column in range(1, self.columnCount()):
                 item.setTextAlignment(column, _RIGHT)
+        self.setIndentation(min(10, _MOST_INDENT // max(node.depth + 1 for node in stage.tree.nodes)))
         self.expandAll()
+        self._has_own_steps = "γⱼ" in due
+        self._make_room_for_rules()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room_for_rules()
+
+    def _make_room_for_rules(self) -> None:
+        """h gives way to the leaves' own steps, which take its place in the update."""
+        self.setColumnHidden(_H, self._has_own_steps and self.width() < scaled(_ROOM_FOR_ALL))
 
     def _announce_click(self) -> None:
         chosen = self.selectedItems()

@@ -22,7 +22,7 @@ from gbgui.document.document import Role
 from gbgui.document.table import Kind
 from gbgui.ui.files.preview_model import Index, PreviewModel
 from gbgui.ui.theme import Ink, colour, font, scaled
-from gbgui.ui.whole_numbers import WholeNumbers
+from gbgui.ui.whole_numbers import WholeNumbers, part_in_view
 
 _PADDING = 9
 _MORE = " ▾"
@@ -58,6 +58,9 @@ class _Header(QHeaderView):
         heading = self._model.headings[section]
         painter.fillRect(rect, colour(Ink.SELECTED if heading.role is Role.TARGET else Ink.CARD))
         painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), colour(Ink.BORDER))
+        if part_in_view(_inner(rect), self.viewport().rect()).isEmpty():
+            # A name above cells left blank would make them look like gaps.
+            return
         detail_ink = Ink.ACCENT if heading.role is Role.TARGET else Ink.MUTED
         for text, face, ink, top in (
             (heading.name, font(bold=True), heading.ink, 6),
@@ -164,5 +167,9 @@ class _Padded(WholeNumbers):
         if background := index.data(Qt.ItemDataRole.BackgroundRole):
             painter.fillRect(option.rect, background)
         inner = QStyleOptionViewItem(option)
-        inner.rect = option.rect.adjusted(_PADDING - 3, 0, 3 - _PADDING, 0)
+        inner.rect = _inner(option.rect)
         super().paint(painter, inner, index)
+
+
+def _inner(cell: QRect) -> QRect:
+    return cell.adjusted(_PADDING - 3, 0, 3 - _PADDING, 0)

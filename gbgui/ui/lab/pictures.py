@@ -87,7 +87,7 @@ class Scene:
             groups.setdefault(at, []).append(mistake)
         for (step, loss), here in groups.items():
             letters = ", ".join(mistake.letter for mistake in here)
-            ink = Ink.ERROR if here[0].cost else Ink.GOOD
+            ink = Ink.ERROR if here[0].cost else Ink.MUTED
             if math.isinf(step):
                 yield Label(step, loss, f"← {letters}" if step < 0 else f"{letters} →", ink, gap=2)
                 continue

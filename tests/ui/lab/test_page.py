@@ -190,7 +190,9 @@ def test_mistakes_keep_their_letters_where_they_land_on_other_marks(app):
 
 
 def test_a_mistake_that_costs_nothing_gets_no_praise(lab):
-    lab.mistakes.show_mistakes(Scene(read_lab(Lab(r="1, 2", h="1, 1", nu=0.5))).mistakes, 4)
+    scene = Scene(read_lab(Lab(r="1, 2", h="1, 1", nu=0.5)))
+    assert {mark.ink for mark in scene.curve().marks if getattr(mark, "text", "") == "a, b"} == {Ink.MUTED}
+    lab.mistakes.show_mistakes(scene.mistakes, 4)
     sums = lab.mistakes.table.topLevelItem(0)
     assert (sums.text(4).strip(), sums.foreground(4).color()) == ("0, by luck", colour(Ink.MUTED))
 

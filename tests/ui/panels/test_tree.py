@@ -67,6 +67,9 @@ def test_a_crowded_tree_keeps_the_step_that_was_used_and_whole_thresholds(window
     assert not any(text.startswith("h ") for text in texts)
     questions = [text for text in texts if "≤" in text]
     assert questions and all(text[-1].isdigit() for text in questions)
+    tree = window.findChild(TreePanel)
+    click(tree.tabs.buttons[1])
+    assert [tree.outline.isColumnHidden(column) for column in (3, 4, 5)] == [True, False, False]
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (1440, 900)])

@@ -65,8 +65,9 @@ def test_the_preview_draws_nothing_in_a_sliver_of_a_column(app):
     edge = preview.columnWidth(0)
     preview.resize(preview.width() - preview.viewport().width() + edge + 45, 400)
     QApplication.processEvents()
-    shown = pixels(preview.viewport())
+    shown, names = pixels(preview.viewport()), pixels(preview.horizontalHeader().viewport())
     preview.hide()
     preview.deleteLater()
     assert shown.shape[1] == edge + 45
     assert shown[:, :edge].min() < 100 < shown[:, edge:].min()
+    assert names[:, :edge].min() < 100 < 200 < names[:, edge:].min()
