@@ -18,7 +18,7 @@ from gbgui.core.run import Run
 from gbgui.document.bidi import isolated
 from gbgui.document.digits import counted, show_number
 from gbgui.document.document import Document, Role, new_document
-from gbgui.document.fitting import Prepared, encode_rows, notes_on_labels, prepare
+from gbgui.document.fitting import Prepared, encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
 from gbgui.document.no_features import why_no_features
 from gbgui.document.prediction_names import probability_text
@@ -57,7 +57,7 @@ def run(args: argparse.Namespace) -> int:
     for reason, count in prepared.left_out.items():
         _note(f"{counted(count, 'row')} not fitted: {reason}.")
     # Read before fitting, so that a mistake in the file costs no wait.
-    new_rows = _read_new_rows(args, document.table) if args.predict else None
+    new_rows = _read_new_rows(args, input_table(document)) if args.predict else None
     encoded = None if new_rows is None else (len(new_rows), *encode_rows(prepared, new_rows))
     for note in [] if new_rows is None else notes_on_labels(prepared, new_rows):
         _note(f"{'WARNING: ' * note.is_grave}{args.predict.name}: {note.text}")

@@ -3,10 +3,11 @@
 import argparse
 import sys
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gbgui.document.dates import DATE_ORDERS
+from gbgui.document.dates import DATE_ORDERS, FIRST_YEARS
 from gbgui.document.table import Kind
 from gbgui.formats.saved import is_document, load_document
 from gbgui.formats.tables import ReadOptions, csv_lines, read_table
@@ -58,18 +59,21 @@ def add_reading_flags(parser: argparse.ArgumentParser, prefix: str = "") -> None
     flag("dash-is-zero", action="store_true", help="among numbers, a lone dash is 0 and not a gap")
     flag("row-names", action="store_true", help="each row starts with a name that the header lacks")
     flag("skip-lines", type=_lines, action="extend", default=[], metavar="N,M", help="lines to leave out")
-    flag(
-        "missing",
-        action="append",
-        default=[],
-        metavar="TEXT",
-        help="another way of writing a gap; repeatable",
+    repeated = partial(flag, action="append", default=[])
+    repeated("missing", metavar="[COL=]TEXT", help="a text or number that means a gap; repeatable")
+    repeated(
+        "not-missing", metavar="NUMBER", help="a real value that looks like a code for a gap; repeatable"
     )
-    flag(
+    repeated("percent", metavar="COL", help="a column in which a bare 15 means 15%%; repeatable")
+    repeated(
+        "first-year",
+        type=_column_year,
+        metavar="COL=YEAR",
+        help="two-digit years fall in the hundred years from this one; repeatable",
+    )
+    repeated(
         "type",
         type=_column_kind,
-        action="append",
-        default=[],
         metavar="COL=TYPE",
         help="read a column as number, date or category; cells that do not fit become missing; repeatable",
     )
@@ -123,6 +127,13 @@ def _lines(text: str) -> list[int]:
     if not all(part.strip().isdecimal() for part in text.split(",")):
         raise argparse.ArgumentTypeError("give line numbers, such as 2,15")
     return [int(part) for part in text.split(",")]
+
+
+def _column_year(text: str) -> tuple[str, int]:
+    name, _, year = text.rpartition("=")
+    if not (name and year.isdecimal() and int(year) in FIRST_YEARS):
+        raise argparse.ArgumentTypeError("give a column and a year of four digits, such as born=1930")
+    return name, int(year)
 
 
 def _column_kind(text: str) -> tuple[str, Kind]:

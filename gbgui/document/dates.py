@@ -3,10 +3,11 @@
 import math
 import re
 from datetime import date, datetime, timedelta
-from functools import lru_cache
+from functools import lru_cache, partial
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 FIRST_SHORT_YEAR = 1950
+FIRST_YEARS = range(1000, 9900)
 
 _EPOCH = datetime(1970, 1, 1)
 _SERIAL_OF_EPOCH = 25_569
@@ -55,8 +56,11 @@ _NAMED = [
 ]
 
 
-def date_readings(text: str) -> tuple[float, float, float]:
-    """The value under each of `DATE_ORDERS`, or NaN where the text cannot be read that way."""
+def date_readings(text: str, first_year: int = FIRST_SHORT_YEAR) -> tuple[float, float, float]:
+    """The value under each of `DATE_ORDERS`, or NaN where the text cannot be read that way.
+
+    A two-digit year falls in the hundred years from `first_year`.
+    """
     if not 6 <= len(text) <= 60:
         return _NOT_A_DATE
     if usual := _USUAL_STAMP.fullmatch(text):
@@ -64,16 +68,17 @@ def date_readings(text: str) -> tuple[float, float, float]:
         time: float = (int(hour) * 3600 + int(minute) * 60 + int(second)) * 1000 + int(fraction)
     else:
         text, time = _split_time(text)
-    dmy, mdy, ymd = _midnights(text)
+    dmy, mdy, ymd = _midnights(text, first_year)
     return (dmy + time) / _DAY, (mdy + time) / _DAY, (ymd + time) / _DAY
 
 
 # A million timestamps fall on a few thousand days.
 @lru_cache(maxsize=1 << 14)
-def _midnights(text: str) -> tuple[float, float, float]:
+def _midnights(text: str, first_year: int) -> tuple[float, float, float]:
     """In milliseconds, under each order."""
+    midnight = partial(_midnight, first_year)
     if parts := _YEAR_FIRST.fullmatch(text):
-        value = _midnight(parts[1], int(parts[2]), parts[3])
+        value = midnight(parts[1], int(parts[2]), parts[3])
         return value, value, value
     if parts := _YEAR_LAST.fullmatch(text):
         first, mark, second, last = parts.groups()
@@ -82,18 +87,18 @@ def _midnights(text: str) -> tuple[float, float, float]:
             return _NOT_A_DATE
         year_may_lead = padded and len(last) == 2 and mark != "."
         return (
-            _midnight(last, int(second), first),
-            _midnight(last, int(first), second),
-            _midnight(first, int(second), last) if year_may_lead else math.nan,
+            midnight(last, int(second), first),
+            midnight(last, int(first), second),
+            midnight(first, int(second), last) if year_may_lead else math.nan,
         )
     for pattern in _NAMED:
         if (parts := pattern.fullmatch(text)) and parts["month"] in _MONTHS:
-            value = _midnight(parts["year"], _MONTHS[parts["month"]], parts["day"])
+            value = midnight(parts["year"], _MONTHS[parts["month"]], parts["day"])
             return value, value, value
     return _NOT_A_DATE
 
 
-def date_or_serial_readings(text: str) -> tuple[float, float, float]:
+def date_or_serial_readings(text: str, first_year: int = FIRST_SHORT_YEAR) -> tuple[float, float, float]:
     """In a column known to hold dates, 20240131 is one, as are 01.2024 and a spreadsheet's count of days."""
     if month := MONTH_AND_YEAR.fullmatch(text):
         return date_readings(f"{month[2]}-{month[1]}-01")
@@ -102,7 +107,7 @@ def date_or_serial_readings(text: str) -> tuple[float, float, float]:
     if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):
         value = round((float(text.replace(",", ".")) - _SERIAL_OF_EPOCH) * _DAY) / _DAY
         return value, value, value
-    return date_readings(text)
+    return date_readings(text, first_year)
 
 
 def has_short_year(text: str) -> bool:
@@ -127,8 +132,8 @@ def _split_time(text: str) -> tuple[str, float]:
     return text[: parts.start()], minutes * 60_000 + round(seconds * 1000)
 
 
-def _midnight(year: str, month: int, day: str) -> float:
-    full_year = int(year) if len(year) == 4 else FIRST_SHORT_YEAR + (int(year) - FIRST_SHORT_YEAR) % 100
+def _midnight(first_year: int, year: str, month: int, day: str) -> float:
+    full_year = int(year) if len(year) == 4 else first_year + (int(year) - first_year) % 100
     try:
         ordinal = date(full_year, month, int(day)).toordinal()
     except ValueError:

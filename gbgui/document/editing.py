@@ -170,7 +170,7 @@ def _converted(column: Column, kind: Kind) -> Column:
     distinct, picks = np.unique(column.values, return_inverse=True)
     texts = [value_text(column, value) for value in distinct.tolist()]
     read = column_from_text(column.id, column.name, texts, kind, usual=column.decimal or ".")
-    return replace(read, values=read.values[picks], decimal=column.decimal)
+    return replace(read, values=read.values[picks], decimal=column.decimal, spelling=column.spelling)
 
 
 def _loss_following(document: Document, changed: Column) -> list[Edit]:

@@ -88,6 +88,12 @@ def exclusions(document: Document, rows: Ints | slice) -> dict[str, Bools]:
     return reasons
 
 
+def input_table(document: Document) -> Table:
+    """The columns that new rows must have: the features, and the exposure."""
+    used = {*document.roles.features, document.exposure_in_use}
+    return Table(tuple(c for c in document.table.columns if c.id in used), document.table.row_ids)
+
+
 def encode_rows(prepared: Prepared, table: Table) -> tuple[list[Floats], Floats | None]:
     """New rows as the trees read them, and their offset. Columns are matched by name."""
     by_name = {column.name: column for column in table.columns}

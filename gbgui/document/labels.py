@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from gbgui.document.dates import date_readings
-from gbgui.document.numbers import number_readings
+from gbgui.document.numbers import is_number
 
 # What programs write for a gap. No one means these as a label, so they are missing in any column.
 _ERRORS = (
@@ -70,7 +70,7 @@ def means_missing(text: str) -> bool:
 
 def is_value(text: str) -> bool:
     """A number or a date, under any convention."""
-    return not all(map(math.isnan, number_readings(text))) or not all(map(math.isnan, date_readings(text)))
+    return is_number(text) or not all(map(math.isnan, date_readings(text)))
 
 
 def is_formula(text: str) -> bool:

@@ -44,6 +44,12 @@ _SIGNS = {"|": 1, "+|": 1, "-|": -1, "|-": -1, "(|)": -1}
 _POWERS_OF_TEN = {"%": -2, "‰": -3}
 _INFINITY = re.compile(r"[+-]?(inf|infinity|∞)", re.IGNORECASE)
 _NOT_A_UNIT = re.compile(r"[\d+\-.,:='() ]+(?:[eE][+-]?\d+)?")
+# A duration or a time of day, as spreadsheets, Python and pandas write them.
+_CLOCK = re.compile(
+    r"(?:(-?\d+) days?,? \+?)?(-?)(\d+):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))?(?: ?([ap])\.?m\.?)?",
+    re.IGNORECASE,
+)
+HOURS = "h:mm"
 _LONGEST = 400
 
 
@@ -61,6 +67,8 @@ def number_readings(text: str) -> tuple[float, float]:
             return float(f"{minus}{before_point.replace(',', '')}.{fraction}"), math.nan
         return math.nan, float(f"{minus}{before_comma.replace('.', '')}.{fraction}")
     text = _in_ascii(text).strip()
+    if ":" in text and (clock := _CLOCK.fullmatch(text)):
+        return (_hours(*clock.groups("0")),) * 2
     whole = 0
     if "-" in text or "=" in text:
         if _ACCOUNTING_ZERO.fullmatch(text):
@@ -91,6 +99,16 @@ def number_readings(text: str) -> tuple[float, float]:
     )
 
 
+def is_number(text: str) -> bool:
+    return not all(map(math.isnan, number_readings(text)))
+
+
+def _hours(days: str, minus: str, hour: str, minute: str, second: str, half: str) -> float:
+    hours = float(hour) if half == "0" else float(hour) % 12 + 12 * (half in "pP")
+    seconds = 3600 * hours + 60 * int(minute) + float(second.replace(",", "."))
+    return (86_400 * float(days) + (-seconds if minus else seconds)) / 3600
+
+
 def _value(digits: str, mark: str, exponent: int) -> float:
     parts = _DIGITS[mark].fullmatch(digits)
     if parts is None:
@@ -100,7 +118,9 @@ def _value(digits: str, mark: str, exponent: int) -> float:
 
 
 def unit_of(text: str) -> str:
-    """The currency or percent sign that a number carries, if any."""
+    """The currency or percent sign that a number carries, if any, or `HOURS`."""
+    if ":" in text and _CLOCK.fullmatch(_in_ascii(text)):
+        return HOURS
     unit = text.strip("0123456789-., ")
     return unit if unit in ("", "$", "£", "€", "%") else _NOT_A_UNIT.sub("", _in_ascii(text))
 

@@ -5,10 +5,10 @@ such convention. The conventions that read the whole column survive, and if they
 """
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import cached_property, partial
+from itertools import chain, compress
 
 import numpy as np
 
@@ -19,11 +19,15 @@ from gbgui.document.dates import DATE_ORDERS, date_in_words, date_or_serial_read
 from gbgui.document.labels import GAPS, in_order, label_key, means_missing, shortened, unprotected
 from gbgui.document.limits import MAX_MAGNITUDE
 from gbgui.document.numbers import DECIMAL_MARKS, is_code, number_readings, number_text
-from gbgui.document.table import Kind
+from gbgui.document.table import Kind, Spelling
 
 CONVENTIONS = {Kind.NUMBER: DECIMAL_MARKS, Kind.DATE: DATE_ORDERS}
-_READERS = {Kind.NUMBER: number_readings, Kind.DATE: date_readings}
+_READERS: dict[Kind, Callable[[str], tuple[float, ...]]] = {
+    Kind.NUMBER: number_readings,
+    Kind.DATE: date_readings,
+}
 _SAMPLE = 500
+_USUAL = Spelling()
 
 
 class UnreadableCell(InputError):
@@ -69,6 +73,20 @@ class Survey:
         """The conventions under which every value can be read."""
         fits = [not np.isnan(values).any() for values in self.readings[self.readable].T]
         return frozenset(name for name, fit in zip(CONVENTIONS[self.kind], fits, strict=True) if fit)
+
+    @cached_property
+    def disputed(self) -> Bools:
+        """The texts whose value depends on which of the `fitting` conventions is taken."""
+        fits = [self.under(name) for name in self.fitting] or [np.zeros(len(self.readings))]
+        return np.asarray(np.max(fits, axis=0) > np.min(fits, axis=0))
+
+    def under(self, convention: str) -> Floats:
+        return self.readings[:, CONVENTIONS[self.kind].index(convention)]
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Those that are values."""
+        return list(compress(self.cells.texts, self.readable.tolist()))
 
     @property
     def is_convincing(self) -> bool:
@@ -116,9 +134,9 @@ class Survey:
         return chosen[:, 0]
 
     def _bounded(self, values: Floats, forgiving: bool) -> Floats:
-        rows = np.flatnonzero((values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE))
-        if len(rows) == 0:
+        if max(np.fmax.reduce(values, initial=0), -np.fmin.reduce(values, initial=0)) <= MAX_MAGNITUDE:
             return values
+        rows = np.flatnonzero(np.abs(values) > MAX_MAGNITUDE)
         if forgiving:
             return np.where(np.abs(values) > MAX_MAGNITUDE, np.nan, values)
         cause = f"so large that sums of its square overflow (the limit is {MAX_MAGNITUDE:g})"
@@ -130,13 +148,12 @@ class Survey:
         return shortened(self.cells.text(row))
 
 
-def survey_as(cells: Cells, kind: Kind, missing_words: Collection[str] = (), imposed: bool = True) -> Survey:
-    if kind is Kind.DATE and cells.number_count:
-        cells = cells.as_text()
-    elif missing_words and cells.numbers is not None:
-        stand_ins = [number_readings(word)[0] for word in missing_words]
-        cells = replace(cells, numbers=np.where(np.isin(cells.numbers, stand_ins), np.nan, cells.numbers))
-    read = date_or_serial_readings if imposed and kind is Kind.DATE else _READERS[kind]
+def survey_as(cells: Cells, kind: Kind, spelling: Spelling = _USUAL, imposed: bool = True) -> Survey:
+    read, missing_words = _READERS[kind], spelling.missing
+    if kind is Kind.DATE:
+        cells = cells.as_text() if cells.number_count else cells
+        dates = date_or_serial_readings if imposed else date_readings
+        read = partial(dates, first_year=spelling.first_year) if spelling.first_year else dates
     unread = (np.nan,) * len(CONVENTIONS[kind])
     each = (unread if text in missing_words else read(text) for text in cells.texts)
     readings = np.fromiter(chain.from_iterable(each), float).reshape(-1, len(unread))
@@ -146,27 +163,24 @@ def survey_as(cells: Cells, kind: Kind, missing_words: Collection[str] = (), imp
     return Survey(cells, kind, readings, missing)
 
 
-def survey(cells: Cells, kind: Kind | None = None, missing_words: Collection[str] = ()) -> Survey | None:
+def survey(cells: Cells, kind: Kind | None = None, spelling: Spelling = _USUAL) -> Survey | None:
     """The cells as numbers or dates: as `kind`, or whichever they are. None means that they are labels."""
     if kind is not None:
-        return None if kind is Kind.CATEGORY else survey_as(cells, kind, missing_words)
+        return None if kind is Kind.CATEGORY else survey_as(cells, kind, spelling)
     if cells.is_empty:
         return survey_as(cells, Kind.NUMBER)
     sample = cells.texts[:: len(cells.texts) // _SAMPLE + 1]
     for guess, read in _READERS.items():
         given = guess is Kind.NUMBER and cells.number_count
         if given or not np.isnan([read(text) for text in sample]).all():
-            found = survey_as(cells, guess, missing_words, imposed=False)
+            found = survey_as(cells, guess, spelling, imposed=False)
             if found.is_convincing:
                 return None if guess is Kind.NUMBER and _are_codes(found) else found
     return survey_as(cells, Kind.NUMBER) if GAPS.issuperset(cells.texts) else None
 
 
 def _are_codes(found: Survey) -> bool:
-    texts = found.cells.texts
-    return any(map(is_code, texts)) and all(
-        texts[code].isdecimal() for code in np.flatnonzero(found.readable)
-    )
+    return any(map(is_code, found.texts)) and all(map(str.isdecimal, found.texts))
 
 
 def gaps_among_labels(texts: Collection[str]) -> frozenset[str]:

@@ -12,6 +12,21 @@ class Kind(StrEnum):
     DATE = "date"
 
 
+@dataclass(frozen=True)
+class Spelling:
+    """How a file wrote a column, so that new rows are read alike.
+
+    `dates` is their order, `first_year` starts the century of two-digit years, `units` are the signs or
+    suffixes on the numbers, and `missing` the texts and codes that were said to be gaps.
+    """
+
+    dates: str | None = None
+    first_year: int | None = None
+    units: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    dash_is_zero: bool = False
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     """NaN is missing. A category holds indices into `levels`, and a date holds days since 1970.
@@ -25,6 +40,7 @@ class Column:
     values: Floats
     levels: tuple[str, ...] = ()
     decimal: str | None = None
+    spelling: Spelling = Spelling()
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False

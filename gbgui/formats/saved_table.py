@@ -2,15 +2,17 @@
 
 import json
 import zipfile
+from dataclasses import asdict
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gbgui.core.arrays import Ints
+from gbgui.document.dates import DATE_ORDERS, FIRST_YEARS
 from gbgui.document.limits import MAX_MAGNITUDE, MAX_ROWS, check_bytes, check_size
 from gbgui.document.numbers import DECIMAL_MARKS
-from gbgui.document.table import Column, Kind, Table
+from gbgui.document.table import Column, Kind, Spelling, Table
 from gbgui.formats.progress import Progress
 
 _KINDS = {"number": Kind.NUMBER, "category": Kind.CATEGORY, "date": Kind.DATE}
@@ -89,8 +91,9 @@ def _save_column(archive: zipfile.ZipFile, stem: str, column: Column) -> dict[st
             for start in range(0, len(column.levels), _LABELS_A_LINE):
                 file.write(json.dumps(column.levels[start : start + _LABELS_A_LINE]).encode() + b"\n")
     kind = next(key for key, kind in _KINDS.items() if kind is column.kind)
-    mark = {"decimal": column.decimal} if column.decimal else {}
-    return {"id": column.id, "name": column.name, "type": kind, **mark}
+    written = {"decimal": column.decimal, **asdict(column.spelling)}
+    known = {key.replace("_", "-"): value for key, value in written.items() if value}
+    return {"id": column.id, "name": column.name, "type": kind, **known}
 
 
 def _load_column(archive: zipfile.ZipFile, stem: str, saved: dict[str, Any], rows: int) -> Column:
@@ -108,7 +111,18 @@ def _load_column(archive: zipfile.ZipFile, stem: str, saved: dict[str, Any], row
         raise Damage(f"the values of {name} are out of range")
     if (decimal := saved.get("decimal")) not in (None, *DECIMAL_MARKS):
         raise Damage(f"the decimal mark of {name} is neither a point nor a comma")
-    return Column(checked(saved["id"], int), name, kind, values, tuple(levels), decimal)
+    return Column(checked(saved["id"], int), name, kind, values, tuple(levels), decimal, _spelling(saved))
+
+
+def _spelling(saved: dict[str, Any]) -> Spelling:
+    dates, first_year = saved.get("dates"), checked(saved.get("first-year"), int, type(None))
+    if dates not in (None, *DATE_ORDERS) or not (first_year is None or first_year in FIRST_YEARS):
+        raise Damage(f"the date order or first year of {saved['name']} is out of range")
+    units, missing = (
+        tuple(checked(text, str) for text in checked(saved.get(key, []), list))
+        for key in ("units", "missing")
+    )
+    return Spelling(dates, first_year, units, missing, checked(saved.get("dash-is-zero", False), bool))
 
 
 def _save_array(archive: zipfile.ZipFile, name: str, values: NDArray[Any], dtype: str) -> None:

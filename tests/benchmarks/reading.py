@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from gbgui.formats.tables import read_table
-from gbgui.formats.tables.encoding import detect_encoding
 from tests.benchmarks.measuring import Result, duration, race
 
 ROWS = 1_000_000
@@ -38,13 +37,12 @@ def reading(options):
             contenders = {
                 "gbgui": partial(read_table, path),
                 "pandas": partial(pd.read_csv, path, **dialect),
-                "encoding": partial(detect_encoding, path.read_bytes()),
             }
             times, _ = race(contenders, options.repeats)
             ratio = times["gbgui"] / times["pandas"]
             yield Result(
                 f"Reading a CSV of {ROWS:,} × 20: {title}",
-                f"{duration(times['gbgui'])}, of which {duration(times['encoding'])} to detect the encoding",
+                duration(times["gbgui"]),
                 f"pandas.read_csv {duration(times['pandas'])}",
                 f"{ratio:.2f}× as long",
                 "at most 2×",

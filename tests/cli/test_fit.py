@@ -196,8 +196,10 @@ def test_new_rows_for_a_table_with_decimal_commas_are_asked_about(fit):
 
 def test_each_flag_offered_for_new_rows_settles_them(fit):
     table, rows = "x,g,y\n1,a,1\n2,b,2\n3,a,4\n", "x,g\n1,a\nfour,b\n"
-    offered = [line.split()[:2] for line in fit(table, *ONE_TREE, rows=rows)[2].splitlines()[1:]]
-    assert offered == [["--rows-type", "x=number"], ["--rows-skip-lines", "3"]]
+    offered = [
+        line.strip().split("  ")[0].split() for line in fit(table, *ONE_TREE, rows=rows)[2].splitlines()[1:]
+    ]
+    assert offered == [["--rows-missing=four"], ["--rows-skip-lines", "3"]]
     assert [len(predictions(fit(table, *ONE_TREE, *flag, rows=rows)[1])) for flag in offered] == [2, 1]
 
 

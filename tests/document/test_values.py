@@ -111,7 +111,7 @@ def test_a_date_is_days_since_1970_and_its_text_reads_back():
 
 
 @pytest.mark.parametrize(
-    "texts", [["1.2.10", "1.3.11"], ["25-29", "30-35"], ["2010-11"], ["12:30"], ["007", "12"], ["None"]]
+    "texts", [["1.2.10", "1.3.11"], ["25-29", "30-35"], ["2010-11"], ["16:9"], ["007", "12"], ["None"]]
 )
 def test_what_only_resembles_a_number_or_date_is_a_label(texts):
     assert column_from_text(0, "a", texts).levels == tuple(texts)

@@ -49,14 +49,13 @@ class Body:
     """Takes in rows, and keeps count of the ones that are not data.
 
     A row with the wrong number of fields is cut or padded to fit, and is listed in `ragged` for a decision.
-    `kinds` are those chosen or expected, by name.
+    `kinds` are those chosen or expected, by name. Among `new_rows` to score, an empty one counts.
     """
 
     def __init__(
-        self, layout: Layout, options: ReadOptions, kinds: Mapping[str, Kind], keep_empty_rows: bool
+        self, layout: Layout, options: ReadOptions, kinds: Mapping[str, Kind], new_rows: bool
     ) -> None:
-        self.layout, self.options, self.kinds = layout, options, kinds
-        self._keep_empty_rows = keep_empty_rows
+        self.layout, self.options, self.kinds, self.new_rows = layout, options, kinds, new_rows
         self._skipped = frozenset(options.skip_lines)
         self._last_line = options.last_line or math.inf
         self._header = list(layout.header.cells) if layout.header else []
@@ -67,6 +66,8 @@ class Body:
         self.empty_lines: list[int] = []
         self.comment_lines: list[int] = []
         self.header_lines: list[int] = []
+        self.doubled_tabs: list[int] = []
+        self._bare_lines: list[int] = []
         self.ragged: dict[int, int] = {}
         self.overfull: set[int] = set()
         self._lines: list[Ints] = [np.empty(0, np.int64)]
@@ -79,7 +80,13 @@ class Body:
         return tuple(share(len(collectors), lambda place: collectors[place].finish(), worthwhile=many))
 
     def grid(self) -> Grid:
-        return Grid(self.layout.names, self.columns, np.concatenate(self._lines))
+        grid = Grid(self.layout.names, self.columns, np.concatenate(self._lines))
+        if not self._bare_lines:
+            return grid
+        # Bare lines are no rows at the end of a file, or where they follow every line, header included.
+        bare = np.isin(grid.lines, self._bare_lines)
+        is_double_spaced = bare[::2].all() and bare[-1]
+        return grid.take(~bare if is_double_spaced else np.logical_or.accumulate(~bare[::-1])[::-1])
 
     def add_rows(self, rows: Sequence[SourceRow]) -> None:
         kept = [(line, self._fitted(line, cells)) for line, cells in rows if self._is_data(line, cells)]
@@ -111,7 +118,10 @@ class Body:
         if not self.layout.last_line < line <= self._last_line or line in self._skipped:
             return False
         full = len(cells) == self.layout.width
-        if (all(map(_is_blank, cells)) or is_rule(cells)) and not (full and self._keep_empty_rows):
+        if not cells and self.new_rows and self.layout.width == 1:  # how one column writes a gap
+            self._bare_lines.append(line)
+            return True
+        if (all(map(_is_blank, cells)) or is_rule(cells)) and not (full and self.new_rows):
             self.empty_lines.append(line)
         elif not full and str(cells[0]).startswith("#") and len(cells) < max(2, self.layout.width / 2):
             self.comment_lines.append(line)
@@ -130,8 +140,11 @@ class Body:
 
     def _fitted(self, line: int, cells: Sequence[str | float]) -> Sequence[str | float]:
         width = self.layout.width
-        if len(cells) == width:
-            return cells
+        if len(cells) == width or not cells:
+            return cells or [""]
+        if self.options.separator == "\t" and len(filled := [c for c in cells if not _is_blank(c)]) == width:
+            self.doubled_tabs.append(line)
+            return filled
         self.ragged[line] = len(cells)
         if not all(map(_is_blank, cells[width:])):
             self.overfull.add(line)

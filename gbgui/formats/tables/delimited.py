@@ -3,9 +3,12 @@
 import codecs
 import csv
 import io
+import locale
 import os
+import re
+import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -17,7 +20,6 @@ from gbgui.document.limits import check_size
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import BlockColumn, Body
 from gbgui.formats.tables.dialect import declared_separator, find_dialect, quotes_its_codes, with_gaps_marked
-from gbgui.formats.tables.encoding import CODE_PAGE, UNICODE
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 from gbgui.formats.tables.plain import PlainColumns, read_plain
 
@@ -27,15 +29,28 @@ _END_OF_FILE = "\x1a"
 _LONGEST_LINE = 2_000_000
 _CELLS_A_BATCH = 40_000
 _THREADS = min(os.cpu_count() or 1, 4)
+_CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be"))]
+# A second single-byte page would garble small files: café could as well be Cyrillic.
+_ENCODINGS = [*_UNICODE, "cp932", "cp949", "gb18030", _CODE_PAGE]
+DETECTED_BYTES = 16_000_000
+_ARFF = re.compile(
+    r"^[ \t]*@(relation|attribute)[ \t].*\n\s*(%|@attribute|@data)", re.IGNORECASE | re.MULTILINE
+)
 
 
-def _codec(encoding: str) -> str:
+def _encoding_of(data: bytes) -> str:
+    import chardet
+
+    encoding = chardet.detect(
+        data, max_bytes=DETECTED_BYTES, include_encodings=_ENCODINGS, no_match_encoding=_CODE_PAGE
+    )["encoding"]
     if not encoding:
         raise InputError(
             "This is not a text table or an .xlsx workbook: it is binary. Save the table as CSV or, "
             "if it is text with control characters in it, name its encoding (--encoding)."
         )
-    return codecs.lookup(encoding).name
+    return "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name
 
 
 class _Text:
@@ -62,7 +77,7 @@ class _Text:
         try:
             text = self._stream.read(characters) + (rest := self._stream.readline(_LONGEST_LINE))
         except UnicodeError:
-            pages = [page for page in (CODE_PAGE, "latin-1") if page != self._stream.encoding]
+            pages = [page for page in (_CODE_PAGE, "latin-1") if page != self._stream.encoding]
             raise Question(
                 f"Some of the file is not {self._stream.encoding} text. Which encoding was it saved in? "
                 "Any can be named, such as shift_jis, gbk, euc_kr or cp1251.",
@@ -87,9 +102,11 @@ class DelimitedText:
     line_word = "line"
     sheets: tuple[str, ...] = ()
 
-    def __init__(self, data: bytes, options: ReadOptions, detect: Callable[[], str]) -> None:
-        self._encoding = options.encoding or _codec(detect())
+    def __init__(self, data: bytes, options: ReadOptions) -> None:
+        self._encoding = options.encoding or _encoding_of(data)
         start = _Text(data, self._encoding).block(HEAD_CHARACTERS).lstrip("\ufeff")
+        if options.header is None and _ARFF.search(start):
+            raise InputError("This is an ARFF file, which gbgui does not read. Save it as CSV, as Weka can.")
         self._declares_separator = declared_separator(start.partition("\n")[0]) is not None
         self.dialect = find_dialect(start, options.separator)
         separator = self.dialect.separator
@@ -98,7 +115,7 @@ class DelimitedText:
         )
         self.found = replace(options, encoding=self._encoding, separator=separator)
         self.notes = ["Dropped the sep= line."] * self._declares_separator
-        if not options.encoding and self._encoding not in UNICODE:
+        if not options.encoding and self._encoding not in _UNICODE:
             self.notes.append(
                 f"Read the text as {self._encoding}. If accents look wrong, choose its encoding."
             )

@@ -11,6 +11,7 @@ _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 30_000
 _QUOTED = re.compile(r'"[^"]*"')
 _MASK = "¤"
+_BEFORE_A_TIME = re.compile(r"(?<=\d) (?=\d\d?:\d\d)")
 _DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 
 
@@ -86,7 +87,7 @@ def _separator(lines: list[str]) -> str:
     bare = _QUOTED.sub(_MASK, "\n".join(lines)).split("\n")
     seen = {mark: sum(mark in line for line in bare) for mark in ",;\t|"}
     candidates = [mark for mark, count in seen.items() if 3 * count >= max(len(bare), 2 * max(seen.values()))]
-    if candidates in ([], [","]) and _is_spaced(bare):
+    if (candidates in ([], [","]) and _is_spaced(bare)) or (candidates == ["\t"] and _tabs_only_align(bare)):
         return " "
     if candidates == [","] and "," not in bare[0] and all(is_value(line) for line in bare if "," in line):
         return ";"  # one column, with decimal commas
@@ -109,12 +110,23 @@ def _is_steady(mark: str, lines: list[str]) -> bool:
 
 def _is_spaced(lines: list[str]) -> bool:
     """Whether spaces part the fields, rather than the words of a label or the digits of 1 234."""
+    lines = [_BEFORE_A_TIME.sub("T", line) if "," in line else line for line in lines]
     body = lines[len(lines) // 2 :]
     if any(re.search(r"(?<!\d),|,(?!\d)", line) for line in body) or all(map(is_value, body)):
         return False
     rows = [fields for fields in map(str.split, body) if len(fields) > 1]
     if 2 * sum(any(is_value(field) or field == _MASK for field in row) for row in rows) <= len(body):
         return False
-    # Some line must name the columns, unless the very first is all numbers.
+    # Some line must name the columns, unless the very first is a row like the last.
     spaced = [line.split() for line in lines if "," not in line and len(line.split()) > 1]
-    return any(not any(map(is_value, row)) for row in spaced) or all(map(is_value, lines[0].split()))
+    first = lines[0].split()
+    is_row = len(first) == len(rows[-1]) and all(is_value(field) for field in first if "," in field)
+    return is_row or any(not any(map(is_value, row)) for row in spaced)
+
+
+def _tabs_only_align(lines: list[str]) -> bool:
+    """Whether spaces part numbers between the tabs, and blanks of either kind part every line alike."""
+    tabbed = [line for line in lines if "\t" in line]
+    fields = (field for line in tabbed for field in line.split("\t") if not is_value(field.strip()))
+    crowded = sum(sum(map(is_value, field.split())) > 1 for field in fields)
+    return 2 * crowded > len(tabbed) and len({len(line.split()) for line in tabbed}) == 1

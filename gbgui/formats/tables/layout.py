@@ -1,14 +1,18 @@
 """Where the header is, and so where the table starts."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from gbgui.core.errors import InputError
 from gbgui.document.labels import RULE, is_value, means_missing, one_line, shortened, tidy, unprotected
+from gbgui.document.numbers import is_number
 from gbgui.formats.tables.options import NO_HEADER, Answer, Question, ReadOptions, Row
 
 _MOST_TITLE_ROWS = 40
+_YEAR = re.compile(r"(?:18|19|20|21)\d\d")
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> La
         return Layout(names, None, first.line - 1, tuple(row for row in rows if row.line < first.line))
     if options.header is None:
         header = _Shape(rows).header(line_word, options.skip_lines)
+        _check_no_table_above(rows[: rows.index(header)], header, line_word)
     elif (chosen := next((row for row in rows if row.line == options.header), None)) is None:
         raise InputError(f"There are no column names on {line_word} {options.header}. Choose another header.")
     else:
@@ -73,6 +78,8 @@ def _names(header: Row, below: list[Row], options: ReadOptions) -> tuple[str, ..
     width = _usual_width(below, len(names))
     rows = [row.cells for row in below if len(row.cells) == width]
     if width < len(names):
+        if options.separator == "\t" and _filled(header) == width:
+            return tuple(filter(None, names))
         return tuple(names if any(names[width:]) else names[:width])
     if width > len(names) and not options.row_names and not any(any(row[len(names) :]) for row in rows):
         return (*names, *[""] * (width - len(names)))
@@ -101,6 +108,7 @@ class _Shape:
         ]
         self._used = [position for position, column in enumerate(columns) if column]
         self._typed = [at for at in self._used if 2 * sum(map(is_value, columns[at])) > len(columns[at])]
+        self._amounts = {at for at in self._typed if not all(map(_may_be_period, columns[at]))}
         self.wide_rows = [row for row in rows if self._is_wide(row)] or rows
 
     def header(self, line_word: str, skipped: Sequence[int]) -> Row:
@@ -147,12 +155,12 @@ class _Shape:
         return is_first and not any(map(self._is_worded, self._rows[1:]))
 
     def _is_worded(self, row: Row) -> bool:
-        """Whether it has words where the rows below have numbers or dates."""
+        """Whether it has words where the rows below have values, or dates or years where they have others."""
         shift = 1 if len(row.cells) == self._width - 1 and self._used[-1:] == [self._width - 1] else 0
-        cells = [row.cells[at - shift] for at in self._typed if 0 <= at - shift < len(row.cells)]
-        values = sum(map(is_value, cells))
-        words = sum(bool(cell) and not means_missing(cell) for cell in cells) - values
-        return words > values
+        cells = {at: row.cells[at - shift] for at in self._typed if 0 <= at - shift < len(row.cells)}
+        values = {at: cell for at, cell in cells.items() if is_value(cell)}
+        words = sum(not means_missing(cell) for cell in cells.values()) - len(values)
+        return words > len(values) or (self._amounts >= values.keys() and _are_periods([*values.values()]))
 
     def _is_title(self, row: Row, header: Row, skipped: Sequence[int]) -> bool:
         """Whether a row above `header` is something less than it, or is set apart from it."""
@@ -178,6 +186,37 @@ class _Shape:
             bool(cell) and any(cells[at] == cell for cells in below) for at, cell in enumerate(row.cells)
         )
         return 2 * again >= _filled(row)
+
+
+def _may_be_period(cell: str) -> bool:
+    return bool(_YEAR.fullmatch(cell)) or (is_value(cell) and not is_number(cell))
+
+
+def _are_periods(cells: list[str]) -> bool:
+    """Dates, or years that follow one another or keep a step, as head the columns of a wide table."""
+    if len(cells) < 2 or not all(map(_may_be_period, cells)):
+        return False
+    steps = [int(b) - int(a) for a, b in pairwise(cells) if a.isdecimal() and b.isdecimal()]
+    return not steps or 1 in map(abs, steps) or (0 not in steps and len(set(steps)) < len(steps))
+
+
+def _check_no_table_above(titles: list[Row], header: Row, word: str) -> None:
+    """Three rows on end with three cells each, or two names over values, are more than a title."""
+    rows = enumerate(row for row in titles if _filled(row) > 1 and not row.cells[0].startswith("#"))
+    for _, run in groupby(rows, lambda pair: (pair[1].line - pair[0], len(pair[1].cells))):
+        first, *below = (row for _, row in run)
+        has_values = all(any(map(is_value, row.cells)) for row in below)
+        if len(below) > 1 and not any(map(is_value, first.cells)) and (_filled(first) > 2 or has_values):
+            upper = ReadOptions(header=first.line, last_line=below[-1].line)
+            raise Question(
+                f"One table starts on {word} {first.line}, {quoted_row(first)}, and another on {word} "
+                f"{header.line}, {quoted_row(header)}. Which do you want?",
+                [
+                    Answer(f"The table on {word} {header.line}", ReadOptions(header=header.line)),
+                    Answer(f"The table on {word} {first.line}", upper),
+                ],
+                header.line,
+            )
 
 
 def _heads_groups(upper: Row, header: Row) -> bool:

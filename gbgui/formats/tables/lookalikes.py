@@ -1,50 +1,27 @@
-"""Text that would pass for labels or numbers, but is probably something else."""
+"""Text that would pass for labels, numbers or dates, but may mean something else."""
 
 import re
-from dataclasses import replace
+from datetime import date
 
 import numpy as np
 
+from gbgui.core.arrays import Floats
 from gbgui.document.cells import Cells
-from gbgui.document.dates import MONTH_AND_YEAR
-from gbgui.document.labels import DASHES, is_value, means_missing, shortened
+from gbgui.document.dates import FIRST_SHORT_YEAR, MONTH_AND_YEAR, date_text, has_short_year
+from gbgui.document.labels import is_value, means_missing, shortened
 from gbgui.document.survey import Survey
 from gbgui.document.table import Kind
-from gbgui.formats.tables.body import Grid
 from gbgui.formats.tables.options import Answer, Question, ReadOptions
+from gbgui.formats.tables.raw_column import RawColumn
 
-_MEASUREMENT = re.compile(r"(.*\d) ?((?:[^\W\d_]|°)[^\d ]{0,11})")
-# With fewer values, such as 36 months and 60 months, categories serve as well as numbers.
-_FEWEST_MEASUREMENTS = 6
 _SAMPLE = 200
 _MOST_CODES, _ROWS_A_CODE = 5_000, 8
 _DOTTED = re.compile(r"\d+\.\d+")
-# With cents, a thousands mark, brackets or a currency.
-_AMOUNT = re.compile(r".*\d[.,]\d\d|.*\d[,' ]\d{3}|-?\d+|.*[^\d.,%eE+-].*")
-
-
-def as_categories(name: str) -> Answer:
-    return Answer(f"Read {shortened(name, 24)} as categories", ReadOptions(types=((name, Kind.CATEGORY),)))
-
-
-def without_unit(name: str, cells: Cells, kind: Kind | None) -> tuple[Cells, str]:
-    """For a column such as 57 kg, 60 kg: the bare numbers and their unit, if numbers were asked for."""
-    written = [text for text in cells.texts[:_SAMPLE] if not means_missing(text)]
-    parts = _MEASUREMENT.fullmatch(written[0]) if written and kind in (None, Kind.NUMBER) else None
-    if parts is None or is_value(written[0]):
-        return cells, ""
-    unit = parts[2]
-    if not all(is_value(text.removesuffix(unit)) for text in written):
-        return cells, ""
-    if kind is Kind.NUMBER:
-        return replace(cells, texts=[text.removesuffix(unit) for text in cells.texts]), unit
-    if sum(text.endswith(unit) for text in written) >= _FEWEST_MEASUREMENTS:
-        as_numbers = Answer(
-            f"Read them as numbers, without “{unit}”", ReadOptions(types=((name, Kind.NUMBER),))
-        )
-        text = f"{shortened(name)} holds numbers with a unit, such as “{shortened(written[0])}”."
-        raise Question(text, [as_numbers, as_categories(name)])
-    return cells, ""
+_TRAILING_MINUS = re.compile(r"^\d+(?:[.,]\d)?[-−–]$", re.MULTILINE)
+_OF_AN_AMOUNT = re.compile(r"[.,' ]\d\d|[^\d.,\n+−–-]")
+_OFFSET = re.compile(r":\d\d(?:[.,]\d+)?(?: ?[AaPp][Mm])? ?[+-](?!00:?00|00\b)\d\d")
+_ZONE = re.compile(r":.*(?:[+-]\d\d:?(?:\d\d)?|z|utc|gmt)$", re.IGNORECASE)
+_DOUBTFUL_YEARS = [(date(year, 1, 1) - date(1970, 1, 1)).days for year in (2030, FIRST_SHORT_YEAR + 100)]
 
 
 def may_be_codes(head: Cells) -> bool:
@@ -54,63 +31,60 @@ def may_be_codes(head: Cells) -> bool:
     return bool(texts) and all(map((_DOTTED if repeats else MONTH_AND_YEAR).fullmatch, texts))
 
 
-def check_not_codes(name: str, found: Survey) -> None:
-    """As decimals, the months 12.2020 and 01.2021 lose their order, and classes 1.1 and 1.10 become one."""
-    if found.kind is not Kind.NUMBER:
+def check_not_codes(raw: RawColumn, found: Survey) -> None:
+    """As numbers, the grade 1- is negative, the month 01.2021 comes before 12.2020, and class 1.10 is 1.1."""
+    texts, as_categories = found.texts[:_MOST_CODES], raw.read_as(Kind.CATEGORY)
+    joined = "\n".join(texts)
+    if (grade := _TRAILING_MINUS.search(joined)) and not _OF_AN_AMOUNT.search(joined):
+        text = f"“{grade[0]}” may be a grade, or a negative number as accounts write it."
+        negative = raw.read_as(Kind.NUMBER, f"It is −{grade[0][:-1]}")
+        raise raw.question(raw.row_of(grade[0]), text, as_categories, negative)
+    if raw.options.decimal == "," or not all(text.isdecimal() or _DOTTED.fullmatch(text) for text in texts):
         return
-    texts = [found.cells.texts[code] for code in np.flatnonzero(found.readable)[:_MOST_CODES]]
-    if not all(text.isdecimal() or _DOTTED.fullmatch(text) for text in texts):
-        return
-    answers = [as_categories(name), Answer("They are decimals", ReadOptions(types=((name, Kind.NUMBER),)))]
-    dotted = [text for text in texts if "." in text]
+    answers = [as_categories, raw.read_as(Kind.NUMBER, "They are decimals")]
+    dotted = {text: text.partition(".") for text in texts if "." in text}
     padded = next((text for text in dotted if text[0] == "0" and text[1] != "."), None)
     if (padded or len(texts) > 2) and all(map(MONTH_AND_YEAR.fullmatch, texts)):
-        as_dates = Answer("They are months: read them as dates", ReadOptions(types=((name, Kind.DATE),)))
-        text = f"{shortened(name)} seems to hold months, such as “{padded or texts[0]}”."
-        raise Question(text, [as_dates, *answers])
-    spellings: dict[str, str] = {}
-    for text in dotted:
-        if (other := spellings.setdefault(text.rstrip("0"), text)) != text:
-            pair = f"“{shortened(other)}” and “{shortened(text)}”"
-            raise Question(f"{shortened(name)} has both {pair}, which are one number but two codes.", answers)
-
-
-def with_dashes_settled(name: str, found: Survey, options: ReadOptions) -> Survey:
-    """Accounts write a dash for zero. So in amounts that have no other zero, it may not be a gap."""
-    texts = found.cells.texts
-    if found.kind is not Kind.NUMBER or not (
-        dashes := DASHES.intersection(texts).difference(options.missing)
-    ):
-        return found
-    if options.dash_is_zero:
-        is_dash = np.array([text in dashes for text in texts])
-        readings = np.where(is_dash[:, None], 0.0, found.readings)
-        return replace(found, readings=readings, missing=found.missing & ~is_dash)
-    amounts = [texts[code] for code in np.flatnonzero(found.readable)[:_SAMPLE]]
-    is_dressed = not all(text.lstrip("-").isdecimal() for text in amounts)
-    if is_dressed and all(map(_AMOUNT.fullmatch, amounts)) and not (found.readings == 0).any():
-        answers = [
-            Answer("A dash is zero", ReadOptions(dash_is_zero=True)),
-            Answer("A dash is a missing value", ReadOptions(missing=tuple(sorted(dashes)))),
-        ]
-        text = f"{shortened(name)} has “{min(dashes)}” among amounts such as “{shortened(amounts[0])}”."
-        raise Question(f"{text} Accounts write that for zero.", answers)
-    return found
-
-
-def check_split(grid: Grid, options: ReadOptions) -> None:
-    """A lone column with the same mark all down it, header included, is a table that was not split."""
-    if len(grid.columns) > 1 or options.types:
+        text = f"{shortened(raw.name)} seems to hold months, such as “{padded or texts[0]}”."
+        raise Question(text, [raw.read_as(Kind.DATE, "They are months: read them as dates"), *answers])
+    # Codes count up after the point, so they have no 0.5 or 1.05, and 1.20 comes only after 1.19.
+    if any(whole == "0" or (part[0] == "0" and part != "0") for whole, _, part in dotted.values()):
         return
-    name, texts = grid.names[0], [text for text in grid.columns[0].texts[:_SAMPLE] if text]
+    for text, (whole, _, part) in dotted.items():
+        if text[-1] == "0" and text[:-1] in dotted and (part == "10" or f"{whole}.{int(part) - 1}" in dotted):
+            pair = f"“{shortened(text[:-1])}” and “{shortened(text)}”"
+            raise Question(
+                f"{shortened(raw.name)} has both {pair}, which are one number but two codes.", answers
+            )
+
+
+def check_dates(raw: RawColumn, found: Survey, values: Floats) -> None:
+    """The year 45 may be of a birth or of a bond, and a time with no zone cannot be set beside one with."""
+    late = np.flatnonzero((values >= _DOUBTFUL_YEARS[0]) & (values < _DOUBTFUL_YEARS[1]))[:_SAMPLE].tolist()
+    row = next((row for row in late if has_short_year(raw.cells.text(row))), None)
+    if row is not None and raw.spelling.first_year is None:
+        year = int(date_text(values[row])[:4])
+        firsts = {1930: f"{year - 100}: years are 1930 to 2029", 1950: f"{year}: years are 1950 to 2049"}
+        firsts[1900] = "All are in the 1900s"
+        answers = (Answer(label, ReadOptions(first_year=((raw.name, y),))) for y, label in firsts.items())
+        raise raw.question(row, f"{raw.quoted(row)} could be in {year - 100} or {year}.", *answers)
+    zoned = not raw.chosen and _OFFSET.search("\n".join(found.texts))
+    if zoned and (bare := next((text for text in found.texts if not _ZONE.search(text)), None)):
+        row = raw.row_of(bare)
+        text = f"{raw.quoted(row)} has no time zone, where other times have one and become UTC."
+        in_utc = raw.read_as(Kind.DATE, "Times with no zone are in UTC")
+        raise raw.question(row, text, in_utc, raw.leave_out(row), raw.read_as(Kind.CATEGORY))
+
+
+def check_split(raw: RawColumn) -> None:
+    """A lone column with the same mark all down it, header included, is a table that was not split."""
+    name, texts = raw.name, [text for text in raw.cells.texts[:_SAMPLE] if text]
     for mark in ",;|:~^":
         if texts and mark in name and all(text.count(mark) == name.count(mark) for text in texts):
             text = f"There is one column, but its name and each value have “{mark}” in them."
-            answers = [Answer("It is one column of categories", as_categories(name).changes)]
+            answers = [raw.read_as(Kind.CATEGORY, "It is one column of categories")]
             if all(map(is_value, texts)):
-                answers.append(
-                    Answer("It is one column of numbers", ReadOptions(types=((name, Kind.NUMBER),)))
-                )
+                answers.append(raw.read_as(Kind.NUMBER, "It is one column of numbers"))
             if mark in ":~^":
                 answers.insert(0, Answer(f"Split it at “{mark}”", ReadOptions(separator=mark)))
             else:

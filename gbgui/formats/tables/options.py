@@ -31,6 +31,9 @@ class ReadOptions:
     row_names: bool = False
     skip_lines: tuple[int, ...] = ()
     missing: tuple[str, ...] = ()
+    not_missing: tuple[str, ...] = ()
+    percent: tuple[str, ...] = ()
+    first_year: tuple[tuple[str, int], ...] = ()
     types: tuple[tuple[str, Kind], ...] = ()
 
     def updated(self, changes: "ReadOptions") -> "ReadOptions":
@@ -80,9 +83,9 @@ class Answer:
         words = []
         for name, value in self.changes.made().items():
             flag = prefix + name.replace("_", "-")
-            if name == "types":
-                words += [f"{prefix}type {_quoted(f'{column}={kind}')}" for column, kind in value]
-            elif name == "missing":
+            if name in ("types", "first_year"):
+                words += [f"{flag.removesuffix('s')} {_quoted(f'{column}={to}')}" for column, to in value]
+            elif name in ("missing", "not_missing", "percent"):
                 words += [f"{flag}={_quoted(word)}" for word in value]
             elif name == "skip_lines":
                 words.append(f"{flag} {','.join(map(str, value))}")

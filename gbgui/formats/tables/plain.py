@@ -58,7 +58,8 @@ class PlainColumns:
         columns = [cells_of(column) for column in zip(*rows, strict=True)]
         mark = options.decimal or ("." if dialect.separator in ", " else None)
         if mark is None:
-            fitting = (survey_as(cells, Kind.NUMBER) for cells in columns)
+            heard = (c for c, name in zip(columns, layout.names, strict=False) if name in body.kinds)
+            fitting = (survey_as(cells, Kind.NUMBER) for cells in (heard if body.new_rows else columns))
             marks = {found.fitting for found in fitting if found.is_convincing and len(found.fitting) == 1}
             mark = min(marks.pop()) if len(marks) == 1 else None
         plain = cls(frozenset(), layout.width, mark, options.missing)
@@ -77,7 +78,8 @@ class PlainColumns:
     def surprising(self, body: Body) -> list[int]:
         """Those that turned out to hold something else further down, and must be read again as text."""
         columns = ((position, body.columns[position]) for position in self.positions)
-        return [at for at, cells in columns if cells.numbers is not None and not self._holds(cells.texts)]
+        parsed = ((at, cells) for at, cells in columns if cells.numbers is not None)
+        return [at for at, cells in parsed if not self._holds(cells.texts) or _may_hide_thousands(cells)]
 
     def without(self, positions: Collection[int]) -> "PlainColumns":
         return replace(self, positions=self.positions.difference(positions))
@@ -89,6 +91,14 @@ class PlainColumns:
             or text in self.missing
             for text in texts
         )
+
+
+def _may_hide_thousands(cells: Cells) -> bool:
+    """Whether whole hundreds at the top are followed by fractions, which may have been written 1.250."""
+    texts = [text for text in cells.texts if not means_missing(text)]
+    if cells.numbers is None or not all(map(str.isdecimal, texts)) or max(map(len, texts), default=0) != 3:
+        return False
+    return bool((cells.numbers > np.floor(cells.numbers)).any())
 
 
 def _repeats_words(cells: Cells) -> bool:

@@ -4,7 +4,6 @@ import os
 from collections import deque
 from collections.abc import Collection
 from dataclasses import replace
-from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
@@ -20,9 +19,8 @@ from gbgui.formats.archives import ZIP_SIGNATURE
 from gbgui.formats.atomic import open_to_read
 from gbgui.formats.progress import Progress, part_of, unreported
 from gbgui.formats.tables.body import Body, Grid
-from gbgui.formats.tables.columns import expected_kinds, typed_columns
+from gbgui.formats.tables.columns import typed_columns
 from gbgui.formats.tables.delimited import DelimitedText
-from gbgui.formats.tables.encoding import detect_encoding, detect_encoding_apart
 from gbgui.formats.tables.layout import find_layout
 from gbgui.formats.tables.options import NO_HEADER, Pasted, Question, Reading, ReadOptions, Row
 from gbgui.formats.tables.totals import labelled_totals, summed_totals, without_totals
@@ -32,7 +30,6 @@ from gbgui.formats.tables.workbook import Worksheet
 Source = DelimitedText | Worksheet
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _FURTHEST_EXCERPT = 100_000
-APART_BYTES = 16_000_000
 
 
 def read_table(
@@ -43,8 +40,8 @@ def read_table(
 ) -> Reading:
     """The table in a file or in pasted text. Raises `Question` where it can be read in more than one way.
 
-    With `like`, these are new rows for that table: columns take the kinds and labels of their namesakes,
-    and a row is kept even if its fields are empty or it looks like a total.
+    With `like`, these are new rows for a model that uses those columns. Their namesakes take their kinds,
+    labels and spelling, other columns raise no question, and a row is kept even if empty or like a total.
     """
     if like is not None:
         options = replace(options, totals=options.totals or "keep")
@@ -82,15 +79,7 @@ def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> So
         )
     if data.startswith(ZIP_SIGNATURE):
         return Worksheet(data, options, part_of(progress, 0, 0.2))
-    return DelimitedText(data, options, partial(_detected, path, data, progress))
-
-
-def _detected(path: Path | Pasted, data: bytes, progress: Progress) -> str:
-    """A large file must not stall whoever is watching the progress."""
-    if progress is unreported or len(data) < APART_BYTES or isinstance(path, Pasted) or not path.is_file():
-        return detect_encoding(data)
-    with open_to_read(path) as file:
-        return detect_encoding_apart(file, partial(progress, 0))
+    return DelimitedText(data, options)
 
 
 def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
@@ -98,16 +87,17 @@ def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
     layout = find_layout(source.head, options, word)
     known = {column.name: column for column in like.columns} if like is not None else {}
     layout = replace(layout, names=_distinct(_respelled(layout.names, known), notes))
-    body = Body(layout, options, expected_kinds(options, known), keep_empty_rows=like is not None)
+    kinds = {name: column.kind for name, column in known.items()} | dict(options.types)
+    body = Body(layout, options, kinds, new_rows=like is not None)
     source.fill(body, part_of(progress, 0, 0.8))
     grid = trimmed(body, word, notes)
     seeks_totals = options.totals != "keep"
     if seeks_totals and (rows := labelled_totals(grid)):
         grid = without_totals(grid, rows, options, word, notes)
-    typed = typed_columns(_data_of(grid, options), options, known, word, part_of(progress, 0.8, 1))
+    typed = typed_columns(_data_of(grid, options), options, like, word, part_of(progress, 0.8, 1))
     if seeks_totals and (rows := summed_totals(grid, typed.columns)):
         grid = without_totals(grid, rows, options, word, notes)
-        typed = typed_columns(_data_of(grid, options), options, known, word, unreported)
+        typed = typed_columns(_data_of(grid, options), options, like, word, unreported)
     check_size(len(grid.lines), len(typed.columns))
     labels = None
     if _has_row_names(grid):

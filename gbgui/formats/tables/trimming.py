@@ -32,6 +32,7 @@ def trimmed(body: Body, word: str, notes: list[str]) -> Grid:
     for lines, what in (
         ([line for line in body.empty_lines if line < last_line], "empty row"),
         (body.comment_lines, "comment"),
+        (body.doubled_tabs, "spare tab"),
         (body.header_lines, "repeated header"),
         (sorted(set(body.options.skip_lines)), "chosen row"),
     ):

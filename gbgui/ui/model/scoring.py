@@ -14,7 +14,7 @@ from gbgui.core.model import predict_scores, predictions
 from gbgui.core.run import Run
 from gbgui.document.digits import counted
 from gbgui.document.document import Document
-from gbgui.document.fitting import encode_rows, notes_on_labels, prepare
+from gbgui.document.fitting import encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.matching import LabelNote
 from gbgui.document.prediction_names import probability_text
 from gbgui.document.table import Column, Kind, Table
@@ -77,7 +77,7 @@ class _Job:
     options: ReadOptions
 
     def score(self, task: Task) -> _Scored:
-        like = self.document.table
+        like = input_table(self.document)
         reading = read_table(self.path, self.options, part_of(task.report, 0, 0.4), like=like)
         fit = self._fitted(part_of(task.report, 0.4, 0.6))
         stages = min(self.stages, len(fit.run.stages))

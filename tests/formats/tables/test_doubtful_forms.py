@@ -97,7 +97,10 @@ def test_a_second_block_beside_can_be_left_out(answered, read):
 
 def test_a_thousands_comma_is_not_called_a_decimal_comma(read):
     notes = read("si\ty\n12,500\t1.5\n950\t2.5\n1,250\t3.25\n").notes
-    assert notes == ("si: “12,500” is read as 12500, and the rest likewise.",)
+    assert notes == (
+        "si: decimal point is assumed, as in y.",
+        "si: “12,500” is read as 12500, and the rest likewise.",
+    )
 
 
 def test_an_end_of_file_mark_is_no_row(read, contents):

@@ -14,7 +14,19 @@ from gbgui.document.table import Column, Kind, Table
 from gbgui.document.values import parse_cells
 from gbgui.formats.tables import Question, block_text, delimited, read_block, read_table, write_csv
 
-WORDS = ["low", "None", "Muñoz", "a, b", "x;y", 'say "hi"', "'t Hart", "#1", "<15.75", "two\nlines", "a|b"]
+WORDS = [
+    "low",
+    "None",
+    "José Muñoz",
+    "a, b",
+    "x;y",
+    'say "hi"',
+    "'t Hart",
+    "#1",
+    "<15.75",
+    "two\nlines",
+    "a|b",
+]
 HOSTILE = [
     *WORDS,
     "=1+1",

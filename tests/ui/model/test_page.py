@@ -1,5 +1,6 @@
 import csv
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from sklearn.inspection import partial_dependence
 
 from gbgui.core.losses import LOSSES
 from gbgui.document.digits import show_number
-from gbgui.document.edits import DeleteRows
+from gbgui.document.edits import DeleteRows, ReplaceColumn
 from gbgui.document.position import Phase, Position
 from gbgui.ui.figures.marks import Box
 from gbgui.ui.model.form import MOST_FIELDS
@@ -214,6 +215,13 @@ def test_an_ambiguous_file_is_asked_about(score, monkeypatch):
         )
         predictions.add(score("name\tx\na\t1,250\nb\t2,500\n")[1][-1])
     assert predictions == {"10", "20"}
+
+
+def test_columns_that_the_model_does_not_use_have_no_say(score, load, state, settle):
+    load(STUMP, x=[1.125, 2.5, 800.5, 900.5], y=[1, 1, 9, 9])
+    state.apply(ReplaceColumn(replace(state.document.table.columns[0], decimal=".")))
+    settle(state)
+    assert score("x;y;day\n1.250;1,5;01/02/2021\n")[1] == ["1.25", "1.5", "'01/02/2021", "1", "1"]
 
 
 def test_a_file_without_the_features_is_refused_by_name(score, page):
