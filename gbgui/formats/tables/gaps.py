@@ -96,7 +96,7 @@ def check_no_codes(columns: Mapping[RawColumn, Floats], options: ReadOptions) ->
         text, names = number_text(code), [each.name for each in (raw, *others)]
         is_elsewhere = any(code in values for other, values in columns.items() if other.name not in names)
         rows = np.flatnonzero(columns[raw] == code)
-        also = f" So it does in {listed([shortened(name) for name in names[1:]], 3)}." if others else ""
+        also = f" The same goes for {listed([shortened(name) for name in names[1:]], 3)}." if others else ""
         raise raw.question(
             int(rows[0]),
             f"{text} lies far outside the other values, {len(rows):,} times.{also} Is it a code for a gap?",
