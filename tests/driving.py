@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QGraphicsView
 
 from gbgui.document.edits import SetSettings
 from gbgui.formats.examples import EXAMPLES
-from gbgui.ui.figures.labels import Label
+from gbgui.ui.plot.marks import Label
 from gbgui.ui.theme import colour
 
 LEFT = Qt.MouseButton.LeftButton
@@ -28,8 +29,13 @@ def press(window, *keys):
         QTest.keySequence(window.focusWidget() or window, QKeySequence(key))
 
 
+def surface(widget):
+    """Where a real mouse's events arrive."""
+    return widget.viewport() if isinstance(widget, QGraphicsView) else widget
+
+
 def click(widget, at=None):
-    QTest.mouseClick(widget, LEFT, pos=at or widget.rect().center())
+    QTest.mouseClick(surface(widget), LEFT, pos=at or widget.rect().center())
 
 
 def choose(choice, text):
@@ -43,6 +49,7 @@ def pixel(plot, x, y):
 
 
 def drag(widget, start, end, release=True):
+    widget = surface(widget)
     QTest.mousePress(widget, LEFT, pos=start)
     for point in ((start + end) / 2, end):
         QTest.mouseMove(widget, point)
@@ -55,8 +62,12 @@ def labels(plot):
 
 
 def pixels(widget):
+    return channels(widget.grab().toImage())
+
+
+def channels(image):
     """Red, green and blue, by row and column."""
-    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    image = image.convertToFormat(QImage.Format.Format_RGBA8888)
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., :3].astype(int)
 
 

@@ -15,9 +15,10 @@ from gbgui.core.validation import cross_validate
 from gbgui.document.document import Document, same_fit
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import sorted_values
-from gbgui.ui.figures.cloud import MOST_MARKS, prepare_clouds
 from gbgui.ui.figures.feature_scale import scattered
 from gbgui.ui.frame import Fit
+from gbgui.ui.plot.images import prepare_clouds
+from gbgui.ui.plot.marks import MOST_MARKS
 from gbgui.ui.tasks import Task, Tasks
 
 # A quick run arrives whole. A slow one shows itself early, then seldom, to leave the worker the GIL.

@@ -11,7 +11,7 @@ from gbgui.core.stage import Stage, StageVectors
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
-from gbgui.ui.figures.standing import Standing
+from gbgui.ui.figures.row_groups import RowGroups
 from gbgui.ui.figures.tree_knots import update_name
 
 
@@ -62,8 +62,8 @@ class Frame:
         return update_name(self.run.recipe.step)
 
     @cached_property
-    def standing(self) -> Standing | None:
-        return Standing.of(self.run.held_out, self.vectors.drawn)
+    def row_groups(self) -> RowGroups | None:
+        return RowGroups.of(self.run.held_out, self.vectors.drawn)
 
     @cached_property
     def gradient_after(self) -> Floats:

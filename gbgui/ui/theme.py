@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPen
 
 from gbgui.resources import ASSETS
 
@@ -49,8 +50,8 @@ _LEAVES = (
 )
 LEAF_COLOURS = len(_LEAVES)
 
-Paint = Ink | int
-"""A meaning, or the index of a leaf."""
+Paint = Ink | int | str
+"""A meaning, the index of a leaf, or "#rrggbb" for a colour that is the same on both themes."""
 
 
 @dataclass
@@ -69,8 +70,9 @@ def colour(paint: Paint, alpha: float = 1.0) -> QColor:
 
 @lru_cache(maxsize=1024)
 def _colour(paint: Paint, alpha: float, dark: bool) -> QColor:
-    names = paint.value if isinstance(paint, Ink) else _LEAVES[paint % LEAF_COLOURS]
-    result = QColor(names[dark])
+    if not isinstance(paint, str):
+        paint = (paint.value if isinstance(paint, Ink) else _LEAVES[paint % LEAF_COLOURS])[dark]
+    result = QColor(paint)
     result.setAlphaF(alpha)
     return result
 
@@ -80,6 +82,15 @@ def tint(paint: Paint, share: float) -> QColor:
     ink, card = colour(paint), colour(Ink.CARD)
     channels = (ink.red(), card.red()), (ink.green(), card.green()), (ink.blue(), card.blue())
     return QColor(*(round(share * fore + (1 - share) * back) for fore, back in channels))
+
+
+def pen(paint: Paint, width: float = 1.0, dashed: bool = False, alpha: float = 1.0) -> QPen:
+    result = QPen(colour(paint, alpha), width * look.scale if width > 1 else width)
+    result.setCapStyle(Qt.PenCapStyle.FlatCap)
+    result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        result.setDashPattern([4 / width, 3 / width])
+    return result
 
 
 def scaled(pixels: float) -> int:

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QSlider
 from gbgui.document.edits import SetCell
 from gbgui.document.position import Position
 from gbgui.ui.entry_dialog import EntryDialog
-from gbgui.ui.figures.marks import Line, Tiles
 from gbgui.ui.panels.fit import FitPanel
 from gbgui.ui.panels.line_search import LineSearchPanel
 from gbgui.ui.panels.loss import LossPanel
 from gbgui.ui.panels.residuals import ResidualsPanel
 from gbgui.ui.panels.tree import TreePanel
+from gbgui.ui.plot.marks import Polyline, Tiles
 from gbgui.ui.theme import Ink
 from tests.documents import document_of
 from tests.driving import (
@@ -61,7 +61,7 @@ def test_the_line_search_marks_its_three_points(second):
 def test_stage_zero_shows_the_loss_of_a_constant_least_at_the_mean(window):
     press(window, "Home")
     plot = window.findChild(LineSearchPanel).plot
-    curve = next(mark for mark in plot.picture.marks if isinstance(mark, Line))
+    curve = next(mark for mark in plot.picture.marks if isinstance(mark, Polyline))
     assert curve.x[np.argmin(curve.y)] == pytest.approx(913 / 12)
     assert labels(plot)[0].startswith("F₀ ≈ 76.08")
 
@@ -177,7 +177,8 @@ def test_dragging_a_point_changes_its_target_as_one_edit(window, state, settle):
 def test_one_feature_gives_a_staircase(window, state, settle):
     state.load(example("Rent, squared"), Position(3))
     settle(state)
-    stairs = [mark for mark in window.findChild(FitPanel).plot.picture.marks if isinstance(mark, Line)][-1]
+    marks = window.findChild(FitPanel).plot.picture.marks
+    stairs = [mark for mark in marks if isinstance(mark, Polyline)][-1]
     assert stairs.x[1:-1].tolist() == [825, 825, 925, 925]
     assert stairs.y[::2] == pytest.approx([1195.416667, 1349.583333, 2000])
 

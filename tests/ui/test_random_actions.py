@@ -14,11 +14,11 @@ from gbgui.core.run import Run
 from gbgui.document.fitting import prepare
 from gbgui.formats.examples import EXAMPLES
 from gbgui.ui.entry_dialog import EntryDialog
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.tree_diagram import TreeDiagram
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.widgets import Choice
 from gbgui.ui.window import PAGES
-from tests.driving import LEFT, change_settings, choose, drag
+from tests.driving import LEFT, change_settings, choose, click, drag
 
 ACTIONS, SEED = int(os.environ.get("GBGUI_ACTIONS", 250)), int(os.environ.get("GBGUI_SEED", 1))
 ENTRIES = "0", "1", "-3.5", "12", "1e6", "", "F", "<b>", "2020-02-30", "1,5", "1/3", "3, 1, 2"
@@ -78,7 +78,7 @@ class User:
         if self.random.random() < 0.5:
             drag(figure, start, self.spot(figure))
         else:
-            QTest.mouseClick(figure, LEFT, pos=self.spot(figure))
+            click(figure, self.spot(figure))
 
     def type(self):
         if entry := self.any(QLineEdit):

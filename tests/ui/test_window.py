@@ -136,9 +136,9 @@ def test_a_replaced_table_and_its_run_are_let_go(window, state, settle, app):
 
 
 def test_an_exception_while_painting_does_not_end_the_process(window, qtbot, monkeypatch):
-    monkeypatch.setattr(window.findChild(FitPanel).plot, "_paint_in_layers", lambda *_: [][0])
+    monkeypatch.setattr("gbgui.ui.card.paint_badge", lambda *_: [][0])
     with qtbot.captureExceptions() as caught:
-        window.findChild(FitPanel).plot.update()
+        window.findChild(FitPanel).card.update()
         qtbot.waitUntil(lambda: bool(caught))
     assert caught[0][0] is IndexError
 

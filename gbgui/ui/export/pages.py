@@ -13,10 +13,9 @@ from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter, QPdfWriter
 
 from gbgui.lessons.rounding import DEFAULT_DIGITS
 from gbgui.lessons.steps import Step
-from gbgui.ui.figures.canvas import pen
 from gbgui.ui.figures.working_layout import Line, Sheet, lay_out
 from gbgui.ui.figures.working_paint import paint_lines
-from gbgui.ui.theme import Ink, colour, font, look
+from gbgui.ui.theme import Ink, colour, font, look, pen
 from gbgui.ui.whole_numbers import shortened_to
 
 WIDTH = 660

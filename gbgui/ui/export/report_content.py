@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, QSize, QSizeF
+from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QPainter
 
 from gbgui.core.errors import InputError
@@ -27,7 +27,6 @@ from gbgui.lessons.stage import stage_working
 from gbgui.lessons.steps import Fold, Working
 from gbgui.ui.export.images import Drawing
 from gbgui.ui.figures.feature_scale import Scales
-from gbgui.ui.figures.picture import Picture
 from gbgui.ui.figures.tree_drawing import TreeDrawing
 from gbgui.ui.figures.tree_knots import tree_knots
 from gbgui.ui.frame import Fit, Frame, Selection
@@ -37,6 +36,8 @@ from gbgui.ui.pictures.fit_parts import fitted
 from gbgui.ui.pictures.losses import loss_curves, losses_picture
 from gbgui.ui.pictures.residuals import residuals_of, residuals_title
 from gbgui.ui.pictures.search import search_picture
+from gbgui.ui.plot.picture import Picture
+from gbgui.ui.plot.plot import paint_picture
 from gbgui.ui.theme import Ink, colour, font
 
 MOST_STAGES = 200
@@ -190,7 +191,8 @@ def _drawing(title: str, picture: Picture) -> Drawing:
         painter.setFont(font(12, bold=True))
         painter.setPen(colour(Ink.MUTED))
         painter.drawText(4, 16, title)
-        picture.paint(painter, QRectF(0, 22, _FIGURE.width(), _FIGURE.height() - 22))
+        painter.translate(0, 22)
+        paint_picture(picture, _FIGURE - QSize(0, 22), painter)
 
     return Drawing(title, _FIGURE, paint)
 

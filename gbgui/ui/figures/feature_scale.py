@@ -9,9 +9,8 @@ import numpy as np
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.stage import Stage
 from gbgui.document.table import Column, Kind
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.labels import ABOVE, RIGHT, Label
-from gbgui.ui.figures.marks import EVERYWHERE, Box, Mark
+from gbgui.ui.plot.marks import ABOVE, EVERYWHERE, RIGHT, Box, Label, Mark
+from gbgui.ui.plot.picture import Axis, span_of
 from gbgui.ui.theme import Ink
 
 _GOLDEN = 0.6180339887498949

@@ -6,13 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.cloud import MOST_MARKS, Cloud
-from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.feature_scale import FeatureScale
-from gbgui.ui.figures.marks import Box, Line, Mark, Segments
-from gbgui.ui.figures.picture import Key, Picture, dot_key, line_key
-from gbgui.ui.figures.standing import Standing, by_leaf_colour
+from gbgui.ui.figures.row_groups import RowGroups, by_leaf_colour
+from gbgui.ui.plot.marks import MOST_MARKS, Box, Cloud, Dots, Mark, Polyline, Segments, Shape
+from gbgui.ui.plot.picture import Axis, Key, Picture, dot_key, line_key, span_of
 from gbgui.ui.theme import Ink, Paint
 
 _ROOMY = 60
@@ -30,7 +27,7 @@ class Fitted:
     """Of `before` and `after`."""
     leaf: Ints | None = None
     leaf_count: int = 1
-    standing: Standing | None = None
+    row_groups: RowGroups | None = None
     selected: int | None = None
     lit_leaves: range = range(0)
     hold: Hashable = None
@@ -65,16 +62,16 @@ class Fitted:
         keys = [dot_key(text, Ink.TEXT if len(self.observed) <= MOST_MARKS else Ink.MUTED)]
         if self.leaf is not None:
             keys = [Key(f"{text}, by leaf", [Dots(0.1 + 0.4 * leaf, 0.5, leaf, 7) for leaf in range(3)])]
-        if self.standing and len(self.observed) <= MOST_MARKS:
-            keys += [dot_key(text, ink, Shape.DIAMOND) for _, text, ink in self.standing.exceptions()]
+        if self.row_groups and len(self.observed) <= MOST_MARKS:
+            keys += [dot_key(text, ink, Shape.DIAMOND) for _, text, ink in self.row_groups.exceptions()]
         return keys
 
     def _lit(self, leaf: int) -> bool:
         return not self.lit_leaves or leaf in self.lit_leaves
 
     def _dots(self, x: Floats, y: Floats) -> Iterator[Mark]:
-        size, fitted = self.dot_size, self.standing.fitted if self.standing else np.ones(len(x), bool)
-        for chosen, _, ink in self.standing.exceptions() if self.standing else []:
+        size, fitted = self.dot_size, self.row_groups.fitted if self.row_groups else np.ones(len(x), bool)
+        for chosen, _, ink in self.row_groups.exceptions() if self.row_groups else []:
             yield Dots(x[chosen], y[chosen], ink, size + 1, Shape.DIAMOND)
         if self.leaf is None:
             yield Dots(x[fitted], y[fitted], Ink.TEXT, size, alpha=1 if len(x) <= _ROOMY else 0.7)
@@ -96,7 +93,7 @@ class Staircase:
     def marks(self) -> Iterator[Mark]:
         for levels, ink, width in ((self.before, Ink.MUTED, 1.3), (self.after, Ink.AFTER, 2.2)):
             if levels is not None:
-                yield Line(np.repeat(self.edges, 2)[1:-1], np.repeat(levels, 2), ink, width)
+                yield Polyline(np.repeat(self.edges, 2)[1:-1], np.repeat(levels, 2), ink, width)
 
 
 def feature_picture(fit: Fitted, scale: FeatureScale, staircase: Staircase | None, handles: Ints) -> Picture:

@@ -10,12 +10,10 @@ from gbgui.core.trees.leaves import sum_by_leaf
 from gbgui.document.digits import equation, show_number
 from gbgui.document.table import Kind
 from gbgui.document.values import value_text
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.feature_scale import FeatureScale
 from gbgui.ui.figures.fit import Fitted
-from gbgui.ui.figures.marks import Box, Mark, Segments
-from gbgui.ui.figures.picture import Picture, box_key, dot_key
+from gbgui.ui.plot.marks import Box, Dots, Mark, Segments, Shape
+from gbgui.ui.plot.picture import Axis, Picture, box_key, dot_key, span_of
 from gbgui.ui.theme import Ink
 
 _BANDS, _MOST_LEVELS = 8, 16

@@ -2,21 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
-from PySide6.QtGui import QColor
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.document.digits import leaf_name, show_number
-from gbgui.ui.figures.canvas import Span
-from gbgui.ui.figures.cloud import MOST_MARKS, Cloud
-from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.feature_scale import FeatureScale
 from gbgui.ui.figures.fit import Fitted
-from gbgui.ui.figures.labels import ANY_SIDE, CENTRE, Label
-from gbgui.ui.figures.marks import Mark, Segments, Tiles
-from gbgui.ui.figures.picture import Key, Picture, dot_key
-from gbgui.ui.theme import Ink, colour
+from gbgui.ui.plot.marks import (
+    ANY_SIDE,
+    CENTRE,
+    MOST_MARKS,
+    Cloud,
+    Dots,
+    Label,
+    Mark,
+    Segments,
+    Shape,
+    Span,
+    Tiles,
+)
+from gbgui.ui.plot.picture import Key, Picture, dot_key
+from gbgui.ui.theme import Ink
 
 # Stops along cividis (Nuñez, Anderton and Renslow 2018), which reads the same to colour-blind eyes.
 _RAMP = np.array([(0, 42, 99), (62, 76, 110), (124, 123, 120), (188, 174, 108), (254, 232, 56)])
@@ -38,12 +46,10 @@ class Plane:
 
 def regions_picture(fit: Fitted, plane: Plane, leaves: Ints) -> Picture:
     """`leaves` holds the leaf of each cell of the plane."""
-    colours = [
-        colour(leaf, 0.34 if leaf in fit.lit_leaves else 0.16).rgba() for leaf in range(fit.leaf_count)
-    ]
+    inks = [(leaf, 0.34 if leaf in fit.lit_leaves else 0.16) for leaf in range(fit.leaf_count)]
     x, y = plane.x_edges, plane.y_edges
     rows, columns = np.nonzero(leaves[:, 1:] != leaves[:, :-1])
-    marks: list[Mark] = [Tiles(x, y, leaves, np.array(colours, np.uint32))]
+    marks: list[Mark] = [Tiles(x, y, leaves, inks)]
     marks.append(Segments(x[columns + 1], y[rows], x[columns + 1], y[rows + 1], Ink.MUTED))
     rows, columns = np.nonzero(leaves[1:] != leaves[:-1])
     marks.append(Segments(x[columns], y[rows + 1], x[columns + 1], y[rows + 1], Ink.MUTED))
@@ -60,7 +66,7 @@ def regions_picture(fit: Fitted, plane: Plane, leaves: Ints) -> Picture:
 
 def model_picture(fit: Fitted, plane: Plane, predictions: Floats, span: Span) -> Picture:
     """The points share the map's colours, so a well-fitted row fades into it."""
-    ramp = np.array([shade.rgba() for shade in _shades(_MAP_SHADES, 0.8)], np.uint32)
+    ramp = [(shade, 0.8) for shade in _shades(_MAP_SHADES)]
     marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, _graded(predictions, span, _MAP_SHADES), ramp)]
     marks += _points(fit, plane.across.places, plane.up.places, _graded(fit.observed, span, _POINT_SHADES))
     sample = Tiles(
@@ -78,7 +84,7 @@ def _points(fit: Fitted, x: Floats, y: Floats, grade: Ints) -> Iterator[Mark]:
     if len(x) > MOST_MARKS:
         yield Cloud(x, y, shades, grade)
     else:
-        if fit.standing and (unseen := fit.standing.held_out) is not None:
+        if fit.row_groups and (unseen := fit.row_groups.held_out) is not None:
             yield Dots(x[unseen], y[unseen], Ink.UNSEEN, fit.dot_size + 7, Shape.DIAMOND)
         for number, shade in enumerate(shades):
             yield Dots(x[grade == number], y[grade == number], shade, max(fit.dot_size, 5.5))
@@ -94,7 +100,8 @@ def _graded(values: Floats, span: Span, count: int) -> Ints:
     return np.clip((values - span[0]) * (count / (span[1] - span[0])), 0, count - 1).astype(np.uint8)
 
 
-def _shades(count: int, alpha: float = 1.0) -> list[QColor]:
+@cache
+def _shades(count: int) -> list[str]:
     along, stops = np.linspace(0, 1, count), np.linspace(0, 1, len(_RAMP))
     channels = np.column_stack([np.interp(along, stops, channel) for channel in _RAMP.T]).round().astype(int)
-    return [QColor(red, green, blue, round(255 * alpha)) for red, green, blue in channels.tolist()]
+    return [f"#{red:02x}{green:02x}{blue:02x}" for red, green, blue in channels.tolist()]

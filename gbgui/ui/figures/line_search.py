@@ -9,12 +9,23 @@ import numpy as np
 from gbgui.core.arrays import Floats
 from gbgui.core.curves import LossCurve
 from gbgui.document.digits import equation, leaf_name, subscript
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.canvas import Span
-from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import ABOVE, ABOVE_LEFT, ABOVE_RIGHT, ANY_SIDE, BELOW_LEFT, LEFT, RIGHT, Label
-from gbgui.ui.figures.marks import Line, Mark, Segments
-from gbgui.ui.figures.picture import Picture, dot_key, line_key
+from gbgui.ui.plot.marks import (
+    ABOVE,
+    ABOVE_LEFT,
+    ABOVE_RIGHT,
+    ANY_SIDE,
+    BELOW_LEFT,
+    LEFT,
+    RIGHT,
+    Dots,
+    Label,
+    Mark,
+    Polyline,
+    Segments,
+    Shape,
+    Span,
+)
+from gbgui.ui.plot.picture import Axis, Picture, dot_key, line_key, span_of
 from gbgui.ui.theme import Ink, Paint
 
 _SAMPLES = 61
@@ -93,10 +104,10 @@ def line_search_picture(
             1, curve.slope
         )
         ends = np.array([-0.12 * reach, reach])
-        marks.append(Line(ends, base + curve.slope * ends, Ink.MUTED, 1, dashed=True))
-    marks.append(Line(x, base + rise, Ink.TEXT, 2.2))
+        marks.append(Polyline(ends, base + curve.slope * ends, Ink.MUTED, 1, dashed=True))
+    marks.append(Polyline(x, base + rise, Ink.TEXT, 2.2))
     for stop, value in zip(stops, rises, strict=True):
-        marks.append(Line([stop.gamma] * 2, [base + value, y_span[0]], stop.ink, 1.2, dashed=True))
+        marks.append(Polyline([stop.gamma] * 2, [base + value, y_span[0]], stop.ink, 1.2, dashed=True))
     marks += [Dots(0, base, Ink.TEXT, 8), Label(0, base, equation("L(0)", curve.at_zero, digits), gap=5)]
     names: list[Mark] = []
     for number, (stop, value) in enumerate(zip(stops, rises, strict=True)):
@@ -129,7 +140,7 @@ def constant_picture(curve: LossCurve, start: float, span: Span, caption: str) -
     y, loss = curve(x), float(curve(np.array([start]))[0])
     low, high = span_of(y, loss, margin=0)
     marks: list[Mark] = [
-        Line(x, y, Ink.TEXT, 2.2),
+        Polyline(x, y, Ink.TEXT, 2.2),
         Segments(start, loss, start, -np.inf, Ink.ACCENT, 1.2, dashed=True),
         Dots(start, loss, Ink.ACCENT, 13),
         Label(
@@ -179,9 +190,9 @@ def leaf_searches_picture(
 
 def _leaf_marks(curve: Curve, leaf: int, step: float, nu: float, span: Span, focus: bool) -> Iterator[Mark]:
     x, rise = curve.trace(span, _SAMPLES if focus else 25)
-    yield Line(x, rise, leaf, 2.4 if focus else 1.3, alpha=1 if focus else 0.65)
+    yield Polyline(x, rise, leaf, 2.4 if focus else 1.3, alpha=1 if focus else 0.65)
     if focus and curve.newton_curvature is not None:
-        yield Line(x, x * (curve.slope + x * curve.newton_curvature / 2), Ink.MUTED, 1.4, dashed=True)
+        yield Polyline(x, x * (curve.slope + x * curve.newton_curvature / 2), Ink.MUTED, 1.4, dashed=True)
     at_step = curve.rise(step)
     name = "γ" + subscript(leaf + 1)
     if focus:

@@ -7,11 +7,8 @@ import numpy as np
 
 from gbgui.core.arrays import Floats
 from gbgui.document.digits import equation, show_number
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import ABOVE, ANY_SIDE, Label
-from gbgui.ui.figures.marks import Line, Mark
-from gbgui.ui.figures.picture import Picture, line_key
+from gbgui.ui.plot.marks import ABOVE, ANY_SIDE, Dots, Label, Mark, Polyline, Shape
+from gbgui.ui.plot.picture import Axis, Picture, line_key, span_of
 from gbgui.ui.theme import Ink
 
 
@@ -53,7 +50,7 @@ def loss_picture(
         legend.append(line_key(pin.name, number))
     lines += [_line(curves.unseen, Ink.UNSEEN, 2, dashed=True), _line(curves.training, Ink.TEXT, 2)]
     marks: list[Mark] = [
-        Line([stage, stage], span, Ink.ACCENT, 1, dashed=True),
+        Polyline([stage, stage], span, Ink.ACCENT, 1, dashed=True),
         Dots(stage, loss, Ink.ACCENT, 11),
     ]
     marks.append(Label(stage, loss, equation(unit, loss), Ink.ACCENT, bold=True))
@@ -72,11 +69,10 @@ def loss_picture(
     return Picture(
         Axis("stage", (-0.02 * last, 1.02 * last), whole=True, first=0),
         Axis(axis_title, span, first=0),
-        marks,
+        [*lines, *marks],
         legend,
-        steady=lines,
     )
 
 
-def _line(losses: Floats, ink: Ink | int, width: float, dashed: bool = False) -> Line:
-    return Line(np.arange(len(losses)), losses, ink, width, dashed)
+def _line(losses: Floats, ink: Ink | int, width: float, dashed: bool = False) -> Polyline:
+    return Polyline(np.arange(len(losses)), losses, ink, width, dashed)

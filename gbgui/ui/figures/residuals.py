@@ -8,14 +8,10 @@ import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.document.digits import leaf_name
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.cloud import MOST_MARKS, Cloud
-from gbgui.ui.figures.dots import Dots, Shape
 from gbgui.ui.figures.feature_scale import FeatureScale, scattered
-from gbgui.ui.figures.labels import BELOW, Label
-from gbgui.ui.figures.marks import Box, Mark, Segments
-from gbgui.ui.figures.picture import Key, Picture, arrow_key, dot_key
-from gbgui.ui.figures.standing import Standing, by_leaf_colour
+from gbgui.ui.figures.row_groups import RowGroups, by_leaf_colour
+from gbgui.ui.plot.marks import BELOW, MOST_MARKS, Box, Cloud, Dots, Label, Mark, Segments, Shape
+from gbgui.ui.plot.picture import Axis, Key, Picture, arrow_key, dot_key, span_of
 from gbgui.ui.theme import Ink, Paint
 
 # Up to this many rows, each has room for two arrows side by side.
@@ -37,7 +33,7 @@ class Residuals:
     leaf_rows: Ints | None = None
     """How many entries each leaf has, to save counting them."""
     scale: FeatureScale | None = None
-    standing: Standing | None = None
+    row_groups: RowGroups | None = None
     names: tuple[str, str, str] = ("r before", "h, the leaf mean", "r − νγ*h after")
     unit: str = "residual"
     selected: int | None = None
@@ -107,8 +103,8 @@ class Residuals:
     def _place_in_leaf(self, index: Ints | slice, leaf: Ints) -> Floats:
         """Many rows are scattered across a lane of their leaf, which needs no sort."""
         lane = (
-            sum(number * rows[index] for number, (rows, _) in enumerate(self.standing.groups()))
-            if self.standing
+            sum(number * rows[index] for number, (rows, _) in enumerate(self.row_groups.inks()))
+            if self.row_groups
             else 0
         )
         return (
@@ -119,7 +115,7 @@ class Residuals:
     @property
     def _lane_widths(self) -> Floats:
         """Each colour has a lane in each leaf, as a row's two arrows stand side by side."""
-        lanes = (len(self.standing.groups()) if self.standing else 1) + (self.after is not None)
+        lanes = (len(self.row_groups.inks()) if self.row_groups else 1) + (self.after is not None)
         return np.diff(self.leaf_edges) / lanes
 
     def _backdrop(self) -> Iterator[Mark]:
@@ -140,12 +136,12 @@ class Residuals:
         lit = np.ones(len(self.before), bool)
         if self.lit_leaves and self.leaf is not None and not self.grouped:
             lit = (self.leaf >= self.lit_leaves.start) & (self.leaf < self.lit_leaves.stop)
-        groups = self.standing.groups() if self.standing else [(lit, Ink.TEXT)]
+        groups = self.row_groups.inks() if self.row_groups else [(lit, Ink.TEXT)]
         layers = [(self.before, ~lit, Ink.BORDER), *((self.before, rows & lit, ink) for rows, ink in groups)]
         if self.after is not None:
             # In a crowd, the after would hide which rows had no say.
             layers.append(
-                (self.after, lit if roomy or not self.standing else lit & self.standing.fitted, Ink.AFTER)
+                (self.after, lit if roomy or not self.row_groups else lit & self.row_groups.fitted, Ink.AFTER)
             )
         if roomy:
             yield from self._direction()
@@ -166,10 +162,11 @@ class Residuals:
             return
         if self.grouped:
             inset = 0.06 if len(self.before) <= _ROOMY else 0
-            for leaf, value in enumerate(self.h):
-                left, right = self.leaf_edges[leaf] + inset, self.leaf_edges[leaf + 1] - inset
-                yield Segments(left, value, right, value, Ink.CARD, 4.4, alpha=0.8 * (not inset))
-                yield Segments(left, value, right, value, leaf, 2.4)
+            left, right, h = self.leaf_edges[:-1] + inset, self.leaf_edges[1:] - inset, self.h
+            if not inset:
+                yield Segments(left, h, right, h, Ink.CARD, 4.4, alpha=0.8)
+            for leaves, ink in by_leaf_colour(np.arange(len(h))):
+                yield Segments(left[leaves], h[leaves], right[leaves], h[leaves], ink, 2.4)
             return
         size = min(max(260 / len(self.before), 7), 16 if self.scale else 30)
         if self.leaf is None:
@@ -184,8 +181,8 @@ class Residuals:
 
     def _clouds(self) -> Iterator[Mark]:
         layers: list[tuple[Floats, Bools | None, Paint]] = [(self.before, None, Ink.TEXT)]
-        if self.standing:
-            layers = [(self.before, rows, ink) for rows, ink in self.standing.groups()]
+        if self.row_groups:
+            layers = [(self.before, rows, ink) for rows, ink in self.row_groups.inks()]
         if self.after is not None:
             layers.append((self.after, None, Ink.AFTER))
         leaf = None if self.leaf is None else self.leaf.astype(np.uint8, copy=False)
@@ -222,7 +219,7 @@ class Residuals:
             legend.append(Key(self.names[1], sample))
         if self.after is not None:
             legend.append(key(self.names[2], Ink.AFTER))
-        exceptions = self.standing.exceptions() if self.standing else []
+        exceptions = self.row_groups.exceptions() if self.row_groups else []
         return legend + [key(text, ink) for _, text, ink in exceptions]
 
 

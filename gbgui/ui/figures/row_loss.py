@@ -4,11 +4,8 @@ import numpy as np
 
 from gbgui.core.losses import Loss
 from gbgui.document.digits import equation
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.dots import Dots
-from gbgui.ui.figures.labels import Label
-from gbgui.ui.figures.marks import Line, Mark
-from gbgui.ui.figures.picture import Picture
+from gbgui.ui.plot.marks import Dots, Label, Mark, Polyline
+from gbgui.ui.plot.picture import Axis, Picture, span_of
 from gbgui.ui.theme import Ink
 
 
@@ -27,8 +24,8 @@ def row_loss_picture(loss: Loss, y: float, F: float, offset: float, spread: floa
     curve = loss.pointwise(np.full(len(scores), y), scores + offset)
     ends = np.array([-0.6 * reach, 0.6 * reach])
     marks: list[Mark] = [
-        Line(scores, curve, Ink.TEXT, 2),
-        Line(F + ends, here - g * ends, Ink.ACCENT, 1.4, dashed=True),
+        Polyline(scores, curve, Ink.TEXT, 2),
+        Polyline(F + ends, here - g * ends, Ink.ACCENT, 1.4, dashed=True),
         Dots(F, here, Ink.ACCENT, 11),
         Label(F, here, f"{equation('g', g)}\n{equation('slope', -g)}", Ink.ACCENT, bold=True),
     ]

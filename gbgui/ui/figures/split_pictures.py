@@ -8,12 +8,24 @@ from gbgui.core.arrays import Floats, Ints
 from gbgui.core.split_search import FeatureCandidates
 from gbgui.document.bidi import isolated
 from gbgui.document.table import Kind
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import ABOVE, BELOW, BELOW_LEFT, BELOW_RIGHT, LEFT, RIGHT, Label
-from gbgui.ui.figures.marks import EVERYWHERE, Box, Line, Mark, Segments
-from gbgui.ui.figures.picture import Key, Picture, dot_key, line_key
 from gbgui.ui.figures.split_options import Options
+from gbgui.ui.plot.marks import (
+    ABOVE,
+    BELOW,
+    BELOW_LEFT,
+    BELOW_RIGHT,
+    EVERYWHERE,
+    LEFT,
+    RIGHT,
+    Box,
+    Dots,
+    Label,
+    Mark,
+    Polyline,
+    Segments,
+    Shape,
+)
+from gbgui.ui.plot.picture import Axis, Key, Picture, dot_key, line_key, span_of
 from gbgui.ui.theme import Ink
 
 _MOST_DOTS, _MOST_POINTS = 40, 500
@@ -76,7 +88,7 @@ def _curve(options: Options, each: FeatureCandidates, x: Floats) -> list[Mark]:
     marks: list[Mark] = []
     for left, ink in ((True, Ink.MUTED), (False, Ink.TEXT)):
         places = _thinned(np.flatnonzero(each.missing_left == left), errors)
-        marks.append(Line(x[places], errors[places], ink, 1.2, dashed=left))
+        marks.append(Polyline(x[places], errors[places], ink, 1.2, dashed=left))
         if 0 < len(places) <= _MOST_DOTS:
             marks.append(Dots(x[places], errors[places], ink, 5))
     if ties:

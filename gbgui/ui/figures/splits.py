@@ -19,9 +19,9 @@ from gbgui.core.split_search import FeatureCandidates
 from gbgui.document.digits import show_number
 from gbgui.document.table import Column
 from gbgui.lessons.rounding import without_noise
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.split_options import Options
 from gbgui.ui.figures.split_pictures import feature_picture, features_picture
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.theme import Ink, colour, font, scaled
 from gbgui.ui.whole_numbers import WholeNumbers
 from gbgui.ui.widgets import Choice, Hint, Tabs, label, row, tooltip

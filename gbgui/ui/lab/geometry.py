@@ -7,9 +7,8 @@ import numpy as np
 
 from gbgui.document.digits import equation
 from gbgui.lessons.line_search import LineSearch
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import (
+from gbgui.ui.figures.line_search import Stop
+from gbgui.ui.plot.marks import (
     ABOVE,
     ABOVE_LEFT,
     ANY_SIDE,
@@ -18,11 +17,14 @@ from gbgui.ui.figures.labels import (
     BELOW_RIGHT,
     LEFT,
     RIGHT,
+    Dots,
     Label,
+    Mark,
+    Polyline,
+    Segments,
+    Shape,
 )
-from gbgui.ui.figures.line_search import Stop
-from gbgui.ui.figures.marks import Line, Mark, Segments
-from gbgui.ui.figures.picture import Key, Picture
+from gbgui.ui.plot.picture import Axis, Key, Picture, span_of
 from gbgui.ui.theme import Ink, Paint
 
 _UNDER = BELOW, BELOW_RIGHT, BELOW_LEFT
@@ -47,7 +49,7 @@ def geometry_picture(search: LineSearch, trial: Stop | None) -> Picture:
     if length:
         marks.append(Segments(-np.inf, 0, np.inf, 0, Ink.FAINT))
     if trial and tried:
-        marks.append(Line([tried[0], along], [0, across], trial.ink, 1.2, dashed=True))
+        marks.append(Polyline([tried[0], along], [0, across], trial.ink, 1.2, dashed=True))
     if search.moves:
         marks += _circle(along, across)
         marks += _step(along, across, taken, search)
@@ -82,7 +84,7 @@ def geometry_picture(search: LineSearch, trial: Stop | None) -> Picture:
 def _circle(along: float, across: float) -> Iterator[Mark]:
     """A circle round r joins points of equal loss. The smallest to reach the line touches it at γ*h."""
     x, y = along + across * np.cos(_TURN), across + across * np.sin(_TURN)
-    yield Line(x, y, Ink.ACCENT, 1, alpha=0.3)
+    yield Polyline(x, y, Ink.ACCENT, 1, alpha=0.3)
 
 
 def _step(along: float, across: float, taken: float, search: LineSearch) -> Iterator[Mark]:
@@ -107,17 +109,17 @@ def _step(along: float, across: float, taken: float, search: LineSearch) -> Iter
 def _perpendicular(along: float, across: float, corner: float, search: LineSearch) -> Iterator[Mark]:
     inner = along - math.copysign(corner, along)
     ink = Ink.MUTED if not search.moves else Ink.AFTER if search.nu == 1 else Ink.ACCENT
-    yield Line([inner, inner, along], [0, corner, corner], ink, 1.2)
+    yield Polyline([inner, inner, along], [0, corner, corner], ink, 1.2)
     if search.moves:
         yield from _arrow((along, 0), (along, across), ink, 1.8)
         yield Label(along, across / 2, "r − γ*h", ink, (RIGHT, LEFT), bold=True)
     else:
-        yield Line([along, along], [0, across], ink, 1.2, dashed=True)
+        yield Polyline([along, along], [0, across], ink, 1.2, dashed=True)
 
 
 def _arrow(tail: tuple[float, float], tip: tuple[float, float], ink: Paint, width: float) -> Iterator[Mark]:
     # Labels keep clear of lines, and not of segments.
-    yield Line([tail[0], tip[0]], [tail[1], tip[1]], ink, alpha=0)
+    yield Polyline([tail[0], tip[0]], [tail[1], tip[1]], ink, alpha=0)
     yield Segments(*tail, *tip, ink, width, head=4.4 * width)
 
 

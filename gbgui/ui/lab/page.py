@@ -12,8 +12,6 @@ from gbgui.lessons.lab import LAB_EXAMPLES, LabError, read_lab
 from gbgui.lessons.lab_edits import with_entry, with_row_in_next_leaf
 from gbgui.lessons.line_search_steps import line_search_working
 from gbgui.ui.card import Card
-from gbgui.ui.figures.canvas import Span
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.working import WorkingView
 from gbgui.ui.figures.working_controls import WorkingControls
 from gbgui.ui.lab.entries import NU_NOTCHES, Entries
@@ -21,6 +19,8 @@ from gbgui.ui.lab.geometry import plane_of
 from gbgui.ui.lab.mistakes import MistakeList
 from gbgui.ui.lab.pictures import Scene
 from gbgui.ui.lab.trial import Trial, snapped
+from gbgui.ui.plot.marks import Span
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.state import State
 from gbgui.ui.view import View
 from gbgui.ui.widgets import action, button, label, row, split
@@ -43,7 +43,7 @@ class LabPage(View):
         self.plane = Plot("The plane of r and h")
         self.curve = Plot("The loss along h")
         self._entry_card = _card("Problem", self.entries, self._examples_button())
-        self._cards = {
+        self._cards: dict[QWidget, Card] = {
             self.working: _card("Working", self.working, self.controls),
             self.vectors: _card("Vectors", self.vectors),
             self.plane: _card("Geometry", self.plane),

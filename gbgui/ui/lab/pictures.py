@@ -11,14 +11,11 @@ from gbgui.document.digits import equation
 from gbgui.lessons.lab import LabCase
 from gbgui.lessons.line_search import LineSearch, search_line
 from gbgui.lessons.mistakes import Mistake, common_mistakes
-from gbgui.ui.figures.canvas import Span
-from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import ANY_SIDE, BELOW, Label
 from gbgui.ui.figures.line_search import Curve, Stop, frame_steps, line_search_picture
-from gbgui.ui.figures.marks import Mark
-from gbgui.ui.figures.picture import Picture
 from gbgui.ui.lab.geometry import geometry_picture
 from gbgui.ui.lab.vectors import vectors_picture
+from gbgui.ui.plot.marks import ANY_SIDE, BELOW, Dots, Label, Mark, Shape, Span
+from gbgui.ui.plot.picture import Picture
 from gbgui.ui.theme import Ink
 
 

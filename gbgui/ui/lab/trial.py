@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QLineEdit
 from gbgui.core.errors import InputError
 from gbgui.lessons.mistakes import Mistake
 from gbgui.lessons.typed import parse_fraction
-from gbgui.ui.figures.canvas import Span
-from gbgui.ui.figures.dots import Shape
 from gbgui.ui.figures.line_search import Stop
+from gbgui.ui.plot.marks import Shape, Span
 from gbgui.ui.theme import Ink
 from gbgui.ui.widgets import tooltip
 

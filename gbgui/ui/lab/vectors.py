@@ -7,13 +7,10 @@ import numpy as np
 
 from gbgui.lessons.lab import LabCase
 from gbgui.lessons.line_search import LineSearch, leaf_order
-from gbgui.ui.figures.axes import span_of
-from gbgui.ui.figures.dots import Dots, Shape
-from gbgui.ui.figures.labels import BELOW, Label
 from gbgui.ui.figures.line_search import Stop
-from gbgui.ui.figures.marks import Box, Mark, Segments
-from gbgui.ui.figures.picture import Picture, arrow_key, box_key, dot_key
 from gbgui.ui.figures.residuals import Residuals
+from gbgui.ui.plot.marks import BELOW, Box, Dots, Label, Mark, Segments, Shape
+from gbgui.ui.plot.picture import Picture, arrow_key, box_key, dot_key, span_of
 from gbgui.ui.theme import Ink
 
 _FEW = 8

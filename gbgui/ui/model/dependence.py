@@ -9,11 +9,9 @@ from gbgui.core.arrays import Floats
 from gbgui.core.losses import Loss
 from gbgui.core.model import partial_dependence
 from gbgui.core.run import Run
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.dots import Dots
 from gbgui.ui.figures.feature_scale import FeatureScale, thresholds_of
-from gbgui.ui.figures.marks import Line, Mark, Segments
-from gbgui.ui.figures.picture import Picture
+from gbgui.ui.plot.marks import Dots, Mark, Polyline, Segments
+from gbgui.ui.plot.picture import Axis, Picture, span_of
 from gbgui.ui.theme import Ink
 
 _MOST_STEPS, _RUG_MARKS, _MOST_NAMED = 400, 100, 12
@@ -68,7 +66,7 @@ def dependence_picture(dependence: Dependence, unlinked: bool) -> Picture:
         steps = len(y) - (scale.gap_place is not None)
         marks += [
             Segments(dependence.rug, low, dependence.rug, low + 0.045 * (high - low), Ink.MUTED, alpha=0.6),
-            Line(np.repeat(edges[: steps + 1], 2)[1:-1], np.repeat(y[:steps], 2), Ink.AFTER),
+            Polyline(np.repeat(edges[: steps + 1], 2)[1:-1], np.repeat(y[:steps], 2), Ink.AFTER),
         ]
         if scale.gap_place is not None:
             marks.append(Dots(scale.gap_place, y[-1], Ink.AFTER))

@@ -8,10 +8,10 @@ from gbgui.core.arrays import Floats
 from gbgui.core.model import influence
 from gbgui.ui.card import Card
 from gbgui.ui.figures.feature_scale import Scales
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.frame import Frame
 from gbgui.ui.model.dependence import Dependence, dependence_picture, measure_dependence, unlinked_name
 from gbgui.ui.model.influence import InfluenceList
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.tasks import Task, Tasks
 from gbgui.ui.widgets import Choice, Tabs
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from gbgui.document.digits import counted
 from gbgui.document.position import Position
 from gbgui.ui.card import Card
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.working import WorkingView
 from gbgui.ui.figures.working_controls import WorkingControls
 from gbgui.ui.frame import Fit, Frame
@@ -23,6 +22,7 @@ from gbgui.ui.model.scoring import Scoring
 from gbgui.ui.model.strip import TreeStrip
 from gbgui.ui.model.trace import Trace, trace_row
 from gbgui.ui.model.waterfall import waterfall_picture
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.tasks import Task

@@ -16,10 +16,9 @@ from PySide6.QtGui import QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from gbgui.document.digits import leaf_name, show_number, subscript
-from gbgui.ui.figures.canvas import pen
 from gbgui.ui.model.trace import Trace
 from gbgui.ui.model.waterfall import signed
-from gbgui.ui.theme import Ink, colour, font, scaled
+from gbgui.ui.theme import Ink, colour, font, pen, scaled
 from gbgui.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex

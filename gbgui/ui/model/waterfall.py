@@ -5,12 +5,9 @@ import math
 import numpy as np
 
 from gbgui.document.digits import equation, show_number
-from gbgui.ui.figures.axes import Axis, span_of
-from gbgui.ui.figures.dots import Dots
-from gbgui.ui.figures.labels import ABOVE, BELOW, Label
-from gbgui.ui.figures.marks import EVERYWHERE, Box, Line, Mark, Segments
-from gbgui.ui.figures.picture import Picture
 from gbgui.ui.model.trace import Trace
+from gbgui.ui.plot.marks import ABOVE, BELOW, EVERYWHERE, Box, Dots, Label, Mark, Polyline, Segments
+from gbgui.ui.plot.picture import Axis, Picture, span_of
 from gbgui.ui.theme import Ink
 
 _MOST_LABELS, _MOST_BARS = 5, 120
@@ -23,7 +20,7 @@ def signed(value: float) -> str:
 def waterfall_picture(trace: Trace, lit: int) -> Picture:
     scores, count, loss = trace.scores, trace.stages, trace.run.loss
     marks: list[Mark] = [Box((lit - 0.5, lit + 0.5), EVERYWHERE, least=3)]
-    marks += _bars(trace) if count <= _MOST_BARS else [Line(np.arange(count + 1), scores, Ink.AFTER)]
+    marks += _bars(trace) if count <= _MOST_BARS else [Polyline(np.arange(count + 1), scores, Ink.AFTER)]
     room = max(0.06 * count, 0.7)
     end = count + 0.75 * room + 0.2
     marks += [Dots(0, scores[0], Ink.TEXT)]

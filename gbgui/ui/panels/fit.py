@@ -10,11 +10,11 @@ from gbgui.document.position import Phase
 from gbgui.document.table import Kind
 from gbgui.ui.figures.feature_scale import Scales
 from gbgui.ui.figures.fit import Fitted
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.pictures.fit import Way, fit_picture, leading_features, usual_way
 from gbgui.ui.pictures.fit_parts import fitted, forget_views
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import Choice

@@ -5,10 +5,10 @@ from dataclasses import replace
 from gbgui.document.digits import show_number
 from gbgui.document.edits import SetSettings
 from gbgui.document.position import Phase
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.pictures.search import search_picture
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import button

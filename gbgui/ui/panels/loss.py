@@ -5,10 +5,10 @@ from gbgui.document.edits import SetPins
 from gbgui.document.pins import with_pin
 from gbgui.document.position import Position
 from gbgui.ui.figures.loss_by_stage import LossCurves
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.pictures.losses import loss_curves, losses_picture, pin_of
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import button

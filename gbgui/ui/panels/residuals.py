@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
 from gbgui.document.position import Phase
-from gbgui.ui.figures.axes import span_of
 from gbgui.ui.figures.feature_scale import Scales
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.residuals import Residuals
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.pictures.residuals import first_span, residuals_of, residuals_title, row_picture
+from gbgui.ui.plot.picture import span_of
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.state import State
 from gbgui.ui.symbols import defined
 from gbgui.ui.widgets import Choice, button

@@ -10,9 +10,9 @@ from gbgui.document.position import Phase
 from gbgui.document.table import Column, Kind
 from gbgui.ui.figures.feature_scale import FeatureScale
 from gbgui.ui.figures.fit import Fitted, diagonal_picture, feature_picture
-from gbgui.ui.figures.picture import Picture
 from gbgui.ui.frame import Frame
 from gbgui.ui.pictures.fit_parts import actual_against_expected, model_map, regions_map, staircase
+from gbgui.ui.plot.picture import Picture
 
 
 class Way(Enum):

@@ -15,14 +15,13 @@ from gbgui.document.bidi import isolated
 from gbgui.document.digits import subscript
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase
-from gbgui.ui.figures.axes import span_of
 from gbgui.ui.figures.feature_scale import FeatureScale, thresholds_of
 from gbgui.ui.figures.fit import Fitted, Staircase
 from gbgui.ui.figures.fit_bands import Bands, bands_picture
 from gbgui.ui.figures.fit_map import Plane, model_picture, regions_picture
-from gbgui.ui.figures.picture import Picture
-from gbgui.ui.figures.same import Same
 from gbgui.ui.frame import Frame, Selection
+from gbgui.ui.plot.array_key import ArrayKey
+from gbgui.ui.plot.picture import Picture, span_of
 
 # A model with more thresholds than this on a feature is drawn from an even choice of them.
 _MOST_STAIRS, _MOST_MAP_CELLS = 500, 80
@@ -45,7 +44,7 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
         (before, symbol + subscript(m) + (" after" if stage else "")),
         frame.vectors.leaf if frame.reached(Phase.TREE) else None,
         stage.tree.leaf_count if stage else 1,
-        frame.standing,
+        frame.row_groups,
         frame.index_of(selection.row),
         frame.lit_leaves(selection),
         hold,
@@ -85,7 +84,7 @@ def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale)
 def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unseen: bool) -> Picture:
     prepared = frame.prepared
     weight = "exposure" if prepared.exposure else "weight" if prepared.weight else "rows"
-    held_out = None if frame.run.held_out is None else Same(frame.run.held_out)
+    held_out = None if frame.run.held_out is None else ArrayKey(frame.run.held_out)
     rows = "all rows" if held_out is None else "the held-out rows" if unseen else "the training rows"
     return bands_picture(fit, _bands(prepared, held_out, unseen, scale), weight, rows)
 
@@ -97,7 +96,7 @@ def forget_views() -> None:
 
 
 @lru_cache(maxsize=2)
-def _bands(prepared: Prepared, held_out: Same | None, unseen: bool, scale: FeatureScale) -> Bands:
+def _bands(prepared: Prepared, held_out: ArrayKey | None, unseen: bool, scale: FeatureScale) -> Bands:
     weights = np.ones(len(prepared.problem.y))
     for column in filter(None, (prepared.weight, prepared.exposure)):
         weights = weights * column.values[prepared.problem.rows]

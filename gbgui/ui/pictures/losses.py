@@ -9,8 +9,8 @@ from gbgui.document.digits import counted
 from gbgui.document.document import Pin
 from gbgui.document.pins import run_names
 from gbgui.ui.figures.loss_by_stage import LossCurves, loss_picture
-from gbgui.ui.figures.picture import Picture
 from gbgui.ui.frame import Frame
+from gbgui.ui.plot.picture import Picture
 
 
 def losses_picture(frame: Frame, curves: LossCurves, pins: Sequence[Pin], last_stage: int) -> Picture:

@@ -3,12 +3,11 @@
 import numpy as np
 
 from gbgui.document.position import Phase
-from gbgui.ui.figures.axes import span_of
-from gbgui.ui.figures.canvas import Span
-from gbgui.ui.figures.picture import Picture
 from gbgui.ui.figures.residuals import Residuals
 from gbgui.ui.figures.row_loss import row_loss_picture
 from gbgui.ui.frame import Frame, Selection
+from gbgui.ui.plot.marks import Span
+from gbgui.ui.plot.picture import Picture, span_of
 
 
 def residuals_title(frame: Frame) -> str:
@@ -27,7 +26,7 @@ def residuals_of(frame: Frame, selection: Selection) -> Residuals:
         frame.run.problem.rows,
         by_leaf=True,
         leaf_rows=stage.tree.leaf_rows if stage and vectors.drawn is None else None,
-        standing=frame.standing,
+        row_groups=frame.row_groups,
         names=_names(frame),
         unit="residual" if loss.is_quadratic else "g",
         selected=frame.index_of(selection.row),

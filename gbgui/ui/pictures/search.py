@@ -8,8 +8,6 @@ from gbgui.core.stage import Stage
 from gbgui.core.step_rules import StepRule
 from gbgui.document.classes import listed
 from gbgui.document.digits import leaf_name, show_number
-from gbgui.ui.figures.axes import span_of
-from gbgui.ui.figures.dots import Shape
 from gbgui.ui.figures.line_search import (
     Curve,
     Stop,
@@ -17,8 +15,9 @@ from gbgui.ui.figures.line_search import (
     leaf_searches_picture,
     line_search_picture,
 )
-from gbgui.ui.figures.picture import Picture
 from gbgui.ui.frame import Frame, Selection
+from gbgui.ui.plot.marks import Shape
+from gbgui.ui.plot.picture import Picture, span_of
 from gbgui.ui.theme import Ink
 
 _MOST_CURVES = 8

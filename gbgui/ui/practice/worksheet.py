@@ -19,9 +19,8 @@ from gbgui.ui.export.pages import (
     together,
 )
 from gbgui.ui.export.typesetting import typeset
-from gbgui.ui.figures.canvas import pen
 from gbgui.ui.files import prompts
-from gbgui.ui.theme import Ink, colour, font
+from gbgui.ui.theme import Ink, colour, font, pen
 
 MOST_PROBLEMS = 200
 _ROOM_TO_WORK = 96

@@ -5,9 +5,8 @@ from gbgui.core.run import Run
 from gbgui.core.split_search import candidates
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import split_text
-from gbgui.ui.figures.dots import Dots
-from gbgui.ui.figures.marks import Line
 from gbgui.ui.figures.splits import SplitFigure
+from gbgui.ui.plot.marks import Dots, Polyline
 from gbgui.ui.theme import Ink
 from tests.documents import document_of
 
@@ -55,7 +54,7 @@ def test_many_are_a_plot_whose_lowest_point_is_the_trees_split(show):
     figure.plot.clicked.emit(0.1, 0.0)
     marks = figure.plot.picture.marks
     [winner] = [mark for mark in marks if isinstance(mark, Dots) and mark.ink is Ink.ACCENT]
-    [curve] = [mark for mark in marks if isinstance(mark, Line) and len(mark.x)]
+    [curve] = [mark for mark in marks if isinstance(mark, Polyline) and len(mark.x)]
     assert figure.features.currentText() == "x" and question in [getattr(mark, "text", "") for mark in marks]
     assert (winner.x, winner.y) == (curve.x[curve.y.argmin()], curve.y.min())
 

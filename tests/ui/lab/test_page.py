@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtTest import QTest
 
@@ -15,10 +15,12 @@ from gbgui.lessons.lab import LAB_EXAMPLES, read_lab
 from gbgui.lessons.line_search import search_line
 from gbgui.lessons.mistakes import mistakes_working
 from gbgui.lessons.render import as_text
-from gbgui.ui.figures.labels import Label
 from gbgui.ui.lab.geometry import plane_of
 from gbgui.ui.lab.pictures import Scene
+from gbgui.ui.plot.marks import Label
 from gbgui.ui.theme import Ink, colour
+from tests import driving
+from tests.driving import pixel
 
 CASES = json.loads((Path(__file__).parents[2] / "lessons" / "line_searches.json").read_text())
 LEFT = Qt.MouseButton.LeftButton
@@ -39,17 +41,10 @@ def enter(box, text):
     QTest.keyClick(box, Qt.Key.Key_Return)
 
 
-def pixel(plot, x, y):
-    return QPoint(*map(round, plot.view.pixel(x, y)))
-
-
 def drag(plot, handle, x=None, y=None):
     start = plot.picture.handles[handle]
     begin, end = pixel(plot, *start), pixel(plot, start[0] if x is None else x, start[1] if y is None else y)
-    QTest.mousePress(plot, LEFT, pos=begin)
-    QTest.mouseMove(plot, (begin + end) / 2)
-    QTest.mouseMove(plot, end)
-    QTest.mouseRelease(plot, LEFT, pos=end)
+    driving.drag(plot, begin, end)
 
 
 def test_the_published_line_searches_open_from_the_examples_menu(window, lab):
@@ -122,7 +117,7 @@ def test_the_trial_step_and_nu_are_dragged_on_the_curve_and_in_the_plane(lab, st
 def test_rows_are_assigned_to_leaves_by_clicking(lab):
     QTest.mouseClick(lab.entries.source.buttons[1], LEFT)
     assert [lab.entries.boxes[name].text() for name in ("leaves", "h")] == ["1, 1, 2", "1, 1, 2"]
-    QTest.mouseClick(lab.vectors, LEFT, pos=pixel(lab.vectors, 0.3, -1))
+    driving.click(lab.vectors, pixel(lab.vectors, 0.3, -1))
     assert [lab.entries.boxes[name].text() for name in ("leaves", "h")] == ["2, 1, 2", "2.5, -1, 2.5"]
     QTest.mouseClick(lab.entries.add_row, LEFT)
     QTest.mouseClick(lab.entries.source.buttons[0], LEFT)

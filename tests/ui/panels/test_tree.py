@@ -12,10 +12,9 @@ from gbgui.document.position import Phase, Position
 from gbgui.formats.report import Grid
 from gbgui.ui.export.images import card_drawing
 from gbgui.ui.export.report_content import run_report
-from gbgui.ui.figures.dots import Dots
-from gbgui.ui.figures.labels import Label
 from gbgui.ui.panels.line_search import LineSearchPanel
 from gbgui.ui.panels.tree import TreePanel
+from gbgui.ui.plot.marks import Dots, Label
 from gbgui.ui.theme import Ink
 from tests.documents import document_of
 from tests.driving import change_settings, click, example

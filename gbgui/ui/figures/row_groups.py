@@ -8,7 +8,7 @@ from gbgui.ui.theme import LEAF_COLOURS, Ink, Paint
 
 
 @dataclass(frozen=True, eq=False)
-class Standing:
+class RowGroups:
     """Which rows had a say in a stage."""
 
     fitted: Bools
@@ -16,14 +16,14 @@ class Standing:
     undrawn: Bools | None
 
     @classmethod
-    def of(cls, held_out: Bools | None, drawn: Bools | None) -> "Standing | None":
-        """None when every row had."""
+    def of(cls, held_out: Bools | None, drawn: Bools | None) -> "RowGroups | None":
+        """None when every row was fitted."""
         if drawn is None:
             return None if held_out is None else cls(~held_out, held_out, None)
         undrawn = ~drawn if held_out is None else ~(drawn | held_out)
         return cls(drawn, held_out, undrawn if undrawn.any() else None)
 
-    def groups(self) -> list[tuple[Bools, Paint]]:
+    def inks(self) -> list[tuple[Bools, Paint]]:
         groups = (self.undrawn, Ink.FAINT), (self.fitted, Ink.TEXT), (self.held_out, Ink.UNSEEN)
         return [(rows, ink) for rows, ink in groups if rows is not None]
 

@@ -5,7 +5,7 @@ import weakref
 import numpy as np
 
 
-class Same:
+class ArrayKey:
     """A cache key that equals another only while both stand for one living array."""
 
     def __init__(self, array: np.ndarray) -> None:
@@ -21,4 +21,4 @@ class Same:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Same) and self._reference() is other._reference() is not None
+        return isinstance(other, ArrayKey) and self._reference() is other._reference() is not None

@@ -1,0 +1,1 @@
+"""A `Picture`, which is plain data, shown on pyqtgraph. No other package imports pyqtgraph."""
