@@ -8,7 +8,8 @@ from gbgui.document.usable import why_not_a_feature
 
 def why_no_features(document: Document) -> str | None:
     """A message, if the document has no feature and that is none of the user's doing."""
-    if document.roles.features or document.roles.target is None:
+    # With one row, no choice of columns would help.
+    if document.roles.features or document.roles.target is None or len(document.table) < 2:
         return None
     ignored = [column for column in document.table.columns if document.roles.of(column.id) is Role.IGNORED]
     if not ignored or not all(map(why_not_a_feature, ignored)):

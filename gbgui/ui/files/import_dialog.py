@@ -114,6 +114,7 @@ class ImportDialog(QDialog):
         self.keep, holder = QPushButton(autoDefault=False), QWidget()
         grid = QGridLayout(holder)
         grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(16)
         grid.setVerticalSpacing(2)
         grid.addWidget(self.leak_heading, 0, 0)
         grid.addWidget(self._leak_reasons, 1, 0)
@@ -238,7 +239,7 @@ class ImportDialog(QDialog):
         if self._leaks:
             outcome = "it is" if len(self._leaks) == 1 else "they are"
             self.leak_heading.setText(f"{leaks_heading(document, self._leaks)}, so {outcome} left out.")
-            self._leak_reasons.setText(f"{'; '.join(map(str, self._leaks[:2]))}. {KEEPING_ADVICE}")
+            self._leak_reasons.setText(f"{'; '.join(map(str, self._leaks[:2]))}.\n{KEEPING_ADVICE}")
             self.keep.setText(f"Keep {pronoun(self._leaks)}")
 
     def _reveal_target(self) -> None:

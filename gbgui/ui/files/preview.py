@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from gbgui.document.document import Role
 from gbgui.document.table import Kind
-from gbgui.ui.files.preview_model import Index, PreviewModel
+from gbgui.ui.files.preview_model import LEAK_USE, Index, PreviewModel
 from gbgui.ui.theme import Ink, colour, font, scaled
 from gbgui.ui.whole_numbers import WholeNumbers, part_in_view
 
@@ -130,7 +130,7 @@ class Preview(QTableView):
             widths += [bold.horizontalAdvance(heading.name)]
             if heading.role:
                 # Room for any role, so that choosing one does not shift the columns.
-                widths += [small.horizontalAdvance(text + _MORE) for text in (heading.use, *Role)]
+                widths += [small.horizontalAdvance(text + _MORE) for text in (heading.use, LEAK_USE, *Role)]
             self.setColumnWidth(at, min(max(widths), scaled(200)) + 2 * _PADDING + 6)
 
     def _choose_target(self, position: int) -> None:

@@ -24,6 +24,7 @@ from gbgui.ui.theme import Ink, colour
 from gbgui.ui.widgets import tooltip
 
 PREVIEW_ROWS = 200
+LEAK_USE = "ignored: leak"
 _Data, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
 Index = QModelIndex | QPersistentModelIndex
 
@@ -118,5 +119,7 @@ class PreviewModel(QAbstractTableModel):
 
 
 def _heading(column: Column, role: Role, leaks: bool) -> Heading:
-    reason = ("leak" if leaks else why_not_a_feature(column)) if role is Role.IGNORED else None
+    if leaks:
+        return Heading(column.name, column.kind, LEAK_USE, role)
+    reason = why_not_a_feature(column) if role is Role.IGNORED else None
     return Heading(column.name, column.kind, f"ignored: {reason}" if reason else role, role)
