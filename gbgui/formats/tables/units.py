@@ -33,7 +33,9 @@ def without_suffixes(raw: RawColumn, found: Survey | None) -> tuple[RawColumn, t
     suffixes = tuple(dict.fromkeys(parts[2].strip() for parts in marked))
     if len(suffixes) != 1 and not (marked and all(_FLAG.fullmatch(parts[2]) for parts in marked)):
         return raw, ()
-    each = ((text, _SUFFIXED.fullmatch(text)) for text in raw.cells.texts)
+    each = (
+        (text, text not in raw.spelling.missing and _SUFFIXED.fullmatch(text)) for text in raw.cells.texts
+    )
     bare = [parts[1] if parts and parts[2].strip() in suffixes else text for text, parts in each]
     stripped = replace(raw, cells=replace(raw.cells, texts=bare))
     if raw.chosen or set(suffixes) <= set(raw.spelling.units):
