@@ -1,6 +1,7 @@
 """Unicode mathematics and prose, turned into LaTeX."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 _SUBSCRIPTS, _SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₘ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵖ"
@@ -52,6 +53,13 @@ _MARKS = "".join(_COMMANDS) + _SUBSCRIPTS + _SUPERSCRIPTS
 # A mark with the single letters and digits that touch it: "Σrᵢhᵢ" and "F₁", but only the "²" of "area²".
 _MATHEMATICS = re.compile(rf"((?:(?<![A-Za-z])[A-Za-z])?(?:[{_MARKS}]\*?(?:[A-Za-z](?![A-Za-z]))?)+)")
 
+# TeX refuses a second script of one kind, as in "m²°", unless something stands between the two.
+_BETWEEN_SCRIPTS = re.compile(
+    f"(?<=[°*′″])(?=[{_SUBSCRIPTS}{_SUPERSCRIPTS}°*′″])|(?<=[{_SUPERSCRIPTS}])(?=[{_SUBSCRIPTS}°*′″])"
+)
+# What pdflatex can set with no more packages or fonts: most of Latin and Greek, and the commoner signs.
+_SETTABLE = re.compile("(?![«»ÐÞðþĄąĐđĘęĮįŉŊŋŲųΐ])[\xa0-ſΆ-ώ–—‘’“”†‡•…‰€™←-↕√∩∪∫∈]")
+
 
 @lru_cache(maxsize=4096)
 def math_latex(text: str) -> str:
@@ -63,12 +71,33 @@ def math_latex(text: str) -> str:
 
 
 def prose_latex(text: str) -> str:
-    """Whatever the text holds, LaTeX prints it and never runs it."""
-    pieces = _MATHEMATICS.split(text)
+    """Whatever the text holds, LaTeX prints it and never runs it. The result is ASCII."""
+    pieces = _MATHEMATICS.split(unicodedata.normalize("NFC", text))
     return "".join(
-        f"${math_latex(piece)}$" if place % 2 else piece.translate(_SPECIALS)
+        f"${math_latex(_BETWEEN_SCRIPTS.sub('{}', piece))}$" if place % 2 else _words_latex(piece)
         for place, piece in enumerate(pieces)
     ).replace("$$", "${}$")
+
+
+def _words_latex(text: str) -> str:
+    # Two hyphens would join into a dash.
+    return re.sub("-(?=-)", "-{}", re.sub("[^ -~]", _character_latex, text.translate(_SPECIALS)))
+
+
+def _character_latex(found: re.Match[str]) -> str:
+    """Other scripts are spelt in Latin letters, and a control character is given by its code."""
+    from anyascii import anyascii
+    from pylatexenc.latexencode import unicode_to_latex
+
+    character = found[0]
+    if character.isspace():
+        return " "
+    if _SETTABLE.match(character):
+        latex: str = unicode_to_latex(character, unknown_char_policy="keep", unknown_char_warning=False)
+        if latex.isascii():
+            return latex
+    spelt: str = anyascii(character)
+    return spelt.translate(_SPECIALS) if spelt.isprintable() else f"[U+{ord(character):04X}]"
 
 
 def _upright(word: re.Match[str]) -> str:

@@ -98,3 +98,21 @@ def test_latex_is_plain_ascii():
 
 def test_latex_keeps_the_users_text_as_text():
     assert prose_latex(r"a_b & 5% <2 \input{x} $") == r"a\_b \& 5\% $<$2 \textbackslash{}input\{x\} \$"
+
+
+@pytest.mark.parametrize(
+    ("name", "latex"),
+    [
+        ("β", r"\ensuremath{\beta}"),
+        ("m²°", r"$m^{2}{}^{\circ}$"),
+        ("x₁²₂", "$x_{1}^{2}{}_{2}$"),
+        ("gro\u0308ße €", r"gr\"o{\ss}e {\texteuro}"),
+        ("Łęk", r"{\L}ek"),
+        ("Цена", "Tsena"),
+        ("🙂", r":slight\_smile:"),
+        ("a\n\nb\x01", "a  b[U+0001]"),
+        ("\u2068a\u2069---b", "a-{}-{}-b"),
+    ],
+)
+def test_latex_spells_any_name_as_pdflatex_can_set_it(name, latex):
+    assert prose_latex(name) == latex
