@@ -25,8 +25,12 @@ def svg_writing(svg):
         for text in group.iterfind("{*}text"):
             box = QRectF(0, -metrics.ascent(), metrics.horizontalAdvance(text.text), metrics.height())
             box = transform.mapRect(box.translated(float(text.get("x")), float(text.get("y"))))
-            found.append(Writing(text.text.strip(), box))
-    return found
+            # Qt writes a line in runs, one for each script.
+            if found and abs(found[-1].box.right() - box.left()) < 3 and found[-1].box.top() == box.top():
+                found[-1] = Writing(found[-1].text + text.text, found[-1].box | box)
+            else:
+                found.append(Writing(text.text, box))
+    return [Writing(text.strip(), box) for text, box in found]
 
 
 def writing(plot):

@@ -201,9 +201,7 @@ def _fit_drawing(frame: Frame, scales: Scales) -> Drawing:
     way, table = usual_way(frame), frame.document.table
     features = [table.column(id) for id in leading_features(frame)[: way.features] if id is not None]
     along = [scales.of(column, frame.run.problem.rows) for column in features]
-    return _drawing(
-        "Fit", fit_picture(frame, fitted(frame, Selection(), None), way, along, np.zeros(0, int))[0]
-    )
+    return _drawing("Fit", fit_picture(frame, fitted(frame, Selection(), None), way, along, np.zeros(0, int)))
 
 
 def _tree_drawing(frame: Frame, stage: Stage) -> Drawing:

@@ -9,11 +9,13 @@ import numpy as np
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.stage import Stage
 from gbgui.document.table import Column, Kind
-from gbgui.ui.plot.marks import ABOVE, EVERYWHERE, RIGHT, Box, Label, Mark
+from gbgui.ui.plot.marks import ABOVE, EVERYWHERE, MOST_MARKS, RIGHT, Box, Label, Mark
 from gbgui.ui.plot.picture import Axis, span_of
 from gbgui.ui.theme import Ink
 
-_GOLDEN = 0.6180339887498949
+# Multiples of these two fill a square evenly.
+_GOLDEN, _SILVER = 0.6180339887498949, 0.4142135623730951
+_FEW_VALUES = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +44,26 @@ class FeatureScale:
         return len(self.column.levels) if self.categorical else high + 0.14 * (high - low)
 
     @cached_property
+    def whole(self) -> bool:
+        return bool(np.all(np.nan_to_num(self.values[:1000]) % 1 == 0))
+
+    @cached_property
     def places(self) -> Floats:
-        """Rows of one level are spread across its width, always in the same way."""
+        """Along the x axis. Rows of one level are spread across its width, always in the same way."""
+        return self._spread(_GOLDEN)
+
+    @cached_property
+    def heights(self) -> Floats:
+        """As `places`, for the y axis. Spread the same way on both, rows would fall on a diagonal."""
+        return self._spread(_SILVER)
+
+    def _spread(self, stride: float) -> Floats:
         places = self.values if self.gap_place is None else np.nan_to_num(self.values, nan=self.gap_place)
-        if not self.categorical:
+        # In a cloud, all the rows of a small count would share one cell, and the last would colour it.
+        counts = len(places) > MOST_MARKS and self.whole and np.ptp(self.values) <= _FEW_VALUES
+        if not (self.categorical or (counts and not (places % 1).any())):
             return places
-        return places + 0.64 * (scattered(len(places)) - 0.5)
+        return places + 0.64 * (scattered(len(places), stride) - 0.5)
 
     @cached_property
     def axis(self) -> Axis:
@@ -57,7 +73,7 @@ class FeatureScale:
         return Axis(
             self.column.name,
             span_of(self.places, margin=0.05),
-            whole=bool(np.all(np.nan_to_num(self.values[:1000]) % 1 == 0)),
+            whole=self.whole,
             dates=self.column.kind is Kind.DATE,
             last=np.inf if self.gap_place is None else self.gap_edge,
         )
@@ -103,10 +119,10 @@ class FeatureScale:
         return np.append(edges, self.axis.span[1]), np.append(values, np.nan)
 
 
-@lru_cache(maxsize=1)
-def scattered(count: int) -> Floats:
+@lru_cache(maxsize=2)
+def scattered(count: int, stride: float = _GOLDEN) -> Floats:
     """Shares from 0 to 1 that look random, yet are evenly spread and the same each time."""
-    shares: Floats = (np.arange(count) * _GOLDEN + 0.5) % 1
+    shares: Floats = (np.arange(count) * stride + 0.5) % 1
     return shares
 
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
+from gbgui.ui.figures.coinciding import fan_out
 from gbgui.ui.figures.feature_scale import FeatureScale
 from gbgui.ui.figures.row_groups import RowGroups, by_leaf_colour
-from gbgui.ui.plot.marks import MOST_MARKS, Box, Cloud, Dots, Mark, Polyline, Segments, Shape
+from gbgui.ui.plot.marks import MOST_MARKS, Box, Cloud, Dots, Mark, Points, Polyline, Segments, Shape
 from gbgui.ui.plot.picture import Axis, Key, Picture, dot_key, line_key, span_of
 from gbgui.ui.theme import Ink, Paint
 
@@ -46,17 +47,21 @@ class Fitted:
     def dot_size(self) -> float:
         return float(np.interp(len(self.observed), (30, 150, 600, MOST_MARKS), (9.5, 6.5, 5, 3.5)))
 
-    def points(self, x: Floats, y: Floats) -> Iterator[Mark]:
+    def placed(self, x: Floats, y: Floats, sideways: bool = False) -> Points:
+        """The rows at these places, with none hidden behind another."""
+        return Points(x, y, fan_out(x, y, self.dot_size, sideways) if len(x) <= MOST_MARKS else None)
+
+    def points(self, rows: Points) -> Iterator[Mark]:
         """A point for each row, in its leaf's colour once there is a tree. The selection stands out."""
-        if len(x) > MOST_MARKS:
+        if len(rows.x) > MOST_MARKS:
             inks: list[Paint] = [Ink.MUTED]
             if self.leaf is not None:
                 inks = [leaf if self._lit(leaf) else Ink.BORDER for leaf in range(self.leaf_count)]
-            yield Cloud(x, y, inks, self.leaf)
+            yield Cloud(rows.x, rows.y, inks, self.leaf)
         else:
-            yield from self._dots(x, y)
+            yield from self._dots(rows)
         if self.selected is not None:
-            yield Dots(x[self.selected], y[self.selected], Ink.ACCENT, max(self.dot_size + 7, 13), Shape.HALO)
+            yield rows[[self.selected]].dots(Ink.ACCENT, max(self.dot_size + 7, 13), Shape.HALO)
 
     def point_keys(self, text: str) -> list[Key]:
         keys = [dot_key(text, Ink.TEXT if len(self.observed) <= MOST_MARKS else Ink.MUTED)]
@@ -69,17 +74,18 @@ class Fitted:
     def _lit(self, leaf: int) -> bool:
         return not self.lit_leaves or leaf in self.lit_leaves
 
-    def _dots(self, x: Floats, y: Floats) -> Iterator[Mark]:
-        size, fitted = self.dot_size, self.row_groups.fitted if self.row_groups else np.ones(len(x), bool)
-        for chosen, _, ink in self.row_groups.exceptions() if self.row_groups else []:
-            yield Dots(x[chosen], y[chosen], ink, size + 1, Shape.DIAMOND)
+    def _dots(self, rows: Points) -> Iterator[Mark]:
+        size, groups = self.dot_size, self.row_groups
+        fitted = groups.fitted if groups else np.ones(len(rows.x), bool)
+        for chosen, _, ink in groups.exceptions() if groups else []:
+            yield rows[chosen].dots(ink, size + 1, Shape.DIAMOND)
         if self.leaf is None:
-            yield Dots(x[fitted], y[fitted], Ink.TEXT, size, alpha=1 if len(x) <= _ROOMY else 0.7)
+            yield rows[fitted].dots(Ink.TEXT, size, alpha=1 if len(fitted) <= _ROOMY else 0.7)
             return
         lit = np.array([self._lit(leaf) for leaf in range(self.leaf_count)])[self.leaf]
-        yield Dots(x[fitted & ~lit], y[fitted & ~lit], Ink.FAINT, size, alpha=0.5)
+        yield rows[fitted & ~lit].dots(Ink.FAINT, size, alpha=0.5)
         for chosen, paint in by_leaf_colour(self.leaf):
-            yield Dots(x[chosen & fitted & lit], y[chosen & fitted & lit], paint, size)
+            yield rows[chosen & fitted & lit].dots(paint, size)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +108,7 @@ def feature_picture(fit: Fitted, scale: FeatureScale, staircase: Staircase | Non
     if count > MOST_MARKS and fit.after is not None and not (staircase or fit.lit_leaves):
         # One cloud over another is readable only in two colours.
         fit = replace(fit, leaf=None)
-    marks = scale.gap_marks()
+    marks, rows = scale.gap_marks(), fit.placed(x, fit.observed, sideways=True)
     legend = fit.point_keys("observed")
     shown = [fit.observed, fit.latest]
     if fit.selected is not None:
@@ -112,16 +118,25 @@ def feature_picture(fit: Fitted, scale: FeatureScale, staircase: Staircase | Non
         marks.append(Segments(x, start, x, fit.observed, Ink.FAINT))
         shown.append(start)
     if staircase:
-        marks += [*fit.points(x, fit.observed), *staircase.marks()]
+        marks += [*fit.points(rows), *staircase.marks()]
         for levels, name, ink in zip((fit.before, fit.after), fit.names, (Ink.MUTED, Ink.AFTER), strict=True):
             legend += [] if levels is None else [line_key(name, ink)]
     else:
         under, over, keys = _predictions(fit, x)
-        marks += [*under, *fit.points(x, fit.observed), *over]
+        marks += [*under, *fit.points(rows), *over]
         legend += keys
     grips = list(zip(x[handles].tolist(), fit.observed[handles].tolist(), strict=True))
     y_axis = Axis(fit.unit, span_of(*shown, margin=0.08))
-    return Picture(scale.axis, y_axis, marks, legend, hold=fit.hold, handles=grips)
+    return Picture(
+        scale.axis,
+        y_axis,
+        marks,
+        legend,
+        hold=fit.hold,
+        handles=grips,
+        handle_offsets=rows[handles].offsets,
+        rows=rows,
+    )
 
 
 def diagonal_picture(fit: Fitted) -> Picture:
@@ -131,13 +146,15 @@ def diagonal_picture(fit: Fitted) -> Picture:
     if fit.before is not None and fit.after is not None and len(fit.observed) <= _ROOMY:
         marks.append(Segments(fit.observed, fit.before, fit.observed, fit.after, Ink.AFTER, 1.6))
         legend.append(line_key("this stage's move", Ink.AFTER))
-    marks += fit.points(fit.observed, fit.latest)
+    rows = fit.placed(fit.observed, fit.latest)
+    marks += fit.points(rows)
     return Picture(
         Axis(f"observed {fit.unit}", span),
         Axis(f"fitted, {fit.latest_symbol}", span),
         marks,
         legend,
         hold=fit.hold,
+        rows=rows,
     )
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from gbgui.core.arrays import Floats, Ints
+from gbgui.core.arrays import Ints
 from gbgui.document.edits import SetCell
 from gbgui.document.position import Phase
 from gbgui.document.table import Kind
@@ -28,7 +28,6 @@ class FitPanel(Panel):
         super().__init__(state, "Fit", Phase.UPDATE)
         self._scales = Scales()
         self._chosen_for: object = None
-        self._points: tuple[Floats, Floats] | None = None
         self._handles: Ints = np.zeros(0, np.intp)
         self._drag: tuple[int, object] | None = None
         self.plot = Plot("Fit", zoomable=True)
@@ -54,7 +53,7 @@ class FitPanel(Panel):
         fit = fitted(frame, self.state.selection, hold)
         self._handles = _draggable(frame, fit)
         scales = [self._scales.of(column, rows) for column in along]
-        picture, self._points = fit_picture(frame, fit, way, scales, self._handles)
+        picture = fit_picture(frame, fit, way, scales, self._handles)
         self.plot.show_picture(picture)
         self.plot.setToolTip("Drag a point up or down to change it in the table." if picture.handles else "")
         self.card.show_body(self.plot)
@@ -73,8 +72,8 @@ class FitPanel(Panel):
         self.up.setVisible(self.way.value.features > 1)
 
     def _select(self, x: float, y: float) -> None:
-        if self.state.frame and self._points:
-            index = self.plot.nearest(*self._points, x, y)
+        if self.state.frame and self.plot.picture and self.plot.picture.rows:
+            index = self.plot.nearest(self.plot.picture.rows, x, y)
             self.state.select(row=None if index is None else self.state.frame.row_of(index))
 
     def _move_point(self, handle: int, x: float, y: float) -> None:

@@ -12,6 +12,7 @@ from gbgui.ui.figures.residuals import Residuals
 from gbgui.ui.frame import Frame
 from gbgui.ui.panels.base import Panel
 from gbgui.ui.pictures.residuals import first_span, residuals_of, residuals_title, row_picture
+from gbgui.ui.plot.marks import Points
 from gbgui.ui.plot.picture import span_of
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.state import State
@@ -86,7 +87,7 @@ class ResidualsPanel(Panel):
             return
         # The nearest point of each arrow, so that a click anywhere along it counts.
         along = np.clip(y, np.minimum(shown.before, 0), np.maximum(shown.before, 0))
-        index = self.plot.nearest(shown.places, along, x, y, within=18)
+        index = self.plot.nearest(Points(shown.places, along), x, y, within=18)
         if index is not None:
             self.state.select(row=frame.row_of(index))
         elif shown.grouped and frame.stage:

@@ -5,7 +5,7 @@ from enum import Enum
 
 import numpy as np
 
-from gbgui.core.arrays import Floats, Ints
+from gbgui.core.arrays import Ints
 from gbgui.document.position import Phase
 from gbgui.document.table import Column, Kind
 from gbgui.ui.figures.feature_scale import FeatureScale
@@ -33,20 +33,18 @@ class Way(Enum):
 
 def fit_picture(
     frame: Frame, fit: Fitted, way: Way, scales: Sequence[FeatureScale], handles: Ints
-) -> tuple[Picture, tuple[Floats, Floats] | None]:
-    """Also returns where the rows are in it, if they are."""
+) -> Picture:
     if way is Way.DIAGONAL:
-        return diagonal_picture(fit), (fit.observed, fit.latest)
+        return diagonal_picture(fit)
     across = scales[0]
     if way in (Way.BANDS, Way.HELD_OUT_BANDS):
-        return actual_against_expected(frame, fit, across, way is Way.HELD_OUT_BANDS), None
+        return actual_against_expected(frame, fit, across, way is Way.HELD_OUT_BANDS)
     if way is Way.ALONG:
         stairs = staircase(frame, across) if len(frame.prepared.columns) == 1 else None
-        return feature_picture(fit, across, stairs, handles), (across.places, fit.observed)
-    points = across.places, scales[1].places
+        return feature_picture(fit, across, stairs, handles)
     if way is Way.REGIONS and frame.stage and frame.reached(Phase.TREE):
-        return regions_map(frame, frame.stage, fit, *scales), points
-    return model_map(frame, fit, *scales), points
+        return regions_map(frame, frame.stage, fit, *scales)
+    return model_map(frame, fit, *scales)
 
 
 def usual_way(frame: Frame) -> Way:

@@ -17,6 +17,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsView, QGraphicsWidget
 
+from gbgui.ui.theme import font
+
 
 def paint_scene(view: QGraphicsView, view_box: QGraphicsWidget, painter: QPainter) -> None:
     """With the view's top left corner at the painter's origin. It leaves the scene unfit for the screen."""
@@ -96,7 +98,9 @@ class _Flattener(QPaintEngine):
     def drawTextItem(self, at: QPointF, text: QTextItem) -> None:  # type: ignore[override]
         self._prepare(self.painter().transform())
         self._target.setPen(self.painter().pen().color())
-        self._target.setFont(text.font())
+        face = text.font()
+        face.setResolveMask(font().resolveMask())  # Or the target's font wins.
+        self._target.setFont(face)
         self._target.drawText(at, text.text())
 
     def drawImage(self, box: QRectF, image: QImage, *_: object) -> None:  # type: ignore[override]

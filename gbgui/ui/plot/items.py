@@ -11,6 +11,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from gbgui.core.arrays import Floats
 from gbgui.ui.plot.images import cloud_pixels, tile_pixels
@@ -29,29 +30,31 @@ class MarkItem:
     """Goes before a pyqtgraph item among a class's bases. It takes the view for its bounds, since pyqtgraph
     would work them out afresh at every step, for an automatic range that is never used."""
 
-    _bounds = QRectF()
+    _bounds = _in_view = QRectF()
     prepareGeometryChange: Callable[[], None]
+    getViewWidget: Callable[[], QWidget]
 
     def boundingRect(self) -> QRectF:
         return self._bounds
 
     def viewRect(self) -> QRectF:
-        return self._bounds
+        return self._in_view
 
-    def set_bounds(self, bounds: QRectF) -> None:
-        if bounds != self._bounds:
-            self.prepareGeometryChange()
-            self._bounds = bounds
+    def shape(self) -> QPainterPath:
+        """Nothing for the mouse to hit, so that every click and drag reaches the view box."""
+        return QPainterPath()
+
+    def set_bounds(self, view: Viewport) -> None:
+        self.prepareGeometryChange()
+        # A key's dots overhang its square.
+        across, up = 2 * view.unit[0] / view.scale[0], 2 * view.unit[1] / view.scale[1]
+        self._in_view, self._bounds = view.bounds, view.bounds.adjusted(-across, -up, across, up)
 
     def show_mark(self, mark: Any, view: Viewport) -> None:
         raise NotImplementedError
 
     def _pen(self, ink: Paint, width: float, dashed: bool = False, alpha: float = 1.0) -> QPen:
-        """A cosmetic pen ignores the axes' scales, and also the screen's."""
-        stroke = pen(ink, width, dashed, alpha)
-        stroke.setWidthF(stroke.widthF() * self.getViewWidget().devicePixelRatioF())  # type: ignore[attr-defined]
-        stroke.setCosmetic(True)
-        return stroke
+        return _cosmetic(pen(ink, width, dashed, alpha), self.getViewWidget().devicePixelRatioF())
 
 
 class PolylineItem(MarkItem, pg.PlotCurveItem):  # type: ignore[misc]
@@ -140,8 +143,9 @@ class DotsItem(MarkItem, pg.ScatterPlotItem):  # type: ignore[misc]
     _stamp: object = None
 
     def show_mark(self, dots: Dots, view: Viewport) -> None:
-        x, y = view.for_item(dots.x, dots.y)
-        style = _dot_style(dots.shape, dots.size * look.scale, dots.ink, dots.alpha, look.dark)
+        x, y = view.for_item(*view.moved(dots))
+        ratio = self.getViewWidget().devicePixelRatioF()
+        style = _dot_style(dots.shape, dots.size * look.scale, dots.ink, dots.alpha, look.dark, ratio)
         stamped = len(x) > FEW_DOTS
         # setData takes 1 µs a point to look up stamps. So it gets points to spare, which are then moved.
         if (style, stamped) != self._stamp or len(x) > len(self.getData()[0]):
@@ -176,7 +180,7 @@ class MarkItems:
     def show_marks(self, marks: Sequence[Mark], view: Viewport) -> None:
         """Labels are left to `LabelsItem`."""
         spare = {pool: items[::-1] for pool, items in self._items.items()}
-        setting = view.area, view.x, view.y, look.dark, look.scale
+        setting = view, look.dark, look.scale
         for depth, (kind, mark) in enumerate(_with_kinds(marks)):
             # Dots keep to an item that has their stamp.
             pool = (mark.shape, mark.ink) if isinstance(mark, Dots) else kind
@@ -186,7 +190,7 @@ class MarkItems:
             shown = setting, _appearance(mark)
             if shown != self._shown.get(item):
                 self._shown[item] = shown
-                item.set_bounds(view.bounds)
+                item.set_bounds(view)
                 item.show_mark(mark, view)
                 item.show()
         for items in spare.values():
@@ -196,7 +200,6 @@ class MarkItems:
 
     def _new(self, kind: type, pool: object) -> Any:
         item = kind()
-        item.setEnabled(False)  # The mouse is the view box's.
         self._items[pool].append(item)
         self._add(item)
         return item
@@ -233,8 +236,17 @@ def _ends(mark: Segments, convert: Callable[..., tuple[Floats, Floats]]) -> tupl
     return ends[:, 0::2], ends[:, 1::2]
 
 
+def _cosmetic(stroke: QPen, pixel_ratio: float) -> QPen:
+    """A cosmetic pen ignores the axes' scales, and also the screen's."""
+    stroke.setWidthF(stroke.widthF() * pixel_ratio)
+    stroke.setCosmetic(True)
+    return stroke
+
+
 @lru_cache(maxsize=512)
-def _dot_style(shape: Shape, size: float, ink: Paint, alpha: float, dark: bool) -> dict[str, object]:
+def _dot_style(
+    shape: Shape, size: float, ink: Paint, alpha: float, dark: bool, ratio: float
+) -> dict[str, object]:
     """Kept, because pyqtgraph knows its stamps by the identity of their pens and brushes."""
     fore, back, outline = colour(ink, alpha), colour(Ink.CARD), QPainterPath()
     radius = 0.5 if shape in (Shape.DISC, Shape.DIAMOND) else 0.5 - 0.7 / size
@@ -246,11 +258,10 @@ def _dot_style(shape: Shape, size: float, ink: Paint, alpha: float, dark: bool) 
         outline.closeSubpath()
     else:
         outline.addEllipse(QPointF(), radius, radius)
-    # A symbol is drawn in a unit square and then scaled, with its pen.
     if shape in (Shape.DISC, Shape.DASH):
-        edge, fill = QPen(back, 1 / size) if shape is Shape.DISC and size > 5 else _NO_PEN, QBrush(fore)
+        edge, fill = QPen(back, 1) if shape is Shape.DISC and size > 5 else _NO_PEN, QBrush(fore)
     elif shape is Shape.HALO:
-        edge, fill = QPen(fore, 2 / size), QBrush()
+        edge, fill = QPen(fore, 2), QBrush()
     else:
-        edge, fill = QPen(fore, min(0.2, 1.4 / size)), QBrush(back)
-    return {"symbol": outline, "size": size, "pen": edge, "brush": fill}
+        edge, fill = QPen(fore, min(size / 5, 1.4)), QBrush(back)
+    return {"symbol": outline, "size": size, "pen": _cosmetic(QPen(edge), ratio), "brush": fill}

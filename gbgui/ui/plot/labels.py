@@ -29,7 +29,7 @@ class LabelsItem(MarkItem, pg.GraphicsObject):  # type: ignore[misc]
         """Shows the labels among `marks`, clear of the others."""
         labels = [mark for mark in marks if isinstance(mark, Label)]
         self._placed = []
-        self.set_bounds(view.bounds)
+        self.set_bounds(view)
         self.setVisible(bool(labels))
         self.update()
         if not labels:
@@ -68,7 +68,7 @@ class _Clutter:
                     np.array([np.interp(along, places, each) for each in view.pixels(mark.x, mark.y)])
                 )
             elif isinstance(mark, Dots) and np.size(mark.x) <= FEW_DOTS:
-                half, centres = mark.size * look.scale / 2, zip(*view.pixels(mark.x, mark.y), strict=True)
+                half, centres = mark.size * look.scale / 2, zip(*view.pixels(*view.moved(mark)), strict=True)
                 self.boxes += [(x - half, y - half, x + half, y + half) for x, y in centres if x + y == x + y]
         self._points = np.concatenate(points, axis=1)
 

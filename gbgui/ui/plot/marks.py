@@ -84,6 +84,23 @@ class Dots:
     size: float = 9.0
     shape: Shape = Shape.DISC
     alpha: float = 1.0
+    offsets: Floats | None = None
+    """Pixels by which each is moved right and up, of shape (points, 2)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """Places that are drawn, clicked or dragged. `offsets` is as for `Dots`."""
+
+    x: Floats
+    y: Floats
+    offsets: Floats | None = None
+
+    def __getitem__(self, rows: Bools | Ints | list[int]) -> "Points":
+        return Points(self.x[rows], self.y[rows], None if self.offsets is None else self.offsets[rows])
+
+    def dots(self, ink: Paint, size: float, shape: Shape = Shape.DISC, alpha: float = 1.0) -> Dots:
+        return Dots(self.x, self.y, ink, size, shape, alpha, self.offsets)
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gbgui.core.arrays import Floats
 from gbgui.ui.plot.array_key import ArrayKey
-from gbgui.ui.plot.marks import Box, Dots, Mark, Segments, Shape, Span
+from gbgui.ui.plot.marks import Box, Dots, Mark, Points, Segments, Shape, Span
 from gbgui.ui.theme import Paint
 
 _MANY = 20_000
@@ -52,6 +53,10 @@ class Picture:
     """Points that can be dragged."""
     square: bool = False
     """Whether a unit is as long on one axis as on the other."""
+    handle_offsets: Floats | None = None
+    """As the `offsets` of the dots that the handles belong to."""
+    rows: Points | None = None
+    """Where each row is, if a click can select one."""
 
 
 def dot_key(text: str, ink: Paint, shape: Shape = Shape.DISC) -> Key:

@@ -7,16 +7,15 @@ import numpy as np
 import pyqtgraph as pg
 import shiboken6
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsScene
 
-from gbgui.core.arrays import Floats
 from gbgui.ui.plot.axis_item import PlotAxis
 from gbgui.ui.plot.export import paint_scene
 from gbgui.ui.plot.items import MarkItems
 from gbgui.ui.plot.labels import LabelsItem
 from gbgui.ui.plot.legend import Legend
-from gbgui.ui.plot.marks import Span
+from gbgui.ui.plot.marks import Points, Span
 from gbgui.ui.plot.picture import Picture
 from gbgui.ui.plot.viewport import Viewport, scale_of
 from gbgui.ui.theme import Ink, colour, font, look, scaled
@@ -86,11 +85,12 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             self._spans, self._zoomed = (self.picture.x.span, self.picture.y.span), False
             self._lay_out()
 
-    def nearest(self, x: Floats, y: Floats, to_x: float, to_y: float, within: float = 14) -> int | None:
+    def nearest(self, points: Points, x: float, y: float, within: float = 14) -> int | None:
         """Which of the points is closest on screen to a position, if any is within reach."""
-        across, up = self.view.unit
+        (across, up), (own_x, own_y) = self.view.unit, self.view.moved(points)
         with np.errstate(over="ignore"):
-            distance = np.nan_to_num(np.hypot((x - to_x) / across, (y - to_y) / up), nan=np.inf)
+            distance = np.hypot(np.subtract(own_x, x) / across, np.subtract(own_y, y) / up)
+        distance = np.nan_to_num(distance, nan=np.inf)
         return int(distance.argmin()) if len(distance) and distance.min() <= within else None
 
     def paint_on(self, painter: QPainter) -> None:
@@ -112,9 +112,11 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         super().resizeEvent(event)
         self._lay_out()
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        event.accept()  # pyqtgraph acts on it, yet would pass it on.
+    def viewportEvent(self, event: QEvent) -> bool:
+        handled: bool = super().viewportEvent(event)
+        if event.type() in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
+            event.accept()  # pyqtgraph acts on these, yet would pass them on.
+        return handled
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -204,7 +206,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if not self.picture or not len(self.picture.handles):
             return None
         x, y = np.asarray(self.picture.handles, dtype=float).T
-        return self.nearest(x, y, *self.view.data(position), within=scaled(_GRAB_PIXELS))
+        handles = Points(x, y, self.picture.handle_offsets)
+        return self.nearest(handles, *self.view.data(position), within=scaled(_GRAB_PIXELS))
 
     def _set_cursor(self, position: QPointF) -> None:
         over = self._handle is not None or self._handle_at(position) is not None

@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF
 
 from gbgui.core.arrays import Floats
-from gbgui.ui.plot.marks import Span
+from gbgui.ui.plot.marks import Dots, Points, Span
+from gbgui.ui.theme import look
 
 # So many spans beyond the edge is out of sight, and still near enough for Qt's rasteriser.
 _FAR = 20
@@ -40,6 +41,13 @@ class Viewport:
         """Points for pyqtgraph: two vectors, with what is infinite or far off brought nearer."""
         x, y = _near(x, self.x) / self.scale[0], _near(y, self.y) / self.scale[1]
         return (x, y) if x.shape == y.shape else (x + 0 * y, y + 0 * x)
+
+    def moved(self, points: Dots | Points) -> tuple[ArrayLike, ArrayLike]:
+        """Where they are in the data's units, once their offsets are added."""
+        if points.offsets is None:
+            return points.x, points.y
+        across, up = (points.offsets * look.scale * self.unit).T
+        return across + points.x, up + points.y
 
     def pixels(self, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         x, y = (_near(x, self.x) - self.x[0]) / self.unit[0], (_near(y, self.y) - self.y[0]) / self.unit[1]

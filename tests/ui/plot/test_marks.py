@@ -1,5 +1,7 @@
 """Where marks land, measured in pixels against the ticks, on screen and in exported files."""
 
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
@@ -148,6 +150,7 @@ def test_an_svg_is_made_of_shapes_and_text_wherever_it_is_put(plot):
 
     svg = Drawing("", plot.size() * 2, moved).svg()
     assert b"<image" not in svg and b"non-scaling-stroke" not in svg.split(b"<path", 1)[1]
+    assert {text.get("font-size") for text in ElementTree.fromstring(svg).iterfind(".//{*}text")} == {"12"}
     exported, shown = sorted(svg_writing(svg), key=str), writing(plot)
     assert sorted(text for text, _ in exported) == sorted(text for text, _ in shown)
     for text, box in shown:
