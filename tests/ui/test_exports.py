@@ -19,9 +19,9 @@ from gbgui.document.position import Position
 from gbgui.formats.stage_list import parse_stages
 from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.export.images import card_drawing
-from gbgui.ui.figures.plot import Plot
 from gbgui.ui.figures.working import WorkingView
 from gbgui.ui.panels.tree import TreePanel
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.window import PAGES
 from tests.documents import document_of
 from tests.driving import example

@@ -13,9 +13,9 @@ from gbgui.core.losses import LOSSES
 from gbgui.document.digits import show_number
 from gbgui.document.edits import DeleteRows, ReplaceColumn
 from gbgui.document.position import Phase, Position
-from gbgui.ui.figures.marks import Box
 from gbgui.ui.model.form import MOST_FIELDS
 from gbgui.ui.model.page import ModelPage
+from gbgui.ui.plot.marks import Box
 from gbgui.ui.theme import Ink
 from tests.documents import document_of
 from tests.driving import change_settings, choose

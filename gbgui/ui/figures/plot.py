@@ -1,3 +1,0 @@
-"""Moved to `gbgui.ui.plot`."""
-
-from gbgui.ui.plot.plot import Plot as Plot
