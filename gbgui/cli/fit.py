@@ -13,8 +13,7 @@ from gbgui.cli.run_summary import changed_leaf_notes, rose, run_lines, run_recor
 from gbgui.cli.table import add_reading_flags, reading_options
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
-from gbgui.core.model import predict_scores, predictions
-from gbgui.core.run import Run
+from gbgui.core.fit.run import Run
 from gbgui.document.bidi import isolated
 from gbgui.document.digits import counted, show_number
 from gbgui.document.document import Document, Role, new_document
@@ -183,8 +182,9 @@ def _note(text: str) -> None:
 
 
 def _print_predictions(fitted: Run, rows: int, columns: list[Floats], offset: Floats | None) -> None:
-    scores = predict_scores(fitted, columns, len(fitted.stages), rows)
-    pairs = zip(scores.tolist(), predictions(fitted, scores, offset).tolist(), strict=True)
+    model = fitted.ensemble()
+    scores = model.scores(columns, rows)[0]
+    pairs = zip(scores.tolist(), model.predictions(scores, offset).tolist(), strict=True)
     lines = (f"{F!r},{'' if math.isnan(prediction) else repr(prediction)}\n" for F, prediction in pairs)
     print("F,prediction")
     while batch := "".join(islice(lines, 10_000)):

@@ -103,8 +103,8 @@ def _settings(args: argparse.Namespace, settings: Settings) -> Settings:
         name: value for name in DECLARATIONS if (value := getattr(args, name)) is not None
     }
     loss = given.get("loss", settings.loss)
-    if args.exposure is not None and LOSSES[loss].link != "log":
-        choices = ", ".join(name for name, kind in LOSSES.items() if kind.link == "log")
+    if args.exposure is not None and not LOSSES[loss].link.takes_exposure:
+        choices = ", ".join(name for name, kind in LOSSES.items() if kind.link.takes_exposure)
         raise InputError(f"--exposure needs a log link, which {loss} loss lacks. Choose from {choices}.")
     if "positive" in given and "loss" not in given and args.exposure is None:
         loss = "logistic"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from gbgui.core.trees.tree import Split, Tree
+from gbgui.core.model.tree import Split, Tree
 from gbgui.document.table import Column
 
 Condition = dict[str, Any]

@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from gbgui.cli.leaf_conditions import leaf_conditions
-from gbgui.core.line_search import Outcome
-from gbgui.core.recipe import LeafOverride
-from gbgui.core.run import Run
-from gbgui.core.stage import Stage
+from gbgui.core.fit.recipe import LeafOverride
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.losses.solvers import Outcome
 from gbgui.document.bidi import isolated
 from gbgui.document.classes import listed
 from gbgui.document.digits import counted, equation, leaf_name, show_number
 from gbgui.document.document import Document
-from gbgui.document.fitting import Prepared
+from gbgui.document.fitting import Prepared, settings_used
 from gbgui.document.leaks import Leak
 from gbgui.document.rules import rule_text
 
@@ -36,9 +36,7 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
         "features": [column.name for column in prepared.columns],
         "weight": prepared.weight and prepared.weight.name,
         "exposure": prepared.exposure and prepared.exposure.name,
-        "settings": asdict(document.settings)
-        | asdict(run.loss)
-        | {"positive": prepared.positive, "exact": run.exact},
+        "settings": settings_used(document.settings, prepared, run),
         "rows": run.fitted_rows,
         "held_out_rows": len(prepared.problem.rows) - run.fitted_rows,
         "left_out": prepared.left_out,
@@ -50,20 +48,20 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
             {"stage": edit.stage, "leaf": edit.leaf, "h": edit.h, "used": _why_unused(edit, run) is None}
             for edit in run.recipe.overrides
         ],
-        "f0": run.f0,
+        "f0": float(run.f0[0]),
         "loss0": _finite(run.loss0),
         "held_out_loss0": _finite(run.held_out_loss0),
         "stages": [
             {
-                "gamma": _finite(stage.gamma),
+                "gamma": _finite(stage.terms[0].step.gamma),
                 "loss": _finite(stage.loss),
                 "held_out_loss": _finite(stage.held_out_loss),
                 "outcome": stage.outcome.value,
                 "leaves": [
                     vars(leaf) | {"conditions": conditions}
                     for leaf, conditions in zip(
-                        _leaves(stage, prepared, most_levels=None),
-                        leaf_conditions(stage.tree, prepared.columns),
+                        _leaves(stage.terms[0], prepared, most_levels=None),
+                        leaf_conditions(stage.terms[0].tree, prepared.columns),
                         strict=True,
                     )
                 ],
@@ -84,16 +82,20 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
         f"{equation('ν', run.recipe.nu, _DIGITS)}, {'exact' if run.exact else 'binned'} splits"
     )
     yield ""
-    yield f"Stage 0: {equation('F₀', run.f0, _DIGITS)}, {_losses(run.loss0, run.held_out_loss0)}"
+    yield f"Stage 0: {equation('F₀', run.f0[0], _DIGITS)}, {_losses(run.loss0, run.held_out_loss0)}"
     for stage in run.stages:
-        step = "" if stage.gamma is None else f"{equation('γ', stage.gamma, _DIGITS)}, "
+        step = (
+            ""
+            if stage.terms[0].step.gamma is None
+            else f"{equation('γ', stage.terms[0].step.gamma, _DIGITS)}, "
+        )
         outcome = "" if stage.outcome is Outcome.STEP else f" ({stage.outcome})"
         if rose(stage.loss_before, stage.loss):
             outcome += " (the loss rose)"
         yield ""
         yield f"Stage {stage.number}: {step}{_losses(stage.loss, stage.held_out_loss)}{outcome}"
         yield _columns("leaf", "rows", "h", "γ", "update", "rule")
-        for number, leaf in enumerate(_leaves(stage, prepared, most_levels=8)):
+        for number, leaf in enumerate(_leaves(stage.terms[0], prepared, most_levels=8)):
             values = (
                 "–" if x is None else show_number(x, _DIGITS) for x in (leaf.h, leaf.gamma, leaf.update)
             )
@@ -108,7 +110,7 @@ def changed_leaf_notes(run: Run) -> Iterator[str]:
         if cause := _why_unused(edit, run):
             yield f"{change} is not used: {cause}."
         else:
-            mean = float(run.stages[edit.stage - 1].tree.means[edit.leaf])
+            mean = float(run.stages[edit.stage - 1].terms[0].means[edit.leaf])
             yield f"{change} is used in place of the leaf's mean, {show_number(mean, _DIGITS)}."
 
 
@@ -125,9 +127,11 @@ def rose(before: float, after: float) -> bool:
     return after > before and not math.isclose(after, before, rel_tol=1e-9, abs_tol=1e-20)
 
 
-def _leaves(stage: Stage, prepared: Prepared, most_levels: int | None) -> Iterator[_Leaf]:
-    tree = stage.tree
-    for node, h, gamma, update in zip(tree.leaf_nodes, stage.h, stage.leaf_gamma, stage.update, strict=True):
+def _leaves(term: FittedTerm, prepared: Prepared, most_levels: int | None) -> Iterator[_Leaf]:
+    tree = term.tree
+    for node, h, gamma, update in zip(
+        tree.leaf_nodes, term.h, term.step.leaf_gamma, term.update, strict=True
+    ):
         rule = rule_text(tree, node, prepared.columns, most_levels, quoted=False)
         yield _Leaf(rule, tree.nodes[node].rows, _finite(h), _finite(gamma), _finite(update))
 

@@ -6,9 +6,9 @@ from enum import StrEnum
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
+from gbgui.core.fit.recipe import FEW_LEVELS, LeafOverride
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES
-from gbgui.core.recipe import FEW_LEVELS, LeafOverride
-from gbgui.core.step_rules import StepRule
 from gbgui.document.classes import classes_of
 from gbgui.document.settings import Settings, losses_reading, steps_for
 from gbgui.document.table import Column, Kind, Table
@@ -75,7 +75,7 @@ class Pin:
             "loss": (loss.name, *(getattr(settings, name) for name in loss.parameters)),
             "positive class": settings.positive,
             "weight": roles.weight,
-            "exposure": roles.exposure if loss.link == "log" else None,
+            "exposure": roles.exposure if loss.link.takes_exposure else None,
             "hold-out": (settings.holdout, settings.seed) if settings.holdout else None,
         }
 
@@ -100,7 +100,7 @@ class Document:
     @property
     def exposure_in_use(self) -> int | None:
         """The exposure column waits, unused, while the loss has no log link."""
-        return self.roles.exposure if LOSSES[self.settings.loss].link == "log" else None
+        return self.roles.exposure if LOSSES[self.settings.loss].link.takes_exposure else None
 
     def is_left_out(self, rows: Ints | slice) -> Bools:
         ids = self.table.row_ids[rows]
@@ -143,7 +143,7 @@ def assign_role(document: Document, column_id: int, role: Role) -> Document:
     settings = document.settings
     if role is Role.TARGET:
         settings = settings_for_target(settings, table.column(column_id))
-    elif role is Role.EXPOSURE and LOSSES[settings.loss].link != "log":
+    elif role is Role.EXPOSURE and not LOSSES[settings.loss].link.takes_exposure:
         settings = replace(settings, loss="poisson")
     return replace(document, roles=roles, settings=settings)
 
@@ -156,7 +156,7 @@ def settings_for_target(settings: Settings, target: Column) -> Settings:
     values = target.values[~np.isnan(target.values)]
     if not np.isin(values, (0, 1)).all():
         settings = replace(settings, loss="squared") if settings.loss == "logistic" else settings
-    elif 0 < values.sum() < len(values) and LOSSES[settings.loss].link == "identity":
+    elif 0 < values.sum() < len(values) and LOSSES[settings.loss].link.is_identity:
         settings = replace(settings, loss="logistic")
     return replace(settings, positive=None)
 

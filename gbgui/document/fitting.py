@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints, weighted
-from gbgui.core.defaults import NEWTON_REACH, usual_min_leaf, usual_step
 from gbgui.core.errors import InputError
+from gbgui.core.fit.defaults import NEWTON_REACH, usual_min_leaf, usual_step
+from gbgui.core.fit.problem import Feature, Problem
+from gbgui.core.fit.recipe import Recipe, TreeShape
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.sampling import held_out_count
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, Loss
-from gbgui.core.problem import Feature, Problem
-from gbgui.core.recipe import Recipe, TreeShape
-from gbgui.core.run import Run
-from gbgui.core.step_rules import StepRule
-from gbgui.core.training import held_out_count
 from gbgui.document.classes import indicator, listed
 from gbgui.document.digits import counted
 from gbgui.document.document import Document
@@ -52,7 +52,7 @@ def prepare(document: Document) -> Prepared:
     y, positive = _response(target, loss, document.settings.positive)
     y = y if len(rows) == len(table) else y[rows]
     remedy = "Correct it, leave the row out, or choose another loss."
-    if loss.link == "logit":
+    if loss.link.gives_probability:
         remedy = "Name the value that counts as 1 as the positive class (--positive), or choose another loss."
     need = f"{loss.name} loss needs a target that is {loss.range_text}. {remedy}"
     _refuse(target, rows[loss.out_of_range(y)], need)
@@ -186,7 +186,7 @@ def _rows_in_use(document: Document, target: Column) -> tuple[Ints, dict[str, in
 def _response(target: Column, loss: Loss, positive: str | None) -> tuple[Floats, str | None]:
     if target.kind is Kind.DATE:
         raise InputError(f"{target.name} holds dates. Choose a target that holds numbers or classes.")
-    if loss.link == "logit":
+    if loss.link.gives_probability:
         return indicator(target, positive)
     if target.kind is Kind.CATEGORY:
         raise InputError(

@@ -7,8 +7,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.core.trees.regions import Condition, conditions
-from gbgui.core.trees.tree import Split, Tree
+from gbgui.core.model.regions import Condition, conditions
+from gbgui.core.model.tree import Split, Tree
 from gbgui.document.bidi import isolated
 from gbgui.document.classes import listed
 from gbgui.document.digits import relation, show_number

@@ -6,19 +6,14 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from gbgui.core.errors import InputError
+from gbgui.core.fit.recipe import FEW_LEVELS, MAX_LEAVES
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES
-from gbgui.core.recipe import FEW_LEVELS, MAX_LEAVES
-from gbgui.core.step_rules import StepRule
 from gbgui.document.digits import show_number
 
 MAX_STAGES = 10_000
 AUTO = "auto"
-STEP_TITLES = {
-    StepRule.LINE_SEARCH.value: "Line search",
-    StepRule.PER_LEAF.value: "Per leaf",
-    StepRule.NEWTON.value: "Newton",
-    StepRule.FIXED.value: "Fixed",
-}
+STEP_TITLES = {rule.value: rule.label for rule in StepRule}
 
 
 @dataclass(frozen=True)
@@ -185,9 +180,9 @@ DECLARATIONS: dict[str, Declaration] = {each.name: each.metadata["declaration"] 
 def losses_reading(setting: str) -> list[str]:
     """The losses under which a setting has any effect."""
     if setting == "positive":
-        return [name for name, loss in LOSSES.items() if loss.link == "logit"]
+        return [name for name, loss in LOSSES.items() if loss.link.gives_probability]
     return [name for name, loss in LOSSES.items() if setting in loss.parameters] or list(LOSSES)
 
 
 def steps_for(loss: str) -> list[str]:
-    return [step for step in (AUTO, *STEP_TITLES) if step != StepRule.NEWTON or LOSSES[loss].has_curvature]
+    return [AUTO, *(rule.value for rule in StepRule if rule.suits(LOSSES[loss]))]

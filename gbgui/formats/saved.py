@@ -14,7 +14,7 @@ import numpy as np
 
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
-from gbgui.core.recipe import LeafOverride
+from gbgui.core.fit.recipe import LeafOverride
 from gbgui.document.document import Document, Lab, Pin, Roles
 from gbgui.document.limits import MAX_MAGNITUDE
 from gbgui.document.pins import MOST_PINS

@@ -7,8 +7,8 @@ import numpy as np
 
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
-from gbgui.core.run import Run
-from gbgui.core.stage import StageVectors
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.limits import MAX_ROWS
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.atomic import write_atomically
@@ -21,19 +21,19 @@ def working_columns(
 ) -> dict[str, Floats]:
     """Rows and leaves count from 1, as on screen. Stage 0 has only its F after."""
     problem = run.problem
-    y, leaf, after = problem.y[chosen], vectors.leaf[chosen], vectors.after[chosen]
+    y, leaf, after = vectors.y[chosen], vectors.leaf[chosen], vectors.after[chosen]
     columns = {"stage": np.full(len(y), float(m)), "row": problem.rows[chosen] + 1.0, "y": y}
     names = "F_before", "r" if run.loss.is_quadratic else "g", "leaf", "h", "gamma", "update"
     if m:
-        stage = run.stages[m - 1]
-        by_leaf = np.arange(1.0, len(stage.h) + 1), stage.h, stage.leaf_gamma, stage.update
+        term = vectors.term
+        by_leaf = np.arange(1.0, len(term.h) + 1), term.h, term.step.leaf_gamma, term.update
         values = vectors.before[chosen], vectors.g[chosen], *(each[leaf] for each in by_leaf)
         columns |= dict(zip(names, values, strict=True))
     else:
         columns |= dict.fromkeys(names, np.full(len(y), np.nan))
     columns["F_after"] = after
-    if run.loss.link != "identity":
-        columns["prediction"] = run.loss.prediction(problem.score(after, chosen))
+    if not run.loss.link.is_identity:
+        columns["prediction"] = vectors.loss.prediction(vectors.score(chosen, after=True))
     if run.held_out is not None:
         columns["held_out"] = run.held_out[chosen] * 1.0
     if run.recipe.subsample < 1:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from gbgui.core.errors import InputError
-from gbgui.core.run import Run
+from gbgui.core.fit.run import Run
 from gbgui.document.digits import counted
 from gbgui.document.document import Lab
 from gbgui.lessons.line_search import leaf_means
@@ -87,13 +87,14 @@ def lab_for_stage(run: Run, m: int) -> Lab:
     """The residuals that stage m was fitted to, with its leaves, or with h itself if a leaf was changed."""
     if reason := why_not_in_lab(run, m):
         raise InputError(reason)
-    stage, vectors = run.stages[m - 1], run.vectors(m)
+    vectors = run.vectors(m)
+    term = vectors.term
     fitted = np.arange(len(vectors.g)) if vectors.drawn is None else np.flatnonzero(vectors.drawn)
     leaves = vectors.leaf[fitted]
     return Lab(
         r=vector_text(map(_simplest, vectors.g[fitted].tolist())),
-        h=vector_text(map(_simplest, stage.h[leaves].tolist())),
-        leaves="" if stage.edited else ", ".join(str(leaf + 1) for leaf in leaves.tolist()),
+        h=vector_text(map(_simplest, term.h[leaves].tolist())),
+        leaves="" if term.edited else ", ".join(str(leaf + 1) for leaf in leaves.tolist()),
         nu=run.recipe.nu,
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from gbgui.core.line_search import Outcome, solve_quadratic
+from gbgui.core.losses.solvers import Outcome, solve_quadratic
 from gbgui.lessons.expressions import Value, shown_places
 from gbgui.lessons.rounding import without_noise
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from gbgui.core.line_search import Outcome
+from gbgui.core.losses.solvers import Outcome
 from gbgui.lessons.expressions import (
     HALF,
     Expression,

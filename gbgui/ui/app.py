@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from gbgui.core.errors import InputError
-from gbgui.core.trees.warm_up import is_compiled, warm_up
+from gbgui.core.kernels.warm_up import is_compiled, warm_up
 from gbgui.document.document import Document
 from gbgui.formats.examples import EXAMPLES
 from gbgui.formats.tables import ReadOptions

@@ -6,12 +6,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from gbgui.core.curves import prepare_curves
 from gbgui.core.errors import InputError
-from gbgui.core.run import Run
-from gbgui.core.stage import Stage
-from gbgui.core.trees.binning import BinCache
-from gbgui.core.validation import cross_validate
+from gbgui.core.fit.binning import BinCache
+from gbgui.core.fit.curves import prepare_curves
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.stage import Stage
+from gbgui.core.fit.validation import cross_validate
 from gbgui.document.document import Document, same_fit
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import sorted_values
@@ -105,18 +105,19 @@ class Fitter(QObject):
 
 def _load_drawing_aids(run: Run) -> None:
     prepare_clouds()
-    prepare_curves(run)
+    prepare_curves(run.training)
     scattered(len(run.problem.rows))
 
 
 def _look_ahead(fit: Fit, stage: Stage, needed: int) -> None:
     """The passes over the rows that showing this stage would otherwise leave to the GUI thread."""
-    # From the records, since building every tree's nodes would take longer than growing it.
-    records = stage.tree.records
-    for feature in set(records["feature"][(records["left"] > 0) & (records["sides"] < 0)].tolist()):
-        sorted_values(fit.prepared.columns[feature])
+    # From the arrays, since building every tree's nodes would take longer than growing it.
+    for tree in (term.tree for term in stage.terms):
+        for feature in set(tree.feature[(tree.left > 0) & (tree.first_side < 0)].tolist()):
+            sorted_values(fit.prepared.columns[feature])
     if stage.number == needed:
-        fit.run.gradient(fit.run.vectors(needed).after)
+        vectors = fit.run.vectors(needed)
+        _ = vectors.g, vectors.g_after
 
 
 def _validate(run: Run, task: Task) -> list[float]:

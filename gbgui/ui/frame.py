@@ -5,14 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from gbgui.core.arrays import Floats
-from gbgui.core.run import Run
-from gbgui.core.stage import Stage, StageVectors
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
 from gbgui.ui.figures.row_groups import RowGroups
-from gbgui.ui.figures.tree_knots import update_name
 
 
 @dataclass(frozen=True)
@@ -36,17 +35,19 @@ class Fit:
 
 @dataclass(frozen=True, eq=False)
 class Frame:
-    """`run` is the fit's own, except while the user tries another ν on this stage."""
+    """`vectors` are the run's own, except while the user tries another ν on this stage."""
 
     fit: Fit
-    run: Run
     position: Position
     vectors: StageVectors
 
     @classmethod
-    def at(cls, fit: Fit, position: Position, trial_nu: float | None = None) -> "Frame":
-        run = fit.run if trial_nu is None else fit.run.with_nu(position.stage, trial_nu)
-        return cls(fit, run, position, run.vectors(position.stage))
+    def at(cls, fit: Fit, position: Position, output: int = 0) -> "Frame":
+        return cls(fit, position, fit.run.vectors(position.stage, output))
+
+    @property
+    def run(self) -> Run:
+        return self.fit.run
 
     @property
     def document(self) -> Document:
@@ -59,20 +60,16 @@ class Frame:
 
     @property
     def update_name(self) -> str:
-        return update_name(self.run.recipe.step)
+        return self.run.recipe.step.update_name
 
     @cached_property
     def row_groups(self) -> RowGroups | None:
         return RowGroups.of(self.run.held_out, self.vectors.drawn)
 
-    @cached_property
-    def gradient_after(self) -> Floats:
-        return self.run.gradient(self.vectors.after)
-
     @property
-    def stage(self) -> Stage | None:
-        """None at stage 0."""
-        return self.run.stages[self.position.stage - 1] if self.position.stage else None
+    def term(self) -> FittedTerm | None:
+        """The tree on show, with its step. None at stage 0."""
+        return self.vectors.term if self.position.stage else None
 
     @property
     def finished_stages(self) -> int:
@@ -95,13 +92,13 @@ class Frame:
 
     def lit_node(self, selection: Selection) -> int | None:
         """The selected node, or the selected row's leaf, once the tree is on show."""
-        stage, index = self.stage, self.index_of(selection.row)
-        if stage is None or not self.reached(Phase.TREE):
+        term, index = self.term, self.index_of(selection.row)
+        if term is None or not self.reached(Phase.TREE):
             return None
-        return selection.node if index is None else stage.tree.leaf_nodes[self.vectors.leaf[index]]
+        return selection.node if index is None else term.tree.leaf_nodes[self.vectors.leaf[index]]
 
     def lit_leaves(self, selection: Selection) -> range:
         """The leaves whose rows are lit: those under a selected node."""
-        if self.stage is None or selection.node is None or not self.reached(Phase.TREE):
+        if self.term is None or selection.node is None or not self.reached(Phase.TREE):
             return range(0)
-        return self.stage.tree.leaves_under(selection.node)
+        return self.term.tree.leaves_under(selection.node)

@@ -71,7 +71,7 @@ class State(QObject):
     @property
     def trial_nu(self) -> float | None:
         """The ν that is being tried on this stage alone."""
-        return self.frame.run.recipe.nu if self.frame and self.frame.run is not self.frame.fit.run else None
+        return frame.vectors.nu if (frame := self.frame) and frame.vectors.nu != frame.run.recipe.nu else None
 
     @property
     def last_stage(self) -> int:
@@ -116,10 +116,10 @@ class State(QObject):
 
     def try_nu(self, nu: float | None) -> None:
         """Show this stage as it would be at another ν, until the next move or refit."""
-        if (frame := self.frame) and frame.stage:
-            nu = None if nu == frame.fit.run.recipe.nu else nu
-            if nu != self.trial_nu:
-                self.frame = Frame.at(frame.fit, frame.position, nu)
+        if (frame := self.frame) and frame.term:
+            nu = nu or frame.run.recipe.nu
+            if nu != frame.vectors.nu:
+                self.frame = replace(frame, vectors=frame.vectors.with_nu(nu))
                 self.frame_changed.emit()
 
     def select(self, row: int | None = None, node: int | None = None) -> None:
@@ -166,7 +166,7 @@ class State(QObject):
             return False
         if old and old.fit is fit and old.position == self.position:
             return False
-        if old and old.run is fit.run and old.position.stage == stage:
+        if old and old.fit is fit and old.position.stage == stage and self.trial_nu is None:
             self.frame = replace(old, position=self.position)
         else:
             self.frame = Frame.at(fit, self.position)
@@ -189,6 +189,6 @@ class State(QObject):
 
 
 def _same_tree(old: Frame | None, new: Frame) -> bool:
-    if old is None or old.stage is None or new.stage is None:
+    if old is None or old.term is None or new.term is None:
         return False
-    return old.stage.tree.signature == new.stage.tree.signature
+    return old.term.tree.signature == new.term.tree.signature

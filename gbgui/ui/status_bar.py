@@ -129,7 +129,7 @@ class StatusBar(View):
 
 
 def _stages(frame: Frame, last_stage: int) -> str:
-    run = frame.fit.run
+    run = frame.run
     count = min(len(run.stages), last_stage)
     fitted = f"{counted(count, 'stage')} fitted"
     if run.ended:

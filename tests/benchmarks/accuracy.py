@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from gbgui.core.step_rules import StepRule
+from gbgui.core.fit.step_rules import StepRule
 from tests.benchmarks import tables
 from tests.benchmarks.contenders import BINNED_PEERS, Job, gbgui, light_gbm, mean_loss
 from tests.benchmarks.measuring import Result

@@ -14,11 +14,10 @@ import xgboost
 from sklearn import ensemble
 from threadpoolctl import threadpool_limits
 
+from gbgui.core.fit.recipe import Recipe, TreeShape
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES
-from gbgui.core.model import predict_scores
-from gbgui.core.recipe import Recipe, TreeShape
-from gbgui.core.run import Run
-from gbgui.core.step_rules import StepRule
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def gbgui(data, job, step=StepRule.LINE_SEARCH):
     shape = TreeShape(job.depth, None, job.min_leaf)
     run = Run(data.problem(), Recipe(LOSSES[job.loss](), step, nu=job.nu, shape=shape, exact=job.exact))
     list(run.grow(job.stages))
-    return lambda new: predict_scores(run, list(new.X.T), job.stages)
+    return lambda new: run.ensemble().scores(list(new.X.T))[0]
 
 
 def _start(data):

@@ -3,8 +3,8 @@
 from functools import partial
 from itertools import product
 
-from gbgui.core.step_rules import StepRule
-from gbgui.core.trees.warm_up import warm_up
+from gbgui.core.fit.step_rules import StepRule
+from gbgui.core.kernels.warm_up import warm_up
 from tests.benchmarks import tables
 from tests.benchmarks.contenders import (
     BINNED_PEERS,

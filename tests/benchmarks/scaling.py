@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from gbgui.core.curves import loss_along
+from gbgui.core.fit.curves import loss_along
+from gbgui.core.fit.recipe import Recipe
+from gbgui.core.fit.run import Run
+from gbgui.core.kernels.warm_up import warm_up
 from gbgui.core.losses import LOSSES
-from gbgui.core.recipe import Recipe
-from gbgui.core.run import Run
-from gbgui.core.trees.warm_up import warm_up
 from tests.benchmarks import tables
 from tests.benchmarks.measuring import Result, duration
 
@@ -37,7 +37,7 @@ def revisit(options):
         times = [
             (
                 _seconds(run.vectors, m),
-                _seconds(lambda m, run=run: loss_along(run, m)(np.linspace(-1, 9, 60)), m),
+                _seconds(lambda m, run=run: loss_along(run.vectors(m))(np.linspace(-1, 9, 60)), m),
             )
             for m in range(1, 21)
         ]

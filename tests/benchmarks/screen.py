@@ -26,7 +26,7 @@ def private_folder():
 
 @cache
 def application():
-    from gbgui.core.trees.warm_up import warm_up
+    from gbgui.core.kernels.warm_up import warm_up
     from gbgui.ui.app import make_application
     from gbgui.ui.window import import_pages
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from gbgui.core.problem import Feature, Problem
+from gbgui.core.fit.problem import Feature, Problem
 
 
 @dataclass(frozen=True)

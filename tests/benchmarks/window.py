@@ -11,7 +11,7 @@ from statistics import median
 
 import numpy as np
 
-from gbgui.core.step_rules import StepRule
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.document.edits import SetCell, SetSettings
 from gbgui.document.position import Position
 from tests.benchmarks import tables

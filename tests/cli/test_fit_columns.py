@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from gbgui.cli import main
-from gbgui.core.recipe import LeafOverride
-from gbgui.core.run import Run
+from gbgui.core.fit.recipe import LeafOverride
+from gbgui.core.fit.run import Run
 from gbgui.document.fitting import prepare
 from gbgui.document.position import Position
 from gbgui.formats.saved import save_document
@@ -156,7 +156,7 @@ def test_right_to_left_names_are_isolated_in_text_but_not_in_data(fit):
 def test_a_changed_leaf_value_is_reported(fit, flags, told):
     document = document_of({"depth": 1, "stages": 1}, x=[1, 2, 3, 4], y=[1, 3, 7, 9])
     prepared = prepare(document)
-    tree = next(Run(prepared.problem, prepared.recipe).grow(1)).tree
+    tree = next(Run(prepared.problem, prepared.recipe).grow(1)).terms[0].tree
     edited = replace(document, leaf_edits=(LeafOverride(1, tree.signature, 0, 7.0),))
     _, output, notes = fit(edited, "--json", *flags)
     assert f"Stage 1, R₁: h = 7, changed by hand, {told}" in notes

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from gbgui.core.fit.problem import Feature, Problem
+from gbgui.core.fit.recipe import Recipe, TreeShape
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, Quantile
-from gbgui.core.problem import Feature, Problem
-from gbgui.core.recipe import Recipe, TreeShape
-from gbgui.core.run import Run
-from gbgui.core.step_rules import StepRule
 
 ALL_LOSSES = [kind() for kind in LOSSES.values()] + [Quantile(0.9)]
 LOSSES_AND_RULES = [
@@ -34,9 +34,9 @@ def columns_of(problem):
 
 def target_for(loss, signal, random):
     """Noisy targets in the loss's range."""
-    if loss.link == "identity":
+    if loss.link.is_identity:
         return signal + random.standard_t(4, len(signal))
-    if loss.link == "logit":
+    if loss.link.gives_probability:
         return 1.0 * (random.random(len(signal)) < loss.prediction(signal))
     if loss.out_of_range(np.zeros(1)).any():
         return random.gamma(2, np.exp(signal) / 2)
@@ -50,7 +50,7 @@ def mixed_problem(seed, rows=120, loss=ALL_LOSSES[0], weighted=False):
     y = target_for(loss, np.sin(2 * columns[0]) + 0.2 * columns[1] - 0.7 * (columns[3] % 2), random)
     columns[2:][random.random((2, rows)) < 0.15] = np.nan
     weights = random.uniform(0.2, 3, rows) if weighted else None
-    offset = random.normal(0, 0.3, rows) if loss.link == "log" else None
+    offset = random.normal(0, 0.3, rows) if loss.link.takes_exposure else None
     return problem_of(columns, y, weights, offset, levels={3: 6})
 
 

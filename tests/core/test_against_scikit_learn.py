@@ -6,9 +6,8 @@ from pytest import approx
 from sklearn import ensemble, inspection, metrics
 from threadpoolctl import threadpool_limits
 
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import Gamma, Logistic, Poisson, Quantile, Tweedie
-from gbgui.core.model import influence, partial_dependence, predict_scores
-from gbgui.core.step_rules import StepRule
 from tests.benchmarks.tables import claims
 from tests.core.problems import fit, friedman, problem_of
 
@@ -55,16 +54,16 @@ def test_influence_and_partial_dependence(weighted):
     X, y = friedman(4, 800, 6)
     w = np.random.default_rng(1).uniform(0.1, 4, 800) if weighted else None
     run, peer = fit(problem_of(X.T, y, w), 40, min_leaf=20), regressor(X, y, w, min_samples_leaf=20)
-    assert influence(run, 25) == approx(peer.feature_importances_, abs=1e-9)
+    assert run.ensemble(25).influence(6) == approx(peer.feature_importances_, abs=1e-9)
     for feature in (0, 3, 5):
         expected = inspection.partial_dependence(
             peer, X, [feature], sample_weight=w, method="brute", grid_resolution=9
         )
-        assert partial_dependence(run, feature, expected.grid_values[0], 25) == approx(
+        assert run.ensemble(25).partial_dependence(X.T, w, feature, expected.grid_values[0])[0] == approx(
             expected.average[0], abs=1e-9
         )
     new = friedman(5, 300, 6)[0]
-    assert predict_scores(run, list(new.T), 25) == approx(peer.predict(new), abs=1e-9)
+    assert run.ensemble(25).scores(list(new.T))[0] == approx(peer.predict(new), abs=1e-9)
 
 
 def test_claims_with_exposure_are_predicted_as_well_as_by_histogram_boosting():

@@ -7,11 +7,11 @@ import pytest
 from pytest import approx
 from scipy import optimize, special, stats
 
-from gbgui.core.curves import loss_along, loss_of_constant
 from gbgui.core.errors import InputError
+from gbgui.core.fit.curves import loss_along, loss_of_constant
+from gbgui.core.fit.problem import Feature, Problem
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import AbsoluteError, Gamma, Huber, Logistic, Poisson, Quantile, Tweedie
-from gbgui.core.problem import Feature, Problem
-from gbgui.core.step_rules import StepRule
 from tests.core.problems import ALL_LOSSES, LOSSES_AND_RULES, fit, mixed_problem, problem_of, target_for
 
 every_loss = pytest.mark.parametrize("loss", ALL_LOSSES, ids=str)
@@ -56,16 +56,16 @@ def test_change_is_a_difference_that_does_not_cancel(loss):
 @every_loss
 def test_the_start_and_the_line_search_match_scipy(loss):
     run = fit(mixed_problem(1, loss=loss, weighted=True), 4, loss=loss, nu=0.5)
-    assert run.f0 == approx(minimiser(lambda c: direct_loss(run, np.full(120, c))), abs=1e-6)
-    assert loss_of_constant(run).best == run.f0
-    assert loss_of_constant(run)(run.f0) == approx(run.loss0)
+    assert run.f0[0] == approx(minimiser(lambda c: direct_loss(run, np.full(120, c))), abs=1e-6)
+    assert loss_of_constant(run.training).best == run.f0[0]
+    assert loss_of_constant(run.training)(run.f0[0]) == approx(run.loss0)
     for stage in run.stages:
         rows = run.vectors(stage.number)
-        h = stage.h[rows.leaf]
-        assert stage.gamma == approx(
+        h = stage.terms[0].h[rows.leaf]
+        assert stage.terms[0].step.gamma == approx(
             minimiser(lambda c, F=rows.before, h=h: direct_loss(run, F + c * h)), rel=1e-6
         )
-        assert rows.after == approx(rows.before + 0.5 * stage.gamma * h, rel=1e-14)
+        assert rows.after == approx(rows.before + 0.5 * stage.terms[0].step.gamma * h, rel=1e-14)
         assert stage.loss == approx(direct_loss(run, rows.after), rel=1e-12)
 
 
@@ -74,24 +74,28 @@ def test_each_leaf_s_search_matches_scipy(loss):
     problem = mixed_problem(2, loss=loss, weighted=True)
     run = fit(problem, 2, depth=2, min_leaf=20, loss=loss, step=StepRule.PER_LEAF)
     stage, rows = run.stages[1], run.vectors(2)
-    for leaf in set(range(stage.tree.leaf_count)) - stage.capped:
-        inside, curve = rows.leaf == leaf, loss_along(run, 2, leaf)
+    for leaf in set(range(stage.terms[0].tree.leaf_count)) - stage.terms[0].step.capped:
+        inside, curve = rows.leaf == leaf, loss_along(run.vectors(2), leaf)
         best = minimiser(lambda c, inside=inside: direct_loss(run, rows.before + c, inside))
-        assert stage.leaf_gamma[leaf] == approx(best, abs=1e-6)
+        assert stage.terms[0].step.leaf_gamma[leaf] == approx(best, abs=1e-6)
         assert curve.best == approx(best, abs=1e-6)
         assert curve(0.3) == approx(direct_loss(run, rows.before + 0.3, inside))
-    assert stage.update == approx(0.1 * stage.leaf_gamma)
+    assert stage.terms[0].update == approx(0.1 * stage.terms[0].step.leaf_gamma)
 
 
 @every_loss
 def test_the_curve_is_the_loss_of_the_drawn_rows(loss):
     run = fit(mixed_problem(3, loss=loss, weighted=True), 3, loss=loss, subsample=0.6, holdout=0.2)
-    rows, stage, curve = run.vectors(3), run.stages[2], loss_along(run, 3)
+    rows, stage, curve = run.vectors(3), run.stages[2], loss_along(run.vectors(3))
     gammas = np.linspace(-1, 3, 7)
-    direct = [direct_loss(run, rows.before + gamma * stage.h[rows.leaf], rows.drawn) for gamma in gammas]
+    direct = [
+        direct_loss(run, rows.before + gamma * stage.terms[0].h[rows.leaf], rows.drawn) for gamma in gammas
+    ]
     assert curve(gammas) == approx(direct, rel=1e-10)
-    terms = run.problem.weights * rows.g * stage.h[rows.leaf]
-    assert (curve.slope, curve.best) == approx((-terms[rows.drawn].sum(), stage.gamma), rel=1e-10)
+    terms = run.problem.weights * rows.g * stage.terms[0].h[rows.leaf]
+    assert (curve.slope, curve.best) == approx(
+        (-terms[rows.drawn].sum(), stage.terms[0].step.gamma), rel=1e-10
+    )
     second_difference = curve.change([-1e-4, 1e-4]).sum() / 1e-8
     assert curve.curvature == (approx(second_difference, rel=1e-6) if loss.has_curvature else None)
 
@@ -100,9 +104,14 @@ def test_the_curve_is_the_loss_of_the_drawn_rows(loss):
 @pytest.mark.parametrize("weighted", [False, True])
 def test_a_curve_over_many_rows_is_drawn_to_within_a_pixel(loss, weighted):
     run = fit(mixed_problem(4, 20_000, loss, weighted), 30, loss=loss, nu=0.5, exact=False)
-    largest_leaf = loss_along(run, 2, int(run.stages[1].tree.leaf_rows.argmax()))
+    largest_leaf = loss_along(run.vectors(2), int(run.stages[1].terms[0].tree.leaf_rows.argmax()))
     assert len(largest_leaf.line.y) > 4096 or loss.pooled(np.ones(1), np.ones(1))
-    for curve in (loss_along(run, 1), loss_along(run, 30), largest_leaf, loss_of_constant(run)):
+    for curve in (
+        loss_along(run.vectors(1)),
+        loss_along(run.vectors(30)),
+        largest_leaf,
+        loss_of_constant(run.training),
+    ):
         gammas = curve.best * np.linspace(-0.5, 2.5, 121)
         summed = np.array([curve.change(gamma) for gamma in gammas[::20]])
         assert np.abs(curve.change(gammas)[::20] - summed).max() < 2e-3 * np.ptp(summed)
@@ -149,11 +158,11 @@ def test_a_weighted_quantile_of_many_rows(alpha, spread):
     y, w = random.normal(size=100_000), np.exp(spread * random.normal(size=100_000))
     weighted = np.quantile(y, alpha, weights=w, method="inverted_cdf")
     expected = weighted if spread else np.quantile(y, alpha, method="averaged_inverted_cdf")
-    assert fit(problem_of([], y, w), 0, loss=Quantile(alpha)).f0 == approx(expected, rel=1e-14)
+    assert fit(problem_of([], y, w), 0, loss=Quantile(alpha)).f0[0] == approx(expected, rel=1e-14)
 
 
 def test_kinks_are_where_a_row_s_residual_is_zero():
-    curve = loss_of_constant(fit(problem_of([], [1, 2, 2, 10, 40]), loss=AbsoluteError()))
+    curve = loss_of_constant(fit(problem_of([], [1, 2, 2, 10, 40]), loss=AbsoluteError()).training)
     assert curve.kinks(1.5, 10).tolist() == [2, 10]
 
 
@@ -177,7 +186,7 @@ def test_a_row_that_a_step_lands_on_has_no_gradient():
 
 def test_the_start_with_exposure_is_the_overall_rate():
     run = fit(problem_of([], [0, 3, 1], offset=np.log([0.5, 2, 7.5])), loss=Poisson())
-    assert np.exp(run.f0) == approx(0.4, rel=1e-14)
+    assert np.exp(run.f0[0]) == approx(0.4, rel=1e-14)
 
 
 @pytest.mark.parametrize(

@@ -10,22 +10,24 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gbgui.core import run as run_module
 from gbgui.core.errors import InputError
+from gbgui.core.fit import binning
+from gbgui.core.fit import run as run_module
+from gbgui.core.fit.binning import BinCache
+from gbgui.core.fit.problem import Feature, Problem
+from gbgui.core.fit.recipe import Recipe
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.step_rules import StepRule
+from gbgui.core.fit.validation import cross_validate
+from gbgui.core.kernels import warm_up
 from gbgui.core.losses import Huber, Logistic, Poisson
-from gbgui.core.model import predict_scores
-from gbgui.core.problem import Feature, Problem
-from gbgui.core.recipe import Recipe
-from gbgui.core.run import Run
-from gbgui.core.step_rules import StepRule
-from gbgui.core.trees import binning, warm_up
-from gbgui.core.trees.binning import BinCache
-from gbgui.core.validation import cross_validate
 from tests.core.problems import columns_of, fit, mixed_problem, problem_of
 
 
 def fingerprint(run):
-    return [(stage.tree.signature, stage.update.tolist(), stage.loss) for stage in run.stages]
+    return [
+        (stage.terms[0].tree.signature, stage.terms[0].update.tolist(), stage.loss) for stage in run.stages
+    ]
 
 
 def test_any_stage_is_revisited_exactly_within_the_memory_budget(monkeypatch):
@@ -34,8 +36,8 @@ def test_any_stage_is_revisited_exactly_within_the_memory_budget(monkeypatch):
     run = fit(problem, 100, holdout=0.2)
     assert sorted(run._checkpoints) == [0, 32, 64, 96]
     for m in [100, 3, 64, 65, 64, 63, 0, 1, 97]:
-        assert (run.vectors(m).after == predict_scores(run, columns_of(problem), m)).all()
-        assert (run.vectors(m).before == predict_scores(run, columns_of(problem), max(m - 1, 0))).all()
+        assert (run.vectors(m).after == run.ensemble(m).scores(columns_of(problem))[0]).all()
+        assert (run.vectors(m).before == run.ensemble(max(m - 1, 0)).scores(columns_of(problem))[0]).all()
 
 
 def test_stages_can_be_read_while_another_thread_grows_the_run(monkeypatch):
@@ -63,12 +65,11 @@ def test_a_run_resumes_where_it_stopped():
 def test_a_preview_of_another_shrinkage(rule):
     problem, recipe = mixed_problem(2), {"loss": Huber(), "step": rule, "holdout": 0.3}
     run, other = fit(problem, 9, **recipe), fit(problem, nu=0.7, **recipe)
-    preview = run.with_nu(1, 0.7)
-    assert list(preview.grow(20)) == []
+    preview = run.vectors(1).with_nu(0.7)
     assert fingerprint(preview) == fingerprint(other)
-    assert preview.stages[0].held_out_loss == other.stages[0].held_out_loss
+    assert preview.stage.held_out_loss == other.stages[0].held_out_loss
     rows = run.vectors(8)
-    assert run.with_nu(8, 0.2).vectors(8).after == approx(rows.before + 2 * (rows.after - rows.before))
+    assert rows.with_nu(0.2).after == approx(rows.before + 2 * (rows.after - rows.before))
     assert fingerprint(run) == fingerprint(fit(problem, 9, **recipe))
 
 
@@ -96,8 +97,8 @@ def test_each_tree_and_its_step_are_fitted_to_the_drawn_rows():
     rows, stage = drawn[6], run.stages[6]
     alone = Problem(problem.features, problem.rows[rows], problem.y[rows], None, run.vectors(7).before[rows])
     expected = fit(alone, loss=Logistic(), start=0).stages[0]
-    assert stage.tree.signature == expected.tree.signature
-    assert stage.update == approx(expected.update)
+    assert stage.terms[0].tree.signature == expected.terms[0].tree.signature
+    assert stage.terms[0].update == approx(expected.terms[0].update)
 
 
 def test_cross_validation_leaving_one_out():
@@ -146,11 +147,11 @@ def test_results_are_the_same_on_any_number_of_threads(monkeypatch, recipe):
         results.append(fit(problem, 2, **recipe))
     assert fingerprint(results[0]) == fingerprint(results[1]) == fingerprint(results[2])
     run, rows, stage = results[2], results[2].vectors(2), results[2].stages[1]
-    assert (rows.after == predict_scores(run, columns_of(problem), 2)).all()
-    w, h = 1 if problem.weights is None else problem.weights, stage.h[rows.leaf]
+    assert (rows.after == run.ensemble(2).scores(columns_of(problem))[0]).all()
+    w, h = 1 if problem.weights is None else problem.weights, stage.terms[0].h[rows.leaf]
     assert stage.loss == approx((w * run.loss.pointwise(problem.y, rows.after)).sum(), rel=1e-12)
-    slopes = w * h * run.loss.negative_gradient(problem.y, rows.before + stage.gamma * h)
-    assert abs(slopes[slice(None) if rows.drawn is None else rows.drawn].sum()) < 1e-9 * stage.A
+    slopes = w * h * run.loss.negative_gradient(problem.y, rows.before + stage.terms[0].step.gamma * h)
+    assert abs(slopes[slice(None) if rows.drawn is None else rows.drawn].sum()) < 1e-9 * stage.terms[0].A
 
 
 def test_shards_grow_the_same_tree_as_one_pass():
@@ -160,7 +161,9 @@ def test_shards_grow_the_same_tree_as_one_pass():
     columns[2] %= 12
     many = fit(problem_of(np.tile(columns[:, :300], 400), np.tile(y[:300], 400), levels={2: 12}), 3, depth=5)
     few = fit(problem_of(columns[:, :300], y[:300], levels={2: 12}), 3, depth=5)
-    assert [stage.tree.signature for stage in many.stages] == [stage.tree.signature for stage in few.stages]
+    assert [stage.terms[0].tree.signature for stage in many.stages] == [
+        stage.terms[0].tree.signature for stage in few.stages
+    ]
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -177,11 +180,11 @@ def test_a_tiny_table_is_fitted_without_numba(tmp_path, monkeypatch, pytestconfi
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     script = """
 import sys
-from gbgui.core import curves, model, split_search, validation
-from gbgui.core.trees.warm_up import is_compiled
+from gbgui.core.fit import curves, split_search, validation
+from gbgui.core.kernels.warm_up import is_compiled
 from tests.core.problems import fit, mixed_problem
 run = fit(mixed_problem(0, 12), 9)
-run.vectors(3), curves.loss_along(run, 3).best, split_search.candidates(run, 3, 0)
+run.vectors(3), curves.loss_along(run.vectors(3)).best, split_search.candidates(run.vectors(3), 0)
 print("numba" in sys.modules, is_compiled())
 """
     command = [sys.executable, "-W", "error", "-c", script]

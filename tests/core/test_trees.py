@@ -7,16 +7,15 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from gbgui.core.model import contributions, partial_dependence, predict_scores
-from gbgui.core.split_search import candidates
-from gbgui.core.trees.regions import Condition, conditions
+from gbgui.core.fit.split_search import candidates
+from gbgui.core.model.regions import Condition, conditions
 from tests.core.problems import columns_of, fit, mixed_problem, problem_of
 
 NAN = np.nan
 
 
 def tree_of(columns, y, levels=None, weights=None, **shape):
-    return fit(problem_of(columns, y, weights, levels=levels), **shape).stages[0].tree
+    return fit(problem_of(columns, y, weights, levels=levels), **shape).stages[0].terms[0].tree
 
 
 def route(tree, *columns):
@@ -80,13 +79,13 @@ def test_the_grower_matches_exact_arithmetic_on_tables_full_of_ties(seed):
     weights = random.integers(1, 4, rows) if seed % 2 else None
     problem = problem_of(columns, random.integers(0, 4, rows), weights, levels={seed % 3: 4})
     run, slow = fit(problem, 1, depth, splits, min_leaf), SlowGrower(problem, min_leaf)
-    leaf, tree = run.vectors(1).leaf, run.stages[0].tree
+    leaf, tree = run.vectors(1).leaf, run.stages[0].terms[0].tree
     assert [np.flatnonzero(leaf == j).tolist() for j in range(tree.leaf_count)] == slow.leaves(depth, splits)
     for node in tree.nodes:
         gains = [
             gain for gain, _, _ in slow.splits(np.flatnonzero(np.isin(leaf, tree.leaves_under(node.index))))
         ]
-        found = candidates(run, 1, node.index)
+        found = candidates(run.vectors(1), node.index)
         assert np.concatenate([each.gains for each in found]) == approx(
             [float(gain) for gain in gains], abs=1e-9
         )
@@ -107,17 +106,16 @@ def test_regions_partition_the_rows(seed):
     problem = mixed_problem(seed, 400, weighted=seed > 3)
     run = fit(problem, 3, depth=5, exact=seed % 2 == 0)
     for stage in run.stages:
-        tree, rows = stage.tree, run.vectors(stage.number)
+        tree, rows = stage.terms[0].tree, run.vectors(stage.number)
         for node in tree.nodes:
             region = np.ones(400, bool)
             for condition in conditions(tree, node.index):
                 region &= inside(condition, problem.features[condition.feature].values)
             assert (region == np.isin(rows.leaf, tree.leaves_under(node.index))).all()
             w = None if problem.weights is None else problem.weights[region]
-            assert (node.rows, node.mean) == approx(
-                (region.sum(), np.average(rows.g[region], weights=w)), abs=1e-12
-            )
-        assert [tree.nodes[node].mean for node in tree.leaf_nodes] == stage.h.tolist()
+            assert (node.rows, node.cover) == approx((region.sum(), region.sum() if w is None else w.sum()))
+            if node.leaf is not None:
+                assert stage.terms[0].h[node.leaf] == approx(np.average(rows.g[region], weights=w), abs=1e-12)
         assert tree.leaf_rows.tolist() == np.bincount(rows.leaf).tolist()
         assert all(tree.nodes[child].parent == parent for parent, child in pairwise(tree.path(2)))
 
@@ -127,12 +125,15 @@ def test_regions_partition_the_rows(seed):
 def test_codes_raw_values_and_candidates_agree(exact, subsample):
     problem = mixed_problem(7, 2000)
     run = fit(problem, 6, depth=7, exact=exact, subsample=subsample, holdout=0.2)
-    assert (predict_scores(run, columns_of(problem), 6) == run.vectors(6).after).all()
-    for node in run.stages[5].tree.nodes:
+    assert (run.ensemble(6).scores(columns_of(problem))[0] == run.vectors(6).after).all()
+    for node in run.stages[5].terms[0].tree.nodes:
         if split := node.split:
-            own = candidates(run, 6, node.index)[split.feature]
+            own = candidates(run.vectors(6), node.index)[split.feature]
             assert own.gains[own.winner] == approx(split.gain, abs=1e-9)
-            assert own.left_means[own.winner] == approx(run.stages[5].tree.nodes[split.left].mean)
+            term, left = run.stages[5].terms[0], list(run.stages[5].terms[0].tree.leaves_under(split.left))
+            assert own.left_means[own.winner] == approx(
+                np.average(term.means[left], weights=term.weights[left])
+            )
             if own.levels is None:
                 assert own.thresholds[own.winner] == split.threshold
             else:
@@ -164,7 +165,7 @@ def test_the_midpoint_of_two_decimals_is_the_decimal_between_them():
 
 def test_exclusive_or_is_split_at_zero_gain():
     run = fit(problem_of([[0, 0, 1, 1], [0, 1, 0, 1]], [0.1, 0.7, 0.7, 0.1]), depth=2, nu=1)
-    assert run.stages[0].tree.nodes[0].split.feature == 0
+    assert run.stages[0].terms[0].tree.nodes[0].split.feature == 0
     assert run.vectors(1).after == approx([0.1, 0.7, 0.7, 0.1])
 
 
@@ -186,7 +187,7 @@ def test_a_category_of_thousands_of_levels():
     random = np.random.default_rng(0)
     level, high = random.integers(0, 5000, 20_000), random.random(5000) < 0.5
     run = fit(problem_of([level], high[level], levels={0: 5000}), nu=1)
-    assert run.stages[0].tree.leaf_count == 2
+    assert run.stages[0].terms[0].tree.leaf_count == 2
     assert run.vectors(1).after == approx(high[level].astype(float), abs=1e-12)
 
 
@@ -194,14 +195,14 @@ def test_exact_splits_never_merge_values():
     x = np.arange(100_000.0)
     run = fit(problem_of([x, x % 7], x > 70_000), depth=1)
     assert run.exact
-    assert run.stages[0].tree.nodes[0].split.threshold == 70_000.5
+    assert run.stages[0].terms[0].tree.nodes[0].split.threshold == 70_000.5
     assert not fit(problem_of([x, x, x], x), 0).exact
 
 
 def test_a_common_value_has_its_own_bin_and_leaves_the_rest_to_others():
     x = np.concatenate([np.zeros(95_000), np.linspace(-1, 1, 5000)])
     assert fit(problem_of([x], x == 0), depth=2, nu=1, exact=False).stages[0].loss == approx(0, abs=1e-12)
-    assert len(candidates(fit(problem_of([x], x), exact=False), 1, 0)[0].gains) > 240
+    assert len(candidates(fit(problem_of([x], x), exact=False).vectors(1), 0)[0].gains) > 240
 
 
 @pytest.mark.parametrize(
@@ -211,7 +212,7 @@ def test_the_largest_trees(depth, splits, leaves):
     x = np.arange(1024.0)
     run = fit(problem_of([x, x[::-1]], x), 1, depth, splits)
     assert np.unique(run.vectors(1).leaf).tolist() == list(range(leaves))
-    assert (run.stages[0].tree.route([x, x[::-1]]) == run.vectors(1).leaf).all()
+    assert (run.stages[0].terms[0].tree.route([x, x[::-1]]) == run.vectors(1).leaf).all()
 
 
 def test_a_signature_depends_on_labels_and_not_on_their_order():
@@ -219,19 +220,21 @@ def test_a_signature_depends_on_labels_and_not_on_their_order():
     category = problem.features[3]
     relabelled = type(category)(category.name, 5 - category.values, category.levels[::-1])
     other = type(problem)((*problem.features[:3], relabelled), problem.rows, problem.y)
-    assert any(node.split and node.split.feature == 3 for node in fit(problem).stages[0].tree.nodes)
-    assert fit(other).stages[0].tree.signature == fit(problem).stages[0].tree.signature
+    assert any(node.split and node.split.feature == 3 for node in fit(problem).stages[0].terms[0].tree.nodes)
+    assert fit(other).stages[0].terms[0].tree.signature == fit(problem).stages[0].terms[0].tree.signature
 
 
 def test_one_row_s_contributions_and_partial_dependence_are_predictions():
     problem = mixed_problem(1, weighted=True)
     run, columns = fit(problem, 12), columns_of(problem)
     row = [0.2, 3, NAN, -1]
-    leaves, updates = contributions(run, row, 9)
-    assert leaves.tolist() == [route(stage.tree, *np.array(row)[:, None])[0] for stage in run.stages[:9]]
-    assert run.f0 + updates.sum() == approx(predict_scores(run, list(np.array(row)[:, None]), 9)[0])
+    leaves, updates = run.ensemble(9).contributions(row)
+    assert leaves.tolist() == [
+        route(stage.terms[0].tree, *np.array(row)[:, None])[0] for stage in run.stages[:9]
+    ]
+    assert run.f0[0] + updates.sum() == approx(run.ensemble(9).scores(np.array(row)[:, None])[0, 0])
     grid = np.array([0, 1, 4, NAN])
     for feature in (2, 3):
         with_value = ([*columns[:feature], np.full(120, value), *columns[feature + 1 :]] for value in grid)
-        brute = [np.average(predict_scores(run, each, 9), weights=problem.weights) for each in with_value]
-        assert partial_dependence(run, feature, grid, 9) == approx(brute)
+        brute = [np.average(run.ensemble(9).scores(each)[0], weights=problem.weights) for each in with_value]
+        assert run.ensemble(9).partial_dependence(columns, problem.weights, feature, grid)[0] == approx(brute)

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 from sklearn import datasets, ensemble, linear_model, metrics
 
-from gbgui.core.run import Run
-from gbgui.core.split_search import candidates
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.split_search import candidates
 from gbgui.document.document import Role, assign_role
 from gbgui.document.fitting import prepare
 from gbgui.document.presets import PRESETS
@@ -108,7 +108,7 @@ def test_newtons_step_does_not_fling_rare_events_far_out(loss):
         fitted(document),
         fitted(replace(document, settings=replace(document.settings, step="newton"))),
     )
-    assert max(np.abs(stage.update).max() for stage in run.stages) <= 4
+    assert max(np.abs(stage.terms[0].update).max() for stage in run.stages) <= 4
     assert run.stages[-1].held_out_loss < 0.8 * run.held_out_loss0 < plain.stages[-1].held_out_loss
 
 
@@ -128,7 +128,7 @@ def test_an_exposure_fits_the_rate_weighted_by_exposure(loss, power, weighted):
     y, w = random.gamma(2, 1 + x), random.uniform(1, 3, 200) if weighted else np.ones(200)
     settings = {"loss": loss, "power": 1.3, "nu": 0.5, "stages": 60}
     run = fitted(document_of(settings, x=x, y=y, e=e, **({"w": w} if weighted else {})))
-    assert np.exp(run.f0) == approx((w * y).sum() / (w * e).sum(), rel=1e-12)
+    assert np.exp(run.f0[0]) == approx((w * y).sum() / (w * e).sum(), rel=1e-12)
     rates = np.exp(run.vectors(60).after)
     glm = linear_model.TweedieRegressor(power=power, alpha=0, tol=1e-12, solver="newton-cholesky")
     assert rates == approx(glm.fit(x[:, None], y / e, w * e).predict(x[:, None]), rel=1e-6)
@@ -169,9 +169,9 @@ def test_why_this_split_screens_the_levels_that_the_tree_did():
     table = replace(document.table, columns=(*document.table.columns, replace(weights, id=7)))
     run, verdicts = fitted(assign_role(replace(document, table=table), 7, Role.WEIGHT)), set()
     for stage in run.stages:
-        for node in stage.tree.nodes:
+        for node in stage.terms[0].tree.nodes:
             if node.split:
-                found = candidates(run, stage.number, node.index)
+                found = candidates(run.vectors(stage.number), node.index)
                 assert max(each.gains.max(initial=0) for each in found) == approx(node.split.gain)
                 verdicts.add(found[-1].screened)
     assert verdicts == {True, False}

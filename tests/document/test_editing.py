@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from gbgui.core.errors import InputError
-from gbgui.core.recipe import LeafOverride
+from gbgui.core.fit.recipe import LeafOverride
 from gbgui.document import editing
 from gbgui.document.document import Lab, Role, Roles, blank_document, same_fit, suggested_target
 from gbgui.document.edits import DeleteColumns, DeleteRows, SetCell, SetLab, SetLeafEdits, SetSettings

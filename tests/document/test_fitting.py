@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from gbgui.core.errors import InputError
+from gbgui.core.fit.run import Run
 from gbgui.core.losses import Huber
-from gbgui.core.run import Run
 from gbgui.document.document import blank_document
 from gbgui.document.edits import DeleteRows
 from gbgui.document.fitting import encode_rows, prepare

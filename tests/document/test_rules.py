@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from gbgui.core.run import Run
+from gbgui.core.fit.run import Run
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import rule_text, split_text, threshold_text
 from gbgui.document.table import Column, Kind
@@ -13,7 +13,7 @@ from tests.documents import cells, document_of, table_of
 def grown(settings=None, **columns):
     prepared = prepare(document_of(settings, **columns))
     run = Run(prepared.problem, prepared.recipe)
-    return next(run.grow(1)).tree, prepared.columns, run
+    return next(run.grow(1)).terms[0].tree, prepared.columns, run
 
 
 def rules(settings=None, **columns):

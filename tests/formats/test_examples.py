@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gbgui.core.line_search import Outcome
-from gbgui.core.model import influence
-from gbgui.core.run import Run
-from gbgui.core.validation import cross_validate
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.validation import cross_validate
+from gbgui.core.losses.solvers import Outcome
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import rule_text
 from gbgui.formats.examples import EXAMPLES
@@ -37,12 +36,14 @@ def test_the_opening_table_needs_no_heavy_import():
 def test_the_opening_table_at_stage_two():
     prepared, run = fitted("Twelve")
     stage = run.stages[1]
-    assert [rule_text(stage.tree, node, prepared.columns) for node in stage.tree.leaf_nodes] == [
+    assert [
+        rule_text(stage.terms[0].tree, node, prepared.columns) for node in stage.terms[0].tree.leaf_nodes
+    ] == [
         "age ≤ 38",
         "age > 38 and gender is F",
         "age > 38 and gender is M",
     ]
-    assert stage.h == pytest.approx([-7.06, 0.26, 8.62], abs=0.006)
+    assert stage.terms[0].h == pytest.approx([-7.06, 0.26, 8.62], abs=0.006)
     assert stage.loss == pytest.approx(118.5, abs=0.05)
 
 
@@ -80,7 +81,7 @@ def test_the_overfitting_example_turns_up_early():
 
 def test_car_age_hardly_matters_to_the_claims():
     _, run = fitted("Claims")
-    assert influence(run, len(run.stages))[2] < 0.1
+    assert run.ensemble().influence(3)[2] < 0.1
 
 
 def test_hitters_has_players_with_no_salary():

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from gbgui.core.errors import InputError
-from gbgui.core.run import Run
+from gbgui.core.fit.run import Run
 from gbgui.document.document import Lab, Pin, Roles, blank_document
 from gbgui.document.fitting import prepare
 from gbgui.document.position import Phase, Position
@@ -71,9 +71,9 @@ def test_version_1_opens_to_what_was_saved():
 def test_version_1_fits_to_the_same_numbers():
     prepared = prepare(load_document(VERSION_1)[0])
     first, *_, last = Run(prepared.problem, prepared.recipe).grow(3)
-    assert (first.edited, first.h[0]) == ({0}, 3)
+    assert (first.terms[0].edited, first.terms[0].h[0]) == ({0}, 3)
     # With h = 3 on y = 1, 0.3, 2 (weights 1, 2, 1) and h = 11 on y = 10, 12 (weights 1, 1).
-    assert first.gamma == pytest.approx((3 * 3.6 + 11 * 22) / (9 * 4 + 121 * 2), rel=1e-14)
+    assert first.terms[0].step.gamma == pytest.approx((3 * 3.6 + 11 * 22) / (9 * 4 + 121 * 2), rel=1e-14)
     assert last.loss == pytest.approx(4.245836330935251, rel=1e-12)
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gbgui.core.problem import Problem
-from gbgui.core.recipe import Recipe
-from gbgui.core.training import draw_held_out, draw_subsample
+from gbgui.core.fit.problem import Problem
+from gbgui.core.fit.recipe import Recipe
+from gbgui.core.fit.sampling import draw_held_out, draw_subsample
 
 
 def test_a_seed_always_draws_the_same_rows():

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from gbgui.core.line_search import Outcome
+from gbgui.core.losses.solvers import Outcome
 from gbgui.lessons.line_search import leaf_means, search_line
 from gbgui.lessons.line_search_steps import line_search_working
 from gbgui.lessons.mistakes import common_mistakes, mistakes_working

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gbgui.core.line_search import Outcome
+from gbgui.core.fit.recipe import LeafOverride
+from gbgui.core.fit.run import Run
 from gbgui.core.losses import LOSSES
-from gbgui.core.recipe import LeafOverride
-from gbgui.core.run import Run
+from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document, Roles
 from gbgui.document.fitting import prepare
 from gbgui.document.position import Phase, Position
@@ -34,7 +34,7 @@ class Told:
         return as_text(self.working(m, phase, **choice), digits)
 
     def with_leaves(self, *values):
-        tree = self.run.stages[0].tree.signature
+        tree = self.run.stages[0].terms[0].tree.signature
         edits = tuple(LeafOverride(1, tree, leaf, h) for leaf, h in enumerate(values))
         return Told(replace(self.document, leaf_edits=edits))
 
@@ -117,17 +117,18 @@ def test_every_working_passes_a_calculator_and_shows_the_engines_numbers(loss, c
         vectors = told.run.vectors(2)
         for phase, value in (
             (Phase.GRADIENT, vectors.g[index]),
-            (Phase.TREE, stage.h[vectors.leaf[index]]),
+            (Phase.TREE, stage.terms[0].h[vectors.leaf[index]]),
             (Phase.UPDATE, stage.loss),
         ):
             assert f" {write_number(float(value), digits).text}\n" in texts[phase] or abs(value) < 1e-12
             assert as_latex(told.working(2, phase)).isascii()
-        assert f" {write_number(float(round(told.run.f0, 14)), digits).text}\n" in told(0, digits=digits)
+        assert f" {write_number(float(round(told.run.f0[0], 14)), digits).text}\n" in told(0, digits=digits)
         if stage.outcome.moves:
             assert f" {write_number(float(vectors.after[index]), digits).text}\n" in texts[Phase.UPDATE]
             assert (
                 step == "fixed"
-                or write_number(float(stage.leaf_gamma[0]), digits).text in texts[Phase.LINE_SEARCH]
+                or write_number(float(stage.terms[0].step.leaf_gamma[0]), digits).text
+                in texts[Phase.LINE_SEARCH]
             )
     assert checked > 40
 
@@ -194,5 +195,7 @@ def test_a_stage_opens_in_the_lab_with_the_same_search():
     for told, m in ((plain, 1), (plain.with_leaves(-10.0, 5.0), 1), (example("Twelve", 3, subsample=0.5), 3)):
         case, stage = read_lab(lab_for_stage(told.run, m)), told.run.stages[m - 1]
         search = search_line(case.r, case.h, case.nu)
-        assert [search.A, search.B, search.gamma] == pytest.approx([stage.A, stage.B, stage.gamma], rel=1e-8)
+        assert [search.A, search.B, search.gamma] == pytest.approx(
+            [stage.terms[0].A, stage.terms[0].B, stage.terms[0].step.gamma], rel=1e-8
+        )
     assert "squared error" in why_not_in_lab(example("Six viewers").run, 1)

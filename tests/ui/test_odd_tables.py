@@ -77,9 +77,9 @@ def test_every_loss_under_every_step_rule(window, state, settle, loss):
         change_settings(state, step=step)
         settle(state)
         window.grab()
-        stage, (gamma, _) = state.frame.stage, plot.picture.handles[0]
+        term, (gamma, _) = state.frame.term, plot.picture.handles[0]
         leaf = state.frame.vectors.leaf[4]
-        assert gamma * (1 if stage.gamma is None else stage.h[leaf]) == pytest.approx(stage.update[leaf])
+        assert gamma * (1 if term.step.gamma is None else term.h[leaf]) == pytest.approx(term.update[leaf])
         is_newton = state.frame.run.recipe.step == "newton"
         assert ("Newton's parabola" in [key.text for key in plot.picture.legend]) == is_newton
     change_settings(state, subsample=0.6, holdout=0.25, seed=1)

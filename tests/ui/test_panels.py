@@ -40,7 +40,7 @@ def second(window):
 
 def leaf_pixel(window, leaf):
     diagram = window.findChild(TreePanel).diagram
-    box = diagram.drawing.layout.boxes[window.state.frame.stage.tree.leaf_nodes[leaf]]
+    box = diagram.drawing.layout.boxes[window.state.frame.term.tree.leaf_nodes[leaf]]
     return diagram.mapFromScene(box.center())
 
 
@@ -115,7 +115,7 @@ def test_a_deep_tree_starts_legible_and_can_be_fitted(window, state, settle):
     change_settings(state, depth=6, stages=2)
     settle(state)
     diagram = window.findChild(TreePanel).diagram
-    assert state.frame.stage.tree.leaf_count > 50
+    assert state.frame.term.tree.leaf_count > 50
     assert diagram.transform().m11() >= 0.8
     boxes = list(diagram.drawing.layout.boxes.values())
     assert not any(a.intersects(b) for i, a in enumerate(boxes) for b in boxes[:i])
@@ -140,7 +140,7 @@ def test_a_changed_leaf_moves_gamma_and_is_dropped_with_its_tree(window, state, 
     # r = (4, 0, −2, −2) and h = (2, −4/3, −4/3, −4/3) give A = 40/3 and B = 28/3.
     set_leaf(window, 0, "2")
     settle(state)
-    assert state.frame.stage.gamma == pytest.approx(10 / 7)
+    assert state.frame.term.step.gamma == pytest.approx(10 / 7)
     assert "γ* ≈ 1.429" in labels(window.findChild(LineSearchPanel).plot)[2]
     assert window.findChild(TreePanel).diagram.drawing.knots[1].edited
     state.apply(SetCell(3, state.document.roles.target, 50.0))
@@ -149,7 +149,7 @@ def test_a_changed_leaf_moves_gamma_and_is_dropped_with_its_tree(window, state, 
     assert "Dropped 1 changed leaf value" in window.status.message.text()
     state.undo()
     settle(state)
-    assert state.frame.stage.gamma == pytest.approx(10 / 7)
+    assert state.frame.term.step.gamma == pytest.approx(10 / 7)
     set_leaf(window, 0, "-9")
     settle(state)
     assert window.findChild(LineSearchPanel).plot.picture.caption.startswith("Uphill")

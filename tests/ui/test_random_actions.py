@@ -10,7 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QSlider
 
 from gbgui.core.errors import InputError
-from gbgui.core.run import Run
+from gbgui.core.fit.run import Run
 from gbgui.document.fitting import prepare
 from gbgui.formats.examples import EXAMPLES
 from gbgui.ui.entry_dialog import EntryDialog

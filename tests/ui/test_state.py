@@ -66,7 +66,7 @@ def test_a_cell_edit_refits(state, settle):
     state.load(document_of(x=[1, 2, 3], y=[83, 55, 92]))
     state.apply(SetCell(1, state.document.roles.target, 65.0))
     settle(state)
-    assert state.frame.run.f0 == pytest.approx(80)
+    assert state.frame.run.f0[0] == pytest.approx(80)
 
 
 def test_a_refusal_is_explained_and_undone(state, settle):

@@ -4,12 +4,13 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
 from gbgui.core.arrays import EPSILON, Bools, Floats, Ints, largest, total, weighted
-from gbgui.core.line_search import solve_smooth
+from gbgui.core.losses.links import IDENTITY, Link
+from gbgui.core.losses.solvers import solve_smooth
 from gbgui.core.threads import in_blocks
 
 
@@ -32,12 +33,16 @@ class Line:
 
 
 class Evaluation(NamedTuple):
-    """L and g at one score, with any other terms that came cheaply along the way."""
+    """One output's rows and their g, with any other terms that came cheaply along the way."""
 
-    loss: float
+    y: Floats
+    score: Floats
     g: Floats
     curvature: Floats | None = None
     pooled: tuple[Floats, Floats] | None = None
+
+
+Evaluator = Callable[[Floats], tuple[float, list[Evaluation]]]
 
 
 @dataclass(frozen=True)
@@ -52,7 +57,7 @@ class Loss(ABC):
     curvature_latex: ClassVar[str] = ""
     parameters: ClassVar[tuple[str, ...]] = ()
     """The constructor's arguments, named as the settings are."""
-    link: ClassVar[Literal["identity", "logit", "log"]] = "identity"
+    link: ClassVar[Link] = IDENTITY
     has_curvature: ClassVar[bool] = True
     """Whether Newton steps are offered."""
     has_kinks: ClassVar[bool] = False
@@ -86,7 +91,7 @@ class Loss(ABC):
         return self.negative_gradient(y, score), self.curvature(y, score)
 
     def prediction(self, score: Floats) -> Floats:
-        return score
+        return self.link.inverse(score)
 
     @property
     def exposure_power(self) -> float:
@@ -137,15 +142,35 @@ class Loss(ABC):
         tolerance = 1e-6 if len(line.y) > 10_000 else 1e-10
         return solve_smooth(derivatives, guess, 4 * unit / size, precision, tolerance)
 
+    def best_constant(self, y: Floats, offset: Floats, w: Floats | None) -> Floats:
+        """The F of least loss for each output, if every row is to have the same."""
+        return np.array([self.minimise(Line(y, offset, np.ones(len(y)), w))])
+
+    @property
+    def output_loss(self) -> "Loss":
+        """The loss as a function of one output's score, while any others stay as they are."""
+        return self
+
+    def output_target(self, y: Floats, output: int) -> Floats:
+        """The y that `output_loss` sees."""
+        return y
+
+    def output_score(self, scores: Floats, output: int) -> Floats:
+        """The score that `output_loss` sees. `scores` is output × row."""
+        return np.asarray(scores[output])
+
     def score_unit(self) -> float:
         """A distance in score over which the loss changes appreciably."""
         return 1.0
 
     # The two inner loops of a fit. A loss may override them to share work between its formulas.
 
-    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
-        """A function of the score, for fixed rows."""
-        return lambda score: Evaluation(total(self.pointwise(y, score), w), self.negative_gradient(y, score))
+    def evaluator(self, y: Floats, w: Floats | None) -> Evaluator:
+        """L and each output's g, for fixed rows, as a function of the scores: output × row."""
+        return lambda scores: (
+            total(self.pointwise(y, scores[0]), w),
+            [Evaluation(y, scores[0], self.negative_gradient(y, scores[0]))],
+        )
 
     def along(self, line: Line, gamma: float) -> tuple[float, float]:
         """L′(γ) and L″(γ)."""

@@ -1,13 +1,13 @@
 """Half the unit deviance of a Tweedie distribution, with a log link: μ = e^score."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, total, weighted
-from gbgui.core.losses.base import Evaluation, Line, Loss
+from gbgui.core.losses.base import Evaluation, Evaluator, Line, Loss
+from gbgui.core.losses.links import LOG
 
 
 def _growth(rate: float, step: Floats) -> Floats:
@@ -29,7 +29,7 @@ def _times(amount: Floats, factor: Floats) -> Floats:
 class _Deviance(Loss):
     """The variance is μᵖ, and g = yμ¹⁻ᵖ − μ²⁻ᵖ: an actual amount less an expected one."""
 
-    link = "log"
+    link = LOG
     mean_name = "½ {weighted}mean deviance"
     score_name = "log mean"
     prediction_name = "expected value"
@@ -63,10 +63,6 @@ class _Deviance(Loss):
     def change(self, y: Floats, score: Floats, step: Floats) -> Floats:
         actual, expected = self.pooled(y, score)
         return expected * _growth(2 - self.p, step) - _times(actual, _growth(1 - self.p, step))
-
-    def prediction(self, score: Floats) -> Floats:
-        with np.errstate(over="ignore"):
-            return np.exp(score)
 
     def out_of_range(self, y: Floats) -> Bools:
         return ~np.isfinite(y) | (y < 0)
@@ -105,14 +101,15 @@ class Poisson(_Deviance):
     def pointwise(self, y: Floats, score: Floats) -> Floats:
         return np.maximum(y * (_log_or_zero(y) - score) + (self.prediction(score) - y), 0)
 
-    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
+    def evaluator(self, y: Floats, w: Floats | None) -> Evaluator:
         log_y, wy = _log_or_zero(y), weighted(y, w)
 
-        def evaluate(score: Floats) -> Evaluation:
+        def evaluate(scores: Floats) -> tuple[float, list[Evaluation]]:
+            score = scores[0]
             mu, spare = np.exp(score), log_y - score
             loss = total(spare, wy)
             g = np.subtract(y, mu, out=spare)
-            return Evaluation(max(loss - total(g, w), 0.0), g, mu, (y, mu))
+            return max(loss - total(g, w), 0.0), [Evaluation(y, score, g, mu, (y, mu))]
 
         return evaluate
 

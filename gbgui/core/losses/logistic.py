@@ -1,25 +1,19 @@
 """The loss for two classes."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, largest, total, weighted
-from gbgui.core.losses.base import Evaluation, Line, Loss
+from gbgui.core.losses.base import Evaluation, Evaluator, Line, Loss
+from gbgui.core.losses.links import LOGIT, odds_of
 from gbgui.core.threads import in_blocks
-
-_LARGEST_EXPONENT = 700.0
 
 
 def _softplus(x: Floats) -> Floats:
     """log(1 + eˣ). np.logaddexp is several times slower."""
     return np.log1p(np.exp(-np.abs(x))) + np.maximum(x, 0)
-
-
-def _odds(log_odds: Floats) -> Floats:
-    return np.exp(np.minimum(log_odds, _LARGEST_EXPONENT))
 
 
 @dataclass(frozen=True)
@@ -36,7 +30,7 @@ class Logistic(Loss):
     gradient_latex = "y - p"
     gradient_text = "y − p"
     curvature_latex = "p(1 - p)"
-    link = "logit"
+    link = LOGIT
     score_name = "log-odds"
     prediction_name = "probability"
     range_text = "0 or 1"
@@ -47,7 +41,7 @@ class Logistic(Loss):
 
     def negative_gradient(self, y: Floats, score: Floats) -> Floats:
         sign = 2 * y - 1
-        return sign / (1 + _odds(sign * score))
+        return sign / (1 + odds_of(sign * score))
 
     def curvature(self, y: Floats, score: Floats) -> Floats:
         odds = np.exp(-np.abs(score))
@@ -60,20 +54,17 @@ class Logistic(Loss):
             return near
         return np.where(np.abs(step) <= 1, near, self.pointwise(y, score + step) - self.pointwise(y, score))
 
-    def prediction(self, score: Floats) -> Floats:
-        return 1 / (1 + _odds(-score))
-
     def out_of_range(self, y: Floats) -> Bools:
         return np.asarray((y != 0) & (y != 1))
 
     def falls_for_ever(self, y: Floats, h: Floats) -> bool:
         return not ((y - 0.5) * h < 0).any()
 
-    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
+    def evaluator(self, y: Floats, w: Floats | None) -> Evaluator:
         against, carefully = 1 - 2 * y, super().evaluator(y, w)
 
-        def evaluate(score: Floats) -> Evaluation:
-            g, curvature = np.empty(len(y)), np.empty(len(y))
+        def evaluate(scores: Floats) -> tuple[float, list[Evaluation]]:
+            score, g, curvature = scores[0], np.empty(len(y)), np.empty(len(y))
 
             def fill(rows: slice) -> float:
                 odds, spare = g[rows], curvature[rows]
@@ -85,7 +76,7 @@ class Logistic(Loss):
                 return loss
 
             loss = sum(in_blocks(len(y), fill))
-            return Evaluation(loss, g, curvature) if math.isfinite(loss) else carefully(score)
+            return (loss, [Evaluation(y, score, g, curvature)]) if math.isfinite(loss) else carefully(scores)
 
         return evaluate
 

@@ -1,14 +1,13 @@
 """Losses of the residual r = y − F."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
 from gbgui.core.arrays import EPSILON, Floats, total, weighted
-from gbgui.core.line_search import BALANCED, solve_kinked
-from gbgui.core.losses.base import Evaluation, Line, Loss
+from gbgui.core.losses.base import Evaluation, Evaluator, Line, Loss
+from gbgui.core.losses.solvers import BALANCED, solve_kinked
 
 
 @dataclass(frozen=True)
@@ -39,10 +38,10 @@ class SquaredError(Loss):
     def pooled(self, y: Floats, score: Floats) -> tuple[Floats, Floats]:
         return self.derivatives(y, score)
 
-    def evaluator(self, y: Floats, w: Floats | None) -> Callable[[Floats], Evaluation]:
-        def evaluate(score: Floats) -> Evaluation:
-            r = y - score
-            return Evaluation(0.5 * total(r, weighted(r, w)), r)
+    def evaluator(self, y: Floats, w: Floats | None) -> Evaluator:
+        def evaluate(scores: Floats) -> tuple[float, list[Evaluation]]:
+            r = y - (score := scores[0])
+            return 0.5 * total(r, weighted(r, w)), [Evaluation(y, score, r)]
 
         return evaluate
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from gbgui.core.arrays import Ints
-from gbgui.core.recipe import LeafOverride
+from gbgui.core.fit.recipe import LeafOverride
 from gbgui.document.document import Document, Lab, Pin, Roles
 from gbgui.document.edits.edit import Edit
 from gbgui.document.settings import Settings

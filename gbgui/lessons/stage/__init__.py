@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gbgui.core.run import Run
-from gbgui.core.stage import StageVectors
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
 from gbgui.lessons.stage.gradient import gradient_steps

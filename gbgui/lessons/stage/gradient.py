@@ -1,6 +1,5 @@
 """The first phase: the negative gradient, worked for one row."""
 
-from gbgui.core.arrays import Floats
 from gbgui.document.bidi import isolated
 from gbgui.lessons.expressions import Call, Minus, Quotient, long_vector, shown_places, times
 from gbgui.lessons.rounding import subtractable
@@ -12,17 +11,17 @@ from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, on_a_n
 
 def gradient_steps(scene: Scene) -> list[Step]:
     loss, told, vectors = scene.run.loss, telling(scene.run.loss), scene.vectors
-    y, g = float(scene.run.problem.y[scene.index]), float(vectors.g[scene.index])
+    y, g = float(scene.vectors.y[scene.index]), float(vectors.g[scene.index])
     count = len(vectors.g)
     steps: list[Step] = [
         chain("ℓ", told.formula()),
         chain("g", Minus(Quotient("∂ℓ", "∂F")), told.gradient(), "r" if loss.is_quadratic else None),
         *told.parameters(),
     ]
-    mean = predicted(scene, vectors.before)
+    mean = predicted(scene, after=False)
     # In a row that is fitted to within rounding error, no calculator could reproduce g.
     worked = told.gradient_at(y, mean) if subtractable(y, mean) and (y == mean) == (g == 0) else None
-    if link := prediction_step(scene, vectors.before, f"{scene.row_name}, {loss.prediction_name}"):
+    if link := prediction_step(scene, f"{scene.row_name}, {loss.prediction_name}", after=False):
         steps += on_a_new_line([link, chain("g", worked, g)])
     else:
         formula = f"y − {scene.old}" if loss.is_quadratic else None
@@ -48,14 +47,15 @@ def _exposure_weight(scene: Scene) -> list[Step]:
     return [chain("w", formula, times(given, factor), scene.weight(scene.index), label="Its weight")]
 
 
-def predicted(scene: Scene, F: Floats) -> float:
-    return float(scene.run.loss.prediction(scene.score(F, [scene.index]))[0])
+def predicted(scene: Scene, after: bool) -> float:
+    return float(scene.vectors.loss.prediction(scene.score([scene.index], after))[0])
 
 
-def prediction_step(scene: Scene, F: Floats, label: str) -> Equation | None:
+def prediction_step(scene: Scene, label: str, after: bool) -> Equation | None:
     column = scene.prepared.exposure
     exposure = None if column is None else float(column.values[scene.run.problem.rows[scene.index]])
-    return telling(scene.run.loss).prediction(float(F[scene.index]), exposure, predicted(scene, F), label)
+    F = float((scene.vectors.after if after else scene.vectors.before)[scene.index])
+    return telling(scene.run.loss).prediction(F, exposure, predicted(scene, after), label)
 
 
 def _meaning(scene: Scene, y: float, g: float) -> Note:
@@ -65,7 +65,7 @@ def _meaning(scene: Scene, y: float, g: float) -> Note:
     )
     if loss.is_quadratic:
         return say(f"Under squared error the negative gradient is the residual. {pull}.")
-    if loss.link == "identity":
+    if loss.link.is_identity:
         return say("g is not always the residual, ", difference("y − F", y, F), f". {pull}.")
     positive, exposure = scene.prepared.positive, scene.prepared.exposure
     detail = (

@@ -3,8 +3,8 @@
 import numpy as np
 
 from gbgui.core.arrays import total
-from gbgui.core.line_search import Outcome
-from gbgui.core.step_rules import StepRule
+from gbgui.core.fit.step_rules import StepRule
+from gbgui.core.losses.solvers import Outcome
 from gbgui.document.digits import leaf_name, subscript
 from gbgui.lessons.expressions import Quotient, Vector, long_vector, shown_places
 from gbgui.lessons.stage.losses import telling
@@ -16,8 +16,8 @@ from gbgui.lessons.steps import Step, aside, chain, fold, on_a_new_line, say
 
 
 def leaf_search_steps(scene: Scene) -> list[Step]:
-    stage, loss = scene.stage, scene.run.loss
-    if stage.outcome is Outcome.ZERO_DIRECTION:
+    term, loss = scene.term, scene.run.loss
+    if term.step.outcome is Outcome.ZERO_DIRECTION:
         return list(outcome_notes(scene))
     newton = scene.run.recipe.step is StepRule.NEWTON
     # Each leaf worked needs a pass over its rows.
@@ -36,7 +36,7 @@ def leaf_search_steps(scene: Scene) -> list[Step]:
         *outcome_notes(scene),
         say(method),
         *(step for steps in others for step in (on_a_new_line(steps) if len(steps) > 1 else steps)),
-        *([] if len(leaves) == len(stage.h) else [chain("γⱼ", _every_step(scene), label="All leaves")]),
+        *([] if len(leaves) == len(term.h) else [chain("γⱼ", _every_step(scene), label="All leaves")]),
         *edit_notes(scene),
         *sampling_notes(scene),
         aside("γⱼ takes the place of h: the tree gives only the regions."),
@@ -45,16 +45,16 @@ def leaf_search_steps(scene: Scene) -> list[Step]:
 
 
 def _best_step(scene: Scene, leaf: int) -> list[Step]:
-    name, gamma = f"γ{subscript(leaf + 1)}", float(scene.stage.leaf_gamma[leaf])
+    name, gamma = f"γ{subscript(leaf + 1)}", float(scene.term.step.leaf_gamma[leaf])
     if scene.run.loss.is_quadratic:
         return [leaf_mean(scene, leaf, "γ")]
-    if leaf in scene.stage.capped:
+    if leaf in scene.term.step.capped:
         return [chain(name, gamma, label=f"{leaf_name(leaf)}, capped")]
     return telling(scene.run.loss).best_shift(name, scene.line(leaf), gamma, False, leaf_name(leaf))
 
 
 def _newton_step(scene: Scene, leaf: int) -> list[Step]:
-    loss, gamma = scene.run.loss, float(scene.stage.leaf_gamma[leaf])
+    loss, gamma = scene.run.loss, float(scene.term.step.leaf_gamma[leaf])
     if loss.is_quadratic:
         return _best_step(scene, leaf)
     line = scene.line(leaf)
@@ -76,7 +76,7 @@ def _newton_step(scene: Scene, leaf: int) -> list[Step]:
 
 
 def _every_step(scene: Scene) -> Vector:
-    steps = scene.stage.leaf_gamma
+    steps = scene.term.step.leaf_gamma
     return long_vector((float(steps[leaf]) for leaf in shown_places(len(steps))), len(steps))
 
 

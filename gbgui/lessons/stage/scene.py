@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.stage import FittedTerm, Stage
+from gbgui.core.fit.vectors import StageVectors
 from gbgui.core.losses import Line
-from gbgui.core.run import Run
-from gbgui.core.stage import Stage, StageVectors
 from gbgui.document.digits import subscript
 from gbgui.document.fitting import Prepared
 from gbgui.lessons.expressions import LONGEST_IN_FULL, Expression, long_sum, shown_places, times
@@ -33,7 +34,11 @@ class Scene:
 
     @property
     def stage(self) -> Stage:
-        return self.run.stages[self.m - 1]
+        return self.vectors.stage
+
+    @property
+    def term(self) -> FittedTerm:
+        return self.vectors.term
 
     @property
     def weighted(self) -> bool:
@@ -84,7 +89,7 @@ class Scene:
     @property
     def leaves_worked(self) -> list[int]:
         """The row's leaf comes first, and a large tree's later leaves are left out."""
-        others = [leaf for leaf in range(self.stage.tree.leaf_count) if leaf != self.leaf]
+        others = [leaf for leaf in range(self.term.tree.leaf_count) if leaf != self.leaf]
         if self.chosen_index is None and self.chosen_leaf is None:
             return sorted([self.leaf, *others])[:_MOST_LEAVES_WORKED]
         return [self.leaf, *others][:_MOST_LEAVES_WORKED]
@@ -93,7 +98,7 @@ class Scene:
         """How many rows were fitted, in all or in one leaf."""
         if self.m == 0:
             return self.run.fitted_rows
-        tree = self.stage.tree
+        tree = self.term.tree
         return tree.nodes[0 if leaf is None else tree.leaf_nodes[leaf]].rows
 
     def shown(self, leaf: int | None = None) -> list[int]:
@@ -116,15 +121,15 @@ class Scene:
     def weighted_sum(self, term: Callable[[int], Expression], leaf: int | None = None) -> Expression:
         return long_sum((times(self.weight(i), term(i)) for i in self.shown(leaf)), self.count(leaf))
 
-    def score(self, F: Floats, indices: Ints | list[int]) -> Floats:
-        return self.run.problem.score(F[indices], np.asarray(indices, np.intp))
+    def score(self, indices: Ints | list[int], after: bool = False) -> Floats:
+        return self.vectors.score(np.asarray(indices, np.intp), after)
 
     def line(self, leaf: int | None = None) -> Line:
         """The fitted rows moving along h, or those of one leaf moving together."""
         rows, problem = self.members(leaf), self.run.problem
-        h = self.stage.h[self.vectors.leaf[rows]] if leaf is None and self.m else np.ones(len(rows))
+        h = self.term.h[self.vectors.leaf[rows]] if leaf is None and self.m else np.ones(len(rows))
         w = None if problem.weights is None else problem.weights[rows]
-        return Line(problem.y[rows], self.score(self.vectors.before, rows), h, w)
+        return Line(self.vectors.y[rows], self.score(rows), h, w)
 
     def _member(self, leaf: int | None, part: slice) -> Bools:
         leaves = self.vectors.leaf[part]

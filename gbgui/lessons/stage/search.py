@@ -3,9 +3,9 @@
 import numpy as np
 
 from gbgui.core.arrays import total, weighted
-from gbgui.core.curves import loss_along
-from gbgui.core.line_search import CAP, Outcome
-from gbgui.core.step_rules import StepRule
+from gbgui.core.fit.curves import loss_along
+from gbgui.core.fit.step_rules import StepRule
+from gbgui.core.losses.solvers import CAP, Outcome
 from gbgui.lessons.expressions import LONGEST_IN_FULL, Quotient, Vector, long_sum, times
 from gbgui.lessons.line_search import Entry, LineSearch
 from gbgui.lessons.line_search_steps import best_step, check_steps, derivations, sum_steps, why_downhill
@@ -19,12 +19,12 @@ from gbgui.lessons.steps import Step, chain, fold, on_a_new_line, say
 
 
 def search_steps(scene: Scene) -> list[Step]:
-    if scene.stage.outcome is Outcome.DIVERGED:
+    if scene.term.step.outcome is Outcome.DIVERGED:
         return list(outcome_notes(scene))
     if scene.run.recipe.step.by_leaf:
         return leaf_search_steps(scene)
     steps = _on_a_parabola(scene) if scene.run.loss.is_quadratic else _on_a_curve(scene)
-    if scene.run.recipe.step is StepRule.FIXED and scene.stage.outcome.moves:
+    if scene.run.recipe.step is StepRule.FIXED and scene.term.step.outcome.moves:
         return [say("The fixed rule takes γ = 1 with no search. For comparison, here is the search."), *steps]
     return steps
 
@@ -37,19 +37,19 @@ def _on_a_parabola(scene: Scene) -> list[Step]:
 
 
 def _line_search(scene: Scene) -> LineSearch:
-    stage, vectors, nu = scene.stage, scene.vectors, scene.run.recipe.nu
+    term, vectors, nu = scene.term, scene.vectors, scene.vectors.nu
     shown = tuple(Entry(float(vectors.g[i]), _h(scene, i), scene.weight(i)) for i in scene.shown())
-    gamma = stage.A / stage.B if stage.B else None
-    best = gamma if gamma is not None and stage.outcome.moves else 0.0
+    gamma = term.A / term.B if term.B else None
+    best = gamma if gamma is not None and term.step.outcome.moves else 0.0
     before, least, after = _parabola_losses(scene, 0.0, best, nu * best)
     return LineSearch(
         shown,
         scene.count(),
         nu,
-        stage.A,
-        stage.B,
+        term.A,
+        term.B,
         gamma,
-        stage.outcome,
+        term.step.outcome,
         before,
         least,
         after,
@@ -59,7 +59,7 @@ def _line_search(scene: Scene) -> LineSearch:
 
 def _overlap(scene: Scene, gamma: float) -> float:
     if not scene.small:
-        return settled_sum(np.array([scene.stage.A, -gamma * scene.stage.B]), None)
+        return settled_sum(np.array([scene.term.A, -gamma * scene.term.B]), None)
     line = scene.line()
     wh = weighted(line.h, line.w)
     return settled_sum(np.append((line.y - line.score) * wh, -gamma * line.h * wh), None)
@@ -68,11 +68,11 @@ def _overlap(scene: Scene, gamma: float) -> float:
 def _parabola_losses(scene: Scene, *steps: float) -> list[float]:
     if scene.small:
         return _summed_losses(scene, *steps)
-    stage, before = scene.stage, scene.stage.loss_before
+    term, before = scene.term, scene.stage.loss_before
     if scene.sampled and scene.vectors.drawn is not None:
         r = scene.vectors.g
         before = total(r * scene.vectors.drawn, weighted(r, scene.run.problem.weights)) / 2
-    return [float(without_noise(before - step * (stage.A - step * stage.B / 2), before)) for step in steps]
+    return [float(without_noise(before - step * (term.A - step * term.B / 2), before)) for step in steps]
 
 
 def _summed_losses(scene: Scene, *steps: float) -> list[float]:
@@ -89,20 +89,20 @@ def _fall(scene: Scene, name: str, gamma: float) -> list[Step]:
 
 
 def _on_a_curve(scene: Scene) -> list[Step]:
-    stage, sums = scene.stage, scene.sigma
+    term, sums = scene.term, scene.sigma
     terms = (times(scene.weight(i), float(scene.vectors.g[i]), _h(scene, i)) for i in scene.shown())
-    descent = chain("A", f"{sums}gᵢhᵢ", long_sum(terms, scene.count()), stage.A)
-    ending = [*edit_notes(scene), *sampling_notes(scene), why_downhill(stage.A, "g", scene.weighted)]
-    if not stage.outcome.moves:
+    descent = chain("A", f"{sums}gᵢhᵢ", long_sum(terms, scene.count()), term.A)
+    ending = [*edit_notes(scene), *sampling_notes(scene), why_downhill(term.A, "g", scene.weighted)]
+    if not term.step.outcome.moves:
         return [*outcome_notes(scene), descent, *ending]
     searched = scene.run.recipe.step is StepRule.LINE_SEARCH
     if not searched and not scene.small:
         return [say("The plot of L(γ) marks γ*."), descent, *ending]
-    gamma = stage.gamma if searched else loss_along(scene.run, scene.m).best
+    gamma = term.step.gamma if searched else loss_along(scene.vectors).best
     if gamma is None:
         return [say("L(γ) falls for ever along h, so it has no finite minimum."), descent, *ending]
-    if stage.outcome is Outcome.CAPPED:
-        capped = chain("γ", Quotient(CAP, "max|h|"), Quotient(CAP, float(np.abs(stage.h).max())), gamma)
+    if term.step.outcome is Outcome.CAPPED:
+        capped = chain("γ", Quotient(CAP, "max|h|"), Quotient(CAP, float(np.abs(term.h).max())), gamma)
         return [capped, *_fall(scene, "γ", gamma), *outcome_notes(scene), descent, *ending]
     found = _at_a_kink(scene, gamma) if scene.kinked else _where_level(scene, gamma)
     why = fold(
@@ -148,4 +148,4 @@ def _at_a_kink(scene: Scene, gamma: float) -> list[Step]:
 
 
 def _h(scene: Scene, index: int) -> float:
-    return float(scene.stage.h[scene.vectors.leaf[index]])
+    return float(scene.term.h[scene.vectors.leaf[index]])

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gbgui.core.curves import loss_of_constant
+from gbgui.core.fit.curves import loss_of_constant
 from gbgui.document.bidi import isolated
 from gbgui.document.digits import counted
 from gbgui.lessons.expressions import Quotient
@@ -26,9 +26,13 @@ def start_steps(scene: Scene) -> list[Step]:
         found, *detail = told.best_shift("F₀", at_zero, _f0(scene), start=True)
         steps = [slope, found, *_prediction(scene), say(told.method(start=True) + _exposure(scene)), *detail]
     else:
-        best = loss_of_constant(run).best
+        best = loss_of_constant(run.training).best
         better = () if best is None else (" The constant of least loss would be ", best, ".")
-        steps = [chain("F₀", run.f0), *_prediction(scene), say("The settings fix the start.", *better)]
+        steps = [
+            chain("F₀", scene.vectors.f0),
+            *_prediction(scene),
+            say("The settings fix the start.", *better),
+        ]
     steps += [summed_loss(scene, run.loss0), *told.parameters()]
     if run.held_out is not None:
         steps.append(aside(f"Only the {counted(run.fitted_rows, 'training row')} count here."))
@@ -45,11 +49,11 @@ def start_steps(scene: Scene) -> list[Step]:
 def _f0(scene: Scene) -> float:
     """A search for the log of 1 can stop a rounding error away from 0."""
     run = scene.run
-    return run.f0 if run.loss.link == "identity" else float(without_noise(run.f0, 1.0))
+    return scene.vectors.f0 if run.loss.link.is_identity else float(without_noise(scene.vectors.f0, 1.0))
 
 
 def _exposure(scene: Scene) -> str:
-    if scene.run.loss.link != "log":
+    if not scene.run.loss.link.takes_exposure:
         return ""
     exposure = scene.prepared.exposure
     if exposure is None:

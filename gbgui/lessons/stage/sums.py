@@ -42,7 +42,7 @@ def summed_loss(scene: Scene, loss: Value) -> Equation:
     """The loss after the stage, over its fitted rows."""
     run, name = scene.run, f"L({scene.new})"
     shown = scene.shown()
-    y, score = run.problem.y[shown], scene.score(scene.vectors.after, shown)
+    y, score = scene.vectors.y[shown], scene.score(shown, after=True)
     if run.loss.is_quadratic:
         residuals = dict(zip(shown, map(without_noise, (y - score).tolist(), y.tolist()), strict=True))
         squares = scene.weighted_sum(lambda i: Square(residuals[i]))

@@ -11,31 +11,31 @@ from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, say, w
 
 
 def tree_steps(scene: Scene) -> list[Step]:
-    stage, g, worked = scene.stage, scene.g, scene.leaves_worked
+    term, g, worked = scene.term, scene.g, scene.leaves_worked
     steps: list[Step] = [leaf_mean(scene, leaf, "h") for leaf in worked]
     steps += [*edit_notes(scene), *sampling_notes(scene)]
-    if stage.tree.leaf_count == 1:
+    if term.tree.leaf_count == 1:
         steps.append(say(f"No split was made, so one leaf holds every row, and h is the mean of {g}."))
     else:
-        rule = rule_text(stage.tree, stage.tree.leaf_nodes[scene.leaf], scene.prepared.columns)
+        rule = rule_text(term.tree, term.tree.leaf_nodes[scene.leaf], scene.prepared.columns)
         steps.append(say(f"{scene.row_name} is in {leaf_name(scene.leaf)}, where {rule}."))
     mean = "weighted mean" if scene.weighted else "mean"
     steps.append(aside(f"A leaf holds the {mean} of its {g}, never the total."))
-    if rest := stage.tree.leaf_count - len(worked):
+    if rest := term.tree.leaf_count - len(worked):
         steps.append(aside(f"Not worked here: {counted(rest, 'more leaf', 'more leaves')}."))
     return [*steps, _why_the_mean(scene)]
 
 
 def leaf_mean(scene: Scene, leaf: int, symbol: str) -> Equation:
-    tree = scene.stage.tree
+    tree = scene.term.tree
     node = tree.nodes[tree.leaf_nodes[leaf]]
     terms = scene.weighted_sum(lambda i: float(scene.vectors.g[i]), leaf)
-    weight = float(node.weight)
-    size = np.abs(scene.vectors.g[scene.shown(leaf)]).max() or np.abs(scene.stage.h).max()
-    mean = without_noise(float(node.mean), float(size))
+    weight = float(scene.term.weights[leaf])
+    size = np.abs(scene.vectors.g[scene.shown(leaf)]).max() or np.abs(scene.term.h).max()
+    mean = without_noise(float(scene.term.means[leaf]), float(size))
     summed = Quotient(mean * weight, weight) if node.rows > LONGEST_IN_FULL else None
     sides = Quotient(terms, weight), summed, mean
-    if symbol == "h" and leaf not in scene.stage.edited:
+    if symbol == "h" and leaf not in scene.term.edited:
         return chain(_leaf_value(leaf), *sides)
     return chain("mean" if symbol == "h" else symbol + subscript(leaf + 1), *sides, label=leaf_name(leaf))
 
@@ -46,19 +46,19 @@ def _leaf_value(leaf: int) -> str:
 
 
 def edit_notes(scene: Scene) -> list[Note]:
-    stage = scene.stage
+    term = scene.term
     ignored = (
         " This step rule uses only the regions, so that changes nothing." * scene.run.recipe.step.by_leaf
     )
     return [
         warn(
             f"{leaf_name(leaf)} was changed by hand to ",
-            chain(_leaf_value(leaf), float(stage.h[leaf])),
+            chain(_leaf_value(leaf), float(term.h[leaf])),
             ", in place of its mean, ",
-            float(stage.tree.nodes[stage.tree.leaf_nodes[leaf]].mean),
+            float(term.means[leaf]),
             "." + ignored,
         )
-        for leaf in sorted(stage.edited)
+        for leaf in sorted(term.edited)
     ]
 
 

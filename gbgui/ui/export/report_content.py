@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QPainter
 
 from gbgui.core.errors import InputError
-from gbgui.core.stage import Stage
+from gbgui.core.fit.stage import FittedTerm
 from gbgui.document.bidi import isolated
 from gbgui.document.classes import listed
 from gbgui.document.digits import counted, leaf_name, show_number, subscript
@@ -63,11 +63,11 @@ def run_report(
         progress(done / len(stages))
         frame = Frame.at(fit, Position(m))
         yield Heading(f"Stage {m:,}")
-        if frame.stage is None:
+        if frame.term is None:
             yield _working(frame, Phase.UPDATE, with_derivations=True)
             yield _drawing("The loss of a constant", search_picture(frame, Selection()))
         else:
-            yield from _stage(frame, frame.stage, scales, digits, with_derivations=not derived)
+            yield from _stage(frame, frame.term, scales, digits, with_derivations=not derived)
             derived = True
     yield Heading("The whole run")
     yield _drawing("Loss by stage", losses_picture(end, loss_curves(end, last), (), last))
@@ -137,16 +137,14 @@ def _settings(fit: Fit, last: int) -> Iterator[Block]:
 
 
 def _stage(
-    frame: Frame, stage: Stage, scales: Scales, digits: int, with_derivations: bool
+    frame: Frame, term: FittedTerm, scales: Scales, digits: int, with_derivations: bool
 ) -> Iterator[Block]:
     for phase in Phase:
         yield Heading(f"{phase.value}. {phase.title}", 3)
         yield _working(frame, phase, with_derivations)
         if phase is Phase.TREE:
-            yield _tree_drawing(frame, stage)
-            rules = (
-                rule_text(stage.tree, node, frame.prepared.columns, 12) for node in stage.tree.leaf_nodes
-            )
+            yield _tree_drawing(frame, term)
+            rules = (rule_text(term.tree, node, frame.prepared.columns, 12) for node in term.tree.leaf_nodes)
             yield Grid([["region", "leaf"], *([rule, leaf_name(leaf)] for leaf, rule in enumerate(rules))])
         elif phase is Phase.LINE_SEARCH:
             yield _drawing("Line search", search_picture(frame, Selection()))
@@ -181,7 +179,7 @@ def _rows(frame: Frame, digits: int) -> Iterator[Block]:
         for name, values in columns.items()
         if name != "stage"
     }
-    if len(frame.run.problem.y) > _STAGE_ROWS:
+    if len(frame.vectors.y) > _STAGE_ROWS:
         yield f"The first {_STAGE_ROWS} rows:"
     yield Grid([list(texts), *zip(*texts.values(), strict=True)])
 
@@ -204,8 +202,8 @@ def _fit_drawing(frame: Frame, scales: Scales) -> Drawing:
     return _drawing("Fit", fit_picture(frame, fitted(frame, Selection(), None), way, along, np.zeros(0, int)))
 
 
-def _tree_drawing(frame: Frame, stage: Stage) -> Drawing:
-    tree = TreeDrawing(tree_knots(stage, frame.prepared.columns, frame.run.recipe.step), QSizeF(_FIGURE))
+def _tree_drawing(frame: Frame, term: FittedTerm) -> Drawing:
+    tree = TreeDrawing(tree_knots(term, frame.prepared.columns, frame.run.recipe.step), QSizeF(_FIGURE))
     bounds = tree.layout.bounds
 
     def paint(painter: QPainter) -> None:

@@ -1,13 +1,11 @@
 """A column laid along an axis, with a place for its missing values."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.core.stage import Stage
 from gbgui.document.table import Column, Kind
 from gbgui.ui.plot.marks import ABOVE, EVERYWHERE, MOST_MARKS, RIGHT, Box, Label, Mark
 from gbgui.ui.plot.picture import Axis, span_of
@@ -138,9 +136,3 @@ class Scales:
                 return scale
         self._kept = [FeatureScale(column, rows), *(kept for kept in self._kept[:1] if kept.rows is rows)]
         return self._kept[0]
-
-
-def thresholds_of(stages: Sequence[Stage], feature: int) -> Floats:
-    records = [stage.tree.records for stage in stages]
-    parts = [each["threshold"][(each["feature"] == feature) & (each["left"] > 0)] for each in records]
-    return np.concatenate([np.zeros(0), *parts])

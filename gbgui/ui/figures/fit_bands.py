@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from gbgui.core.arrays import Bytes, Floats, Ints
+from gbgui.core.kernels.by_leaf import sum_by_leaf
 from gbgui.core.threads import in_blocks
-from gbgui.core.trees.leaves import sum_by_leaf
 from gbgui.document.digits import equation, show_number
 from gbgui.document.table import Kind
 from gbgui.document.values import value_text

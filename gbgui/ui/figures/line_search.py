@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.core.curves import LossCurve
+from gbgui.core.fit.curves import LossCurve
 from gbgui.document.digits import equation, leaf_name, subscript
 from gbgui.ui.plot.marks import (
     ABOVE,

@@ -14,10 +14,10 @@ def row_loss_picture(loss: Loss, y: float, F: float, offset: float, spread: floa
     at = np.array([y]), np.array([F + offset])
     here, g = float(loss.pointwise(*at)[0]), float(loss.negative_gradient(*at)[0])
     reach = abs(y - F) or spread or 1.0
-    if loss.link != "identity":
+    if not loss.link.is_identity:
         # Twice Newton's step takes in the minimum, if there is one.
         reach = min(max(2 * abs(g) / max(float(loss.curvature(*at)[0]), 1e-300), 0.1), 2.0)
-    middle = (y + F) / 2 if loss.link == "identity" else F
+    middle = (y + F) / 2 if loss.link.is_identity else F
     scores = np.union1d(
         np.linspace(middle - 1.3 * reach, middle + 1.3 * reach, 61), [F, y][: 1 + (middle != F)]
     )

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from gbgui.core.split_search import FeatureCandidates
-from gbgui.core.trees.tree import Split
+from gbgui.core.fit.split_search import FeatureCandidates
+from gbgui.core.model.tree import Split
 from gbgui.document.classes import listed
 from gbgui.document.digits import counted, show_number
 from gbgui.document.rules import split_text

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.core.split_search import FeatureCandidates
+from gbgui.core.fit.split_search import FeatureCandidates
 from gbgui.document.bidi import isolated
 from gbgui.document.table import Kind
 from gbgui.ui.figures.split_options import Options

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gbgui.core.split_search import FeatureCandidates
+from gbgui.core.fit.split_search import FeatureCandidates
 from gbgui.document.digits import show_number
 from gbgui.document.table import Column
 from gbgui.lessons.rounding import without_noise

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.core.arrays import Floats
-from gbgui.core.stage import Stage
-from gbgui.core.step_rules import StepRule
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.document.digits import leaf_name, show_number
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
@@ -69,35 +69,35 @@ class TreeOutline(QTreeWidget):
         self.itemActivated.connect(self._announce_double_click)
 
     def show_tree(
-        self, stage: Stage, columns: Sequence[Column], rule: StepRule, phase: Phase, lit: int | None
+        self, term: FittedTerm, columns: Sequence[Column], rule: StepRule, phase: Phase, lit: int | None
     ) -> None:
         self._lit = lit
-        if (stage, phase, look.dark, look.scale) != self._shown:
-            self._shown, self.items = (stage, phase, look.dark, look.scale), []
+        if (term, phase, look.dark, look.scale) != self._shown:
+            self._shown, self.items = (term, phase, look.dark, look.scale), []
             self.clearSelection()
             self.clear()
-            self._fill(stage, columns, leaf_values(stage, rule, phase))
+            self._fill(term, columns, leaf_values(term, rule, phase))
         if lit is None:
             self.clearSelection()
         else:
             self.setCurrentItem(self.items[lit])
 
-    def _fill(self, stage: Stage, columns: Sequence[Column], values: dict[str, Floats | None]) -> None:
+    def _fill(self, term: FittedTerm, columns: Sequence[Column], values: dict[str, Floats | None]) -> None:
         due = {name: each for name, each in values.items() if each is not None}
         self.setColumnCount(3 + len(due))
         self.setHeaderLabels(["region", "leaf", "rows", *due])
-        for node in stage.tree.nodes:
-            texts = [rule_text(stage.tree, node.index, columns), "", f"{node.rows:,}"]
+        for node in term.tree.nodes:
+            texts = [rule_text(term.tree, node.index, columns), "", f"{node.rows:,}"]
             if node.leaf is not None:
                 texts[1] = leaf_name(node.leaf)
                 texts += [show_number(each[node.leaf]) for each in due.values()]
-                texts[_H] += " (yours)" * (node.leaf in stage.edited)
+                texts[_H] += " (yours)" * (node.leaf in term.edited)
             item = QTreeWidgetItem(
                 self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
             )
             item.setData(0, _NODE, node.index)
             item.setData(0, _DEPTH, node.depth)
-            item.setToolTip(0, tooltip(rule_text(stage.tree, node.index, columns, most_levels=40)))
+            item.setToolTip(0, tooltip(rule_text(term.tree, node.index, columns, most_levels=40)))
             if node.leaf is None:
                 item.setForeground(0, colour(Ink.MUTED))
                 item.setForeground(2, colour(Ink.MUTED))
@@ -108,7 +108,7 @@ class TreeOutline(QTreeWidget):
         for item in (self.headerItem(), *self.items):
             for column in range(1, self.columnCount()):
                 item.setTextAlignment(column, _RIGHT)
-        self.setIndentation(min(10, _MOST_INDENT // max(node.depth + 1 for node in stage.tree.nodes)))
+        self.setIndentation(min(10, _MOST_INDENT // max(node.depth + 1 for node in term.tree.nodes)))
         self.expandAll()
         self._has_own_steps = "γⱼ" in due
         self._make_room_for_rules()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from gbgui.core.line_search import Outcome
+from gbgui.core.losses.solvers import Outcome
 from gbgui.document.digits import equation
 from gbgui.lessons.lab import LabCase
 from gbgui.lessons.line_search import LineSearch, search_line

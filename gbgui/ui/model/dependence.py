@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gbgui.core.arrays import Floats
+from gbgui.core.fit.run import Run
 from gbgui.core.losses import Loss
-from gbgui.core.model import partial_dependence
-from gbgui.core.run import Run
-from gbgui.ui.figures.feature_scale import FeatureScale, thresholds_of
+from gbgui.ui.figures.feature_scale import FeatureScale
 from gbgui.ui.plot.marks import Dots, Mark, Polyline, Segments
 from gbgui.ui.plot.picture import Axis, Picture, span_of
 from gbgui.ui.theme import Ink
@@ -32,16 +31,17 @@ class Dependence:
 def measure_dependence(
     run: Run, stages: int, feature: int, scale: FeatureScale, progress: Callable[[float], None]
 ) -> Dependence:
-    edges, grid = scale.cells(thresholds_of(run.stages[:stages], feature), _MOST_STEPS)
-    scores = partial_dependence(run, feature, grid, stages, progress)
+    model, training = run.ensemble(stages), run.training
+    edges, grid = scale.cells(model.thresholds(feature), _MOST_STEPS)
+    scores = model.partial_dependence(training.columns(), training.rows.w, feature, grid, progress)[0]
     values = np.zeros(0) if scale.categorical else np.sort(scale.values[~np.isnan(scale.values)])
     rug = values[np.linspace(0, len(values) - 1, min(len(values), _RUG_MARKS)).astype(int)]
-    return Dependence(scale, run.loss, run.f0, edges, scores, rug)
+    return Dependence(scale, run.loss, float(run.f0[0]), edges, scores, rug)
 
 
 def unlinked_name(loss: Loss) -> str:
     """What the score becomes when the link is undone, before any exposure."""
-    return "probability" if loss.link == "logit" else loss.score_name.removeprefix("log ")
+    return "probability" if loss.link.gives_probability else loss.score_name.removeprefix("log ")
 
 
 def dependence_picture(dependence: Dependence, unlinked: bool) -> Picture:

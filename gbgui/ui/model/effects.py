@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from gbgui.core.arrays import Floats
-from gbgui.core.model import influence
 from gbgui.ui.card import Card
 from gbgui.ui.figures.feature_scale import Scales
 from gbgui.ui.frame import Frame
@@ -71,14 +70,14 @@ class Effects(QObject):
         if self._frame is None or not shares.any():
             self._stand_in("No split has changed the model yet.")
             return
-        columns, loss = self._frame.prepared.columns, self._frame.fit.run.loss
+        columns, loss = self._frame.prepared.columns, self._frame.run.loss
         known = any(column.id == self._picked for column in columns)
         self.feature.offer(
             [(column.name, column.id) for column in columns],
             self._picked if known else columns[shares.argmax()].id,
         )
         self.feature.show()
-        self.scale.setVisible(loss.link != "identity")
+        self.scale.setVisible(not loss.link.is_identity)
         self.scale.buttons[1].setText(unlinked_name(loss))
         self.shares.show_shares(columns, shares, self.feature.value)
         self.influence_card.show_body(self.shares)
@@ -98,16 +97,14 @@ class Effects(QObject):
         frame, feature = self._frame, self._feature_index(self.feature.value)
         if frame is None or feature < 0:
             return
-        scale = self._scales.of(frame.prepared.columns[feature], frame.fit.run.problem.rows)
+        scale = self._scales.of(frame.prepared.columns[feature], frame.run.problem.rows)
         if self.dependence is None or self.dependence.scale.column.id != scale.column.id:
             self.dependence = None
             self.dependence_card.show_message("")
         self.dependence_card.hint.set_text("updating…")
         self._tasks.start(
             "Partial dependence",
-            lambda task: measure_dependence(
-                frame.fit.run, frame.finished_stages, feature, scale, task.report
-            ),
+            lambda task: measure_dependence(frame.run, frame.finished_stages, feature, scale, task.report),
             self._take_dependence,
             key=_DEPENDENCE,
             on_cancel=self._cancelled,
@@ -120,7 +117,7 @@ class Effects(QObject):
 
     def _draw(self) -> None:
         if self.dependence:
-            unlinked = self.dependence.loss.link != "identity" and self.scale.index == 1
+            unlinked = not self.dependence.loss.link.is_identity and self.scale.index == 1
             self.plot.show_picture(dependence_picture(self.dependence, unlinked))
             self.dependence_card.show_body(self.plot)
 
@@ -131,4 +128,4 @@ class Effects(QObject):
 
 
 def _influence(frame: Frame, task: Task) -> Floats:
-    return influence(frame.fit.run, frame.finished_stages)
+    return frame.run.ensemble(frame.finished_stages).influence(len(frame.prepared.columns))

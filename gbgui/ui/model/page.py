@@ -165,7 +165,7 @@ class ModelPage(View):
 
 def _follow(frame: Frame, new_row: NewRow, last_good: NewRow, task: Task) -> tuple[Trace, FieldError | None]:
     """While a field cannot be read, the pictures keep to the last row that could."""
-    trace = partial(trace_row, frame.prepared, frame.fit.run, frame.finished_stages)
+    trace = partial(trace_row, frame.prepared, frame.run, frame.finished_stages)
     try:
         return trace(new_row), None
     except FieldError as error:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from gbgui.document.digits import equation, leaf_name, subscript
 from gbgui.ui.card import Card
 from gbgui.ui.figures.tree_diagram import TreeDiagram
-from gbgui.ui.figures.tree_knots import tree_knots, update_name
+from gbgui.ui.figures.tree_knots import tree_knots
 from gbgui.ui.model.trace import Trace
 from gbgui.ui.scrolling import scrolling
 from gbgui.ui.widgets import button, label
@@ -41,9 +41,9 @@ class PathCard(Card):
         if not number:
             self.show_message("Stage 0 has no tree: every row starts from the same score, F₀.")
             return
-        stage, rule = trace.stage(number), trace.run.recipe.step
-        update = update_name(rule)
-        self.diagram.show_tree(tree_knots(stage, trace.columns_for(number), rule), trace.path(number))
+        term, rule = trace.term(number), trace.run.recipe.step
+        update = rule.update_name
+        self.diagram.show_tree(tree_knots(term, trace.columns_for(number), rule), trace.path(number))
         reached = (
             f"{leaf_name(int(trace.leaves[number - 1]))} adds {equation(update, trace.updates[number - 1])}"
         )

@@ -10,8 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from gbgui.core.errors import InputError
-from gbgui.core.model import predict_scores, predictions
-from gbgui.core.run import Run
+from gbgui.core.fit.run import Run
 from gbgui.document.digits import counted
 from gbgui.document.document import Document
 from gbgui.document.fitting import encode_rows, input_table, notes_on_labels, prepare
@@ -33,13 +32,13 @@ _BLOCK_WORK = 13_000_000
 
 def scored_table(fit: Fit, stages: int, table: Table, progress: Progress) -> Table:
     """The rows as they came, with F and the prediction as two more columns."""
-    run = fit.run
+    model = fit.run.ensemble(stages)
     columns, offset = encode_rows(fit.prepared, table)
     scores, size = np.empty(len(table)), max(_BLOCK_WORK // max(stages, 1), 4096)
     for start in range(0, len(table), size):
         progress(start / len(table))
         part = scores[start : start + size]
-        part[:] = predict_scores(run, [each[start : start + size] for each in columns], stages, len(part))
+        part[:] = model.scores([each[start : start + size] for each in columns], len(part))[0]
     taken, first_id = (
         {column.name for column in table.columns},
         max(column.id for column in table.columns) + 1,
@@ -47,7 +46,7 @@ def scored_table(fit: Fit, stages: int, table: Table, progress: Progress) -> Tab
     added = (
         Column(first_id + place, _unused(name, taken), Kind.NUMBER, values)
         for place, (name, values) in enumerate(
-            (("F", scores), ("prediction", predictions(run, scores, offset)))
+            (("F", scores), ("prediction", model.predictions(scores, offset)))
         )
     )
     return replace(table, columns=(*table.columns, *added))

@@ -125,12 +125,12 @@ class _Tile(QStyledItemDelegate):
             _paint_tree(painter, inner.adjusted(0, scaled(14), 0, -scaled(23)), trace, stage)
         else:
             painter.setPen(colour(Ink.TEXT))
-            painter.drawText(inner, _Align.AlignCenter, show_number(trace.run.f0))
+            painter.drawText(inner, _Align.AlignCenter, show_number(trace.scores[0]))
         painter.restore()
 
 
 def _paint_tree(painter: QPainter, box: QRectF, trace: Trace, stage: int) -> None:
-    tree, path = trace.stage(stage).tree, trace.path(stage)
+    tree, path = trace.term(stage).tree, trace.path(stage)
     levels, pitch = max(node.depth for node in tree.nodes), box.width() / tree.leaf_count
 
     def place(index: int) -> QPointF:

@@ -8,10 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.core.model import contributions
-from gbgui.core.run import Run
-from gbgui.core.stage import Stage
-from gbgui.core.trees.tree import Split
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.model.tree import Split
 from gbgui.document.bidi import isolated
 from gbgui.document.digits import relation, show_number, subscript
 from gbgui.document.fitting import Prepared
@@ -44,7 +43,7 @@ class Trace:
     @cached_property
     def scores(self) -> Floats:
         """F₀, F₁ and so on, added in the order that the run added them."""
-        return np.cumsum(np.concatenate(([self.run.f0], self.updates)))
+        return np.cumsum(np.concatenate((self.run.f0, self.updates)))
 
     @property
     def score(self) -> float:
@@ -65,15 +64,15 @@ class Trace:
         """NaN while the exposure is blank."""
         return self.exposure * self.unlinked
 
-    def stage(self, number: int) -> Stage:
-        return self.run.stages[number - 1]
+    def term(self, number: int) -> FittedTerm:
+        return self.run.stages[number - 1].terms[0]
 
     def path(self, number: int) -> tuple[int, ...]:
-        return self.stage(number).tree.path(int(self.leaves[number - 1]))
+        return self.term(number).tree.path(int(self.leaves[number - 1]))
 
     def answers(self, number: int) -> list[str]:
         """What the row says to each question on its path, read off the path that was computed."""
-        nodes, path = self.stage(number).tree.nodes, self.path(number)
+        nodes, path = self.term(number).tree.nodes, self.path(number)
         columns = self.columns_for(number)
         return [
             self._answer(split, columns[split.feature], child == split.left)
@@ -83,7 +82,7 @@ class Trace:
 
     def columns_for(self, number: int) -> list[Column]:
         """The features, with this row's value added where a rounded threshold could seem to misroute it."""
-        columns, nodes = list(self.prepared.columns), self.stage(number).tree.nodes
+        columns, nodes = list(self.prepared.columns), self.term(number).tree.nodes
         for split in (nodes[node].split for node in self.path(number)):
             if split is None or split.threshold is None or not math.isfinite(split.threshold):
                 continue
@@ -124,4 +123,6 @@ def _beside_threshold(column: Column, value: float, threshold: float | None) -> 
 
 def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow) -> Trace:
     values = tuple(row.value(column) for column in prepared.columns)
-    return Trace(prepared, run, row, values, row.exposure(prepared), *contributions(run, values, stages))
+    return Trace(
+        prepared, run, row, values, row.exposure(prepared), *run.ensemble(stages).contributions(values)
+    )

@@ -79,5 +79,5 @@ def _bars(trace: Trace) -> list[Mark]:
 def _observed(trace: Trace) -> float:
     """y, for a row of the table, when F is on the same scale."""
     row = trace.row.table_row
-    comparable = row is not None and trace.run.loss.link == "identity"
+    comparable = row is not None and trace.run.loss.link.is_identity
     return float(trace.prepared.target.values[row]) if comparable else math.nan

@@ -87,7 +87,7 @@ class FitPanel(Panel):
         places = -math.floor(math.log10(2 * (view.y[1] - view.y[0]) / view.area.height()))
         if run.problem.offset is not None:
             y *= math.exp(run.problem.offset[index])
-        counts = run.loss.link == "log" and not (run.problem.y[:1000] % 1).any()
+        counts = run.loss.link.takes_exposure and not (run.problem.y[:1000] % 1).any()
         value, row = round(y, 0 if counts else places) + 0.0, frame.row_of(index)
         target = self.state.document.table.column(frame.prepared.target.id)
         if value != target.values[row] and not run.loss.out_of_range(np.array([value]))[0]:
@@ -99,7 +99,7 @@ class FitPanel(Panel):
 
 
 def _draggable(frame: Frame, fit: Fitted) -> Ints:
-    if frame.run.loss.link == "logit" or frame.prepared.target.kind is not Kind.NUMBER:
+    if frame.run.loss.link.gives_probability or frame.prepared.target.kind is not Kind.NUMBER:
         return np.zeros(0, np.intp)
     if len(fit.observed) <= _MOST_HANDLES:
         return np.arange(len(fit.observed))

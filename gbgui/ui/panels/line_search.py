@@ -36,8 +36,8 @@ class LineSearchPanel(Panel):
         super().redraw()
 
     def draw(self, frame: Frame) -> None:
-        stage, by_leaf = frame.stage, frame.run.recipe.step.by_leaf
-        if stage and not frame.reached(Phase.LINE_SEARCH):
+        term, by_leaf = frame.term, frame.run.recipe.step.by_leaf
+        if term and not frame.reached(Phase.LINE_SEARCH):
             self.card.hint.set_text("")
             what = (
                 "each leaf's loss against its own step γⱼ"
@@ -47,7 +47,7 @@ class LineSearchPanel(Panel):
             self.card.show_message(f"Phase 3 asks how far to go.\nIt will show {what}.")
             return
         picture = search_picture(frame, self.state.selection)
-        self._whole_step = picture.handles[0][0] / frame.run.recipe.nu if picture.handles else 0.0
+        self._whole_step = picture.handles[0][0] / frame.vectors.nu if picture.handles else 0.0
         trying = self.state.trial_nu is not None
         self.card.hint.set_text("drag the orange point to try a ν" if picture.handles and not trying else "")
         self.plot.show_picture(picture)

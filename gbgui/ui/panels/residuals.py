@@ -90,8 +90,8 @@ class ResidualsPanel(Panel):
         index = self.plot.nearest(Points(shown.places, along), x, y, within=18)
         if index is not None:
             self.state.select(row=frame.row_of(index))
-        elif shown.grouped and frame.stage:
+        elif shown.grouped and frame.term:
             leaf = int(np.searchsorted(shown.leaf_edges[1:-1], x))
-            self.state.select(node=frame.stage.tree.leaf_nodes[leaf])
+            self.state.select(node=frame.term.tree.leaf_nodes[leaf])
         else:
             self.state.select()

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from gbgui.core.recipe import LeafOverride
-from gbgui.core.split_search import FeatureCandidates, candidates
-from gbgui.core.stage import Stage
+from gbgui.core.fit.recipe import LeafOverride
+from gbgui.core.fit.split_search import FeatureCandidates, candidates
+from gbgui.core.fit.stage import FittedTerm
 from gbgui.document.digits import leaf_name, show_number
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
@@ -46,10 +46,10 @@ class TreePanel(Panel):
         self.card.add_bodies(self.diagram, self.outline, self.splits)
 
     def draw(self, frame: Frame) -> None:
-        stage, columns = frame.stage, frame.prepared.columns
+        term, columns = frame.term, frame.prepared.columns
         if self._explained and self._explained[0] is not frame.fit:
             self._explained = None
-        if stage is None:
+        if term is None:
             self.card.show_message("Stage 0 has no tree: every row gets the same score, F₀.")
             return
         if not frame.reached(Phase.TREE):
@@ -61,31 +61,31 @@ class TreePanel(Panel):
         lit = frame.lit_node(self.state.selection)
         rule, phase = frame.run.recipe.step, frame.position.phase
         if self.tabs.index == _DIAGRAM:
-            path = () if lit is None else stage.tree.ancestry(lit)
-            self.diagram.show_tree(tree_knots(stage, columns, rule, phase), path, self._describe)
+            path = () if lit is None else term.tree.ancestry(lit)
+            self.diagram.show_tree(tree_knots(term, columns, rule, phase), path, self._describe)
             self.card.show_body(self.diagram)
         elif self.tabs.index == _OUTLINE:
-            self.outline.show_tree(stage, columns, rule, phase, lit)
+            self.outline.show_tree(term, columns, rule, phase, lit)
             self.card.show_body(self.outline)
         else:
-            self._explain_split(frame, stage, lit or 0)
+            self._explain_split(frame, term, lit or 0)
 
-    def _explain_split(self, frame: Frame, stage: Stage, index: int) -> None:
+    def _explain_split(self, frame: Frame, term: FittedTerm, index: int) -> None:
         """A leaf is explained by the split that made it."""
-        node = stage.tree.nodes[index]
+        node = term.tree.nodes[index]
         index = index if node.split else node.parent or 0
-        subject = frame.fit, stage.number, index
+        subject = frame.fit, frame.position.stage, index
         if subject == self._explained:
             self.card.show_body(self.splits)
-        elif len(frame.run.problem.y) * len(frame.prepared.columns) <= _CELLS_AT_ONCE:
-            self._show_candidates(subject, candidates(frame.fit.run, stage.number, index))
+        elif len(frame.vectors.y) * len(frame.prepared.columns) <= _CELLS_AT_ONCE:
+            self._show_candidates(subject, candidates(frame.vectors, index))
             self.card.show_body(self.splits)
         else:
             if self.card.body is not self.splits:
                 self.card.show_message("Weighing every split…")
             self.state.tasks.start(
                 "Weighing every split",
-                lambda task: candidates(frame.fit.run, stage.number, index),
+                lambda task: candidates(frame.vectors, index),
                 partial(self._receive_candidates, subject),
                 key="splits",
             )
@@ -97,18 +97,20 @@ class TreePanel(Panel):
     def _show_candidates(self, subject: _Subject, found: Sequence[FeatureCandidates]) -> None:
         fit, number, node = self._explained = subject
         columns = fit.prepared.columns
-        self.splits.show_splits(found, columns, rule_text(fit.run.stages[number - 1].tree, node, columns))
+        self.splits.show_splits(
+            found, columns, rule_text(fit.run.stages[number - 1].terms[0].tree, node, columns)
+        )
 
     def _describe(self, node: int) -> str:
         frame = self.state.frame
-        if frame is None or frame.stage is None:
+        if frame is None or frame.term is None:
             return ""
-        rule = rule_text(frame.stage.tree, node, frame.prepared.columns, most_levels=40)
-        leaf = frame.stage.tree.nodes[node].leaf
+        rule = rule_text(frame.term.tree, node, frame.prepared.columns, most_levels=40)
+        leaf = frame.term.tree.nodes[node].leaf
         if leaf is None:
             return f"{rule}\nDouble-click to see why this split."
         step = frame.run.recipe.step
-        values = filter(None, leaf_equations(frame.stage, step, frame.position.phase, leaf))
+        values = filter(None, leaf_equations(frame.term, step, frame.position.phase, leaf))
         advice = "The leaf's own step takes the place of h." if step.by_leaf else "Double-click to change h."
         return "\n".join((rule, *values, advice))
 
@@ -117,17 +119,17 @@ class TreePanel(Panel):
 
     def _edit_lit_leaf(self) -> None:
         frame = self.state.frame
-        if frame is None or frame.stage is None or not frame.reached(Phase.TREE):
+        if frame is None or frame.term is None or not frame.reached(Phase.TREE):
             self.state.notify("There is no tree on show yet. Step on to a stage's second phase.")
             return
-        tree = frame.stage.tree
+        tree = frame.term.tree
         self._edit_node(tree.leaf_nodes[tree.leaves_under(frame.lit_node(self.state.selection) or 0)[0]])
 
     def _edit_node(self, index: int) -> None:
         frame = self.state.frame
-        if frame is None or (stage := frame.stage) is None:
+        if frame is None or (term := frame.term) is None:
             return
-        node = stage.tree.nodes[index]
+        node = term.tree.nodes[index]
         if node.leaf is None:
             self.state.select(node=index)
             self.tabs.buttons[_WHY].click()
@@ -136,12 +138,13 @@ class TreePanel(Panel):
                 "This step rule takes only the regions from the tree. To change h, use Line search."
             )
         else:
-            h = float(stage.h[node.leaf])
-            self._editing = LeafOverride(stage.number, stage.tree.signature, node.leaf, h)
-            title = f"{leaf_name(node.leaf)}: {rule_text(stage.tree, index, frame.prepared.columns)}"
-            advice = f"The leaf's mean is {show_number(node.mean)}. Give it another value, and watch γ* move."
+            h = float(term.h[node.leaf])
+            self._editing = LeafOverride(frame.position.stage, term.tree.signature, node.leaf, h)
+            title = f"{leaf_name(node.leaf)}: {rule_text(term.tree, index, frame.prepared.columns)}"
+            mean = show_number(term.means[node.leaf])
+            advice = f"The leaf's mean is {mean}. Give it another value, and watch γ* move."
             dialog = EntryDialog(self.window(), title, advice, "h =", f"{h:.10g}", "Change", typed_number)
-            if node.leaf in stage.edited:
+            if node.leaf in term.edited:
                 dialog.offer_none("Use the mean")
             dialog.entered.connect(self._set_leaf)
             dialog.open()

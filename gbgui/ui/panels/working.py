@@ -36,7 +36,7 @@ class WorkingPanel(Panel):
         selection = self.state.selection
         index, leaf = frame.index_of(selection.row), next(iter(frame.lit_leaves(selection)), None)
         working = stage_working(frame.prepared, frame.run, frame.position, frame.vectors, index, leaf)
-        topic = frame.position.phase if frame.stage else None
+        topic = frame.position.phase if frame.term else None
         # From one stage to the next the reader keeps their place, so that one line can be watched.
         self.view.show_working(working, from_the_top=topic != self._topic)
         self._topic = topic

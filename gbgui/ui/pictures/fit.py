@@ -42,8 +42,8 @@ def fit_picture(
     if way is Way.ALONG:
         stairs = staircase(frame, across) if len(frame.prepared.columns) == 1 else None
         return feature_picture(fit, across, stairs, handles)
-    if way is Way.REGIONS and frame.stage and frame.reached(Phase.TREE):
-        return regions_map(frame, frame.stage, fit, *scales)
+    if way is Way.REGIONS and frame.term and frame.reached(Phase.TREE):
+        return regions_map(frame, frame.term, fit, *scales)
     return model_map(frame, fit, *scales)
 
 
@@ -52,15 +52,19 @@ def usual_way(frame: Frame) -> Way:
     if not columns:
         return Way.DIAGONAL
     numbers = sum(column.kind is not Kind.CATEGORY for column in columns)
-    if len(columns) == numbers == 2 and link != "log" and (link == "logit" or frame.run.fitted_rows > 30):
+    if (
+        len(columns) == numbers == 2
+        and not link.takes_exposure
+        and (link.gives_probability or frame.run.fitted_rows > 30)
+    ):
         return Way.MODEL
-    return Way.ALONG if link == "identity" or frame.run.fitted_rows <= 30 else Way.BANDS
+    return Way.ALONG if link.is_identity or frame.run.fitted_rows <= 30 else Way.BANDS
 
 
 def leading_features(frame: Frame) -> tuple[int | None, int | None]:
     """The features that the first tree leans on, with those that spread the rows out first."""
     columns = frame.prepared.columns
-    nodes = frame.run.stages[0].tree.nodes if frame.run.stages and len(columns) > 2 else ()
+    nodes = frame.run.stages[0].terms[0].tree.nodes if frame.run.stages and len(columns) > 2 else ()
     used = [columns[node.split.feature] for node in nodes if node.split]
     ranked = sorted(dict.fromkeys([*used, *columns[:20]]), key=_crowding)
     first, second, *_ = [*(column.id for column in ranked), None, None]

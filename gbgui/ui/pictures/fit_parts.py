@@ -1,21 +1,20 @@
 """What the pictures of a fit need from the model: predictions for rows, on a line and on a plane."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from functools import lru_cache
 
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.core.losses import Loss
-from gbgui.core.model import predict_scores
-from gbgui.core.problem import Problem
-from gbgui.core.stage import Stage
-from gbgui.core.threads import row_by_row
+from gbgui.core.fit.problem import Problem
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.model.ensemble import Ensemble
+from gbgui.core.threads import in_blocks
 from gbgui.document.bidi import isolated
 from gbgui.document.digits import subscript
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase
-from gbgui.ui.figures.feature_scale import FeatureScale, thresholds_of
+from gbgui.ui.figures.feature_scale import FeatureScale
 from gbgui.ui.figures.fit import Fitted, Staircase
 from gbgui.ui.figures.fit_bands import Bands, bands_picture
 from gbgui.ui.figures.fit_map import Plane, model_picture, regions_picture
@@ -29,21 +28,21 @@ _MOST_STAIRS, _MOST_MAP_CELLS = 500, 80
 
 def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
     """With an exposure, both observations and predictions are rates."""
-    run, prepared, stage, m = frame.run, frame.prepared, frame.stage, frame.position.stage
-    unit, symbol = isolated(prepared.target.name), {"identity": "F", "logit": "p", "log": "μ"}[run.loss.link]
+    run, prepared, term, m = frame.run, frame.prepared, frame.term, frame.position.stage
+    unit, symbol = isolated(prepared.target.name), run.loss.link.symbol
     if prepared.exposure:
         unit, symbol = f"{unit} ÷ {isolated(prepared.exposure.name)}", "rate"
-    elif run.loss.link == "logit":
+    elif run.loss.link.gives_probability:
         unit = f"P({unit} is {isolated(prepared.positive or '1')})"
     before = symbol + subscript(max(m - 1, 0)) + (" before" if frame.position.finished else "")
     return Fitted(
         _observed(run.problem),
-        _predicted(run.loss, frame.vectors.before) if stage else None,
-        _predicted(run.loss, frame.vectors.after) if frame.position.finished else None,
+        _predicted(frame, frame.vectors.all_before) if term else None,
+        _predicted(frame, frame.vectors.all_after) if frame.position.finished else None,
         unit,
-        (before, symbol + subscript(m) + (" after" if stage else "")),
+        (before, symbol + subscript(m) + (" after" if term else "")),
         frame.vectors.leaf if frame.reached(Phase.TREE) else None,
-        stage.tree.leaf_count if stage else 1,
+        term.tree.leaf_count if term else 1,
         frame.row_groups,
         frame.index_of(selection.row),
         frame.lit_leaves(selection),
@@ -51,31 +50,37 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
     )
 
 
-def _predicted(loss: Loss, F: Floats) -> Floats:
-    return F if loss.link == "identity" else row_by_row(loss.prediction, F)
+def _predicted(frame: Frame, F: Floats) -> Floats:
+    """For the output on show, from every output's F."""
+    link, output = frame.run.loss.link, frame.vectors.output
+    if link.is_identity:
+        return np.asarray(F[output])
+    return np.concatenate(in_blocks(F.shape[1], lambda rows: link.inverse(F[:, rows])[output]))
 
 
 def staircase(frame: Frame, scale: FeatureScale) -> Staircase:
-    run, m = frame.run, frame.position.stage
-    edges, values = scale.cells(thresholds_of(run.stages[:m], 0), _MOST_STAIRS)
-    before = run.loss.prediction(predict_scores(run, [values], m - 1)) if m else None
-    after = run.loss.prediction(predict_scores(run, [values], m)) if frame.position.finished else None
+    model, m = frame.vectors.ensemble, frame.position.stage
+    edges, values = scale.cells(model(m).thresholds(0), _MOST_STAIRS)
+    before = _predicted(frame, model(m - 1).scores([values])) if m else None
+    after = _predicted(frame, model(m).scores([values])) if frame.position.finished else None
     return Staircase(edges, before, after)
 
 
-def regions_map(frame: Frame, stage: Stage, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
-    plane, columns = _plane(frame, [stage], fit, across, up)
-    return regions_picture(fit, plane, stage.tree.route(columns).reshape(len(plane.y_edges) - 1, -1))
+def regions_map(
+    frame: Frame, term: FittedTerm, fit: Fitted, across: FeatureScale, up: FeatureScale
+) -> Picture:
+    plane, columns = _plane(frame, Ensemble(frame.run.f0, [[term]], frame.run.loss.link), fit, across, up)
+    return regions_picture(fit, plane, term.tree.route(columns).reshape(len(plane.y_edges) - 1, -1))
 
 
 def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
-    run, m = frame.run, frame.finished_stages
-    plane, columns = _plane(frame, run.stages[:m], fit, across, up)
-    predictions = run.loss.prediction(predict_scores(run, columns, m)).reshape(len(plane.y_edges) - 1, -1)
+    model = frame.vectors.ensemble(frame.finished_stages)
+    plane, columns = _plane(frame, model, fit, across, up)
+    predictions = _predicted(frame, model.scores(columns)).reshape(len(plane.y_edges) - 1, -1)
     # A rate from a short exposure can be huge, and would leave the model no colours.
     span = (
-        span_of(0.0, 3 * np.exp(run.f0), margin=0)
-        if run.loss.link == "log"
+        span_of(0.0, 3 * np.exp(frame.vectors.f0), margin=0)
+        if model.link.takes_exposure
         else span_of(fit.observed, margin=0)
     )
     return model_picture(fit, plane, predictions, span)
@@ -125,13 +130,13 @@ def _typical(problem: Problem) -> list[float]:
 
 
 def _plane(
-    frame: Frame, stages: Sequence[Stage], fit: Fitted, across: FeatureScale, up: FeatureScale
+    frame: Frame, model: Ensemble, fit: Fitted, across: FeatureScale, up: FeatureScale
 ) -> tuple[Plane, list[Floats]]:
     """The cells within which these trees are constant, and a row of features for each cell."""
     problem, columns = frame.run.problem, frame.prepared.columns
     first, second = columns.index(across.column), columns.index(up.column)
-    x_edges, x = across.cells(thresholds_of(stages, first), _MOST_MAP_CELLS)
-    y_edges, y = up.cells(thresholds_of(stages, second), _MOST_MAP_CELLS)
+    x_edges, x = across.cells(model.thresholds(first), _MOST_MAP_CELLS)
+    y_edges, y = up.cells(model.thresholds(second), _MOST_MAP_CELLS)
     caption, others = "A slice, with the other features at typical values.", _typical(problem)
     if fit.selected is not None:
         row = frame.row_of(fit.selected)

@@ -16,7 +16,7 @@ from gbgui.ui.plot.picture import Picture
 def losses_picture(frame: Frame, curves: LossCurves, pins: Sequence[Pin], last_stage: int) -> Picture:
     """A lone curve shows the sum L, as the other panels do. Several show its mean, so that they compare."""
     run, stage, now = frame.run, frame.finished_stages, pin_of(frame, curves)
-    loss = run.stages[stage - 1].loss if stage else run.loss0
+    loss = frame.vectors.stages[stage - 1].loss if stage else run.loss0
     shown = [pin for pin in pins if pin.measure == now.measure]
     if curves.unseen_name or shown:
         weighted = run.problem.weights is not None
@@ -38,7 +38,7 @@ def pin_of(frame: Frame, curves: LossCurves) -> Pin:
 
 
 def loss_curves(frame: Frame, last_stage: int) -> LossCurves:
-    run = frame.fit.run
+    run = frame.run
     stages = run.stages[:last_stage]
     training = np.array([run.loss0, *(stage.loss for stage in stages)]) / run.fitted_weight
     if run.held_out is not None:

@@ -17,15 +17,15 @@ def residuals_title(frame: Frame) -> str:
 def residuals_of(frame: Frame, selection: Selection) -> Residuals:
     """Grouped by leaf."""
     loss, vectors = frame.run.loss, frame.vectors
-    stage = frame.stage if frame.reached(Phase.TREE) else None
+    term = frame.term if frame.reached(Phase.TREE) else None
     return Residuals(
         vectors.g,
-        stage.h if stage else None,
-        vectors.leaf if stage else None,
-        frame.gradient_after if frame.reached(Phase.UPDATE) else None,
+        term.h if term else None,
+        vectors.leaf if term else None,
+        vectors.g_after if frame.reached(Phase.UPDATE) else None,
         frame.run.problem.rows,
         by_leaf=True,
-        leaf_rows=stage.tree.leaf_rows if stage and vectors.drawn is None else None,
+        leaf_rows=term.tree.leaf_rows if term and vectors.drawn is None else None,
         row_groups=frame.row_groups,
         names=_names(frame),
         unit="residual" if loss.is_quadratic else "g",
@@ -37,27 +37,24 @@ def residuals_of(frame: Frame, selection: Selection) -> Residuals:
 
 def first_span(frame: Frame) -> Span:
     """That of the gradients at F₀, on a spread of rows."""
-    problem, some = frame.run.problem, slice(None, None, 1 + len(frame.vectors.g) // 10_000)
-    y = problem.y[some]
-    score = problem.score(np.full(len(y), frame.run.f0), some)
-    return span_of(0.0, frame.run.loss.negative_gradient(y, score), margin=0.07)
+    run, vectors, some = frame.run, frame.vectors, slice(None, None, 1 + len(frame.vectors.g) // 10_000)
+    y = vectors.y[some]
+    scores = run.problem.score(np.outer(run.f0, np.ones(len(y))), some)
+    g = vectors.loss.negative_gradient(y, run.loss.output_score(scores, vectors.output))
+    return span_of(0.0, g, margin=0.07)
 
 
 def row_picture(frame: Frame, index: int) -> Picture:
-    problem = frame.run.problem
-    offset = 0.0 if problem.offset is None else float(problem.offset[index])
-    y, F, spread = (
-        float(problem.y[index]),
-        float(frame.vectors.before[index]),
-        float(np.ptp(problem.y[:1000])),
-    )
-    return row_loss_picture(frame.run.loss, y, F, offset, spread, frame.row_of(index))
+    vectors = frame.vectors
+    y, F, spread = float(vectors.y[index]), float(vectors.before[index]), float(np.ptp(vectors.y[:1000]))
+    offset = float(vectors.score(slice(index, index + 1))[0]) - F
+    return row_loss_picture(vectors.loss, y, F, offset, spread, frame.row_of(index))
 
 
 def _names(frame: Frame) -> tuple[str, str, str]:
-    stage, quadratic = frame.stage, frame.run.loss.is_quadratic
-    h = "h, as changed" if stage and stage.edited else "h, the leaf mean"
-    if stage is None:
+    term, quadratic = frame.term, frame.run.loss.is_quadratic
+    h = "h, as changed" if term and term.edited else "h, the leaf mean"
+    if term is None:
         return "r = y − F₀" if quadratic else "g at F₀", h, ""
     if not frame.position.finished:
         return "r = y − F" if quadratic else "g", h, ""

@@ -43,7 +43,7 @@ def cloud_pixels(cloud: Cloud, view: Viewport) -> Bytes:
 
 def prepare_clouds() -> None:
     """Load the counting kernel on the calling thread, so that the first cloud need not."""
-    from gbgui.core.density import count_points
+    from gbgui.core.kernels.density import count_points
 
     count_points(np.zeros(1), np.zeros(1), _ONE_GROUP, _EVERY_POINT, np.zeros((2, 1, 2)), (1, 1))
 
@@ -55,7 +55,7 @@ def _channels(inks: Iterable[tuple[Paint, float]]) -> Bytes:
 @lru_cache(maxsize=12)
 def _cells(points: tuple[ArrayKey, ...], lines: bytes, shape: tuple[int, int]) -> tuple[Ints, Floats, Ints]:
     """The occupied cells, how full each is from 0 to 1, and the group of a point in it."""
-    from gbgui.core.density import count_points
+    from gbgui.core.kernels.density import count_points
 
     x, y, group, chosen = (each.array for each in points)
     counts, groups = count_points(x, y, group, chosen, np.frombuffer(lines).reshape(2, -1, 2), shape)

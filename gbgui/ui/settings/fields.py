@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QLabel, QLineEdit, QSpinBox, QWidget
 
-from gbgui.core.defaults import usual_step
 from gbgui.core.errors import InputError
+from gbgui.core.fit.defaults import usual_step
 from gbgui.core.losses import LOSSES
 from gbgui.document.classes import MOST_CLASSES, classes_of, usual_positive
 from gbgui.document.document import with_loss

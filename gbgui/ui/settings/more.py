@@ -74,7 +74,7 @@ class SettingsForm(View):
         self.problem.clear()
         self.weight.display()
         self.exposure.display()
-        self._rows.setRowVisible(self.exposure, LOSSES[loss].link == "log")
+        self._rows.setRowVisible(self.exposure, LOSSES[loss].link.takes_exposure)
         for field in self._fields:
             applies = has_effect(self.state.document, field.name)
             self._rows.setRowVisible(field.widget, applies)

@@ -141,8 +141,8 @@ class StageModel(SheetModel):
         values = np.full(len(self.rows), np.nan)
         if frame and quantity.read:
             values[frame.run.problem.rows] = quantity.read(slice(None))
-        if quantity.is_leaf and frame and frame.stage:
-            names = tuple(f"R{leaf + 1}" for leaf in range(frame.stage.tree.leaf_count))
+        if quantity.is_leaf and frame and frame.term:
+            names = tuple(f"R{leaf + 1}" for leaf in range(frame.term.tree.leaf_count))
             return Column(-1, _LEAF, Kind.CATEGORY, values, names)
         return Column(-1, quantity.heading.title, Kind.NUMBER, values)
 
@@ -157,7 +157,7 @@ def _headings(loss: type[Loss], position: Position, by_leaf: bool) -> dict[str, 
     stage = max(position.stage, 1)
     before, after = "F" + subscript(stage - 1), "F" + subscript(stage)
     gradient = ("r", "the residual") if loss.is_quadratic else ("g", "the negative gradient")
-    meaning = "1 for the positive class, and otherwise 0" if loss.link == "logit" else "the target"
+    meaning = "1 for the positive class, and otherwise 0" if loss.link.gives_probability else "the target"
     headings = {
         "y": Heading("y", f"y, {meaning}. Double-click a value to edit it", Ink.ACCENT),
         "before": Heading(before, f"{before}, the {loss.score_name} before stage {stage:,}"),
@@ -170,9 +170,9 @@ def _headings(loss: type[Loss], position: Position, by_leaf: bool) -> dict[str, 
         headings["update"] = Heading("νγⱼ", "νγⱼ, the share of the leaf's step that is added to F")
     update = f": {before} + νγⱼ" if by_leaf else ""
     headings["after"] = Heading(after, f"{after}, the {loss.score_name} after the update{update}")
-    if loss.link != "identity":
+    if not loss.link.is_identity:
         done = subscript(position.stage if position.finished else position.stage - 1)
-        symbol, formula = ("p", "1/(1 + e^−F)") if loss.link == "logit" else ("μ", "e^F, times any exposure")
+        symbol, formula = loss.link.symbol, loss.link.formula
         tip = f"{symbol}{done}, the {loss.prediction_name} from F{done}: {formula}"
         headings["prediction"] = Heading(symbol + done, tip)
     return headings
@@ -193,22 +193,21 @@ def _told_apart(headings: dict[str, Heading], document: Document) -> dict[str, H
 
 
 def _readers(frame: Frame) -> dict[str, Reader]:
-    vectors, stage, problem = frame.vectors, frame.stage, frame.run.problem
-    score = vectors.after if frame.position.finished else vectors.before
+    vectors, term = frame.vectors, frame.term
     readers: dict[str, Reader] = {
-        "y": lambda at: frame.run.problem.y[at],
+        "y": lambda at: vectors.y[at],
         "before": lambda at: vectors.before[at],
-        "prediction": lambda at: frame.run.loss.prediction(problem.score(score[at], at)),
+        "prediction": lambda at: vectors.loss.prediction(vectors.score(at, frame.position.finished)),
     }
     if frame.reached(Phase.GRADIENT):
         readers["g"] = lambda at: vectors.g[at]
-    if stage and frame.reached(Phase.TREE):
+    if term and frame.reached(Phase.TREE):
         readers["leaf"] = lambda at: vectors.leaf[at].astype(float)
-        readers["h"] = lambda at: stage.h[vectors.leaf[at]]
-    if stage and frame.reached(Phase.LINE_SEARCH):
-        readers["gamma"] = lambda at: stage.leaf_gamma[vectors.leaf[at]]
-    if stage and frame.reached(Phase.UPDATE):
-        readers["update"] = lambda at: stage.update[vectors.leaf[at]]
+        readers["h"] = lambda at: term.h[vectors.leaf[at]]
+    if term and frame.reached(Phase.LINE_SEARCH):
+        readers["gamma"] = lambda at: term.step.leaf_gamma[vectors.leaf[at]]
+    if term and frame.reached(Phase.UPDATE):
+        readers["update"] = lambda at: term.update[vectors.leaf[at]]
         readers["after"] = lambda at: vectors.after[at]
     return readers
 
@@ -216,12 +215,12 @@ def _readers(frame: Frame) -> dict[str, Reader]:
 def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: str) -> _Quantity:
     if frame is None or read is None:
         return _Quantity(replace(heading, ink=Ink.FAINT), None, exact_decimals=0 if key == "y" else None)
-    y = frame.run.problem.y
+    y = frame.vectors.y
     sample = slice(None, None, len(y) // _SAMPLE + 1)
     values = read(sample)
     is_score = key in ("y", "before", "after")
     # Scores such as 1,000,003 and 1,000,005 have to differ on screen.
-    detail = float(np.ptp(y[sample])) if is_score and frame.run.loss.link == "identity" else 0.0
+    detail = float(np.ptp(y[sample])) if is_score and frame.run.loss.link.is_identity else 0.0
     is_residual = key in ("g", "h", "gamma", "update") and frame.run.loss.name in ("squared", "huber")
     noise = _RESIDUAL_NOISE * float(np.abs(y[sample]).max()) if is_residual else 0.0
     values = np.where(np.abs(values) > noise, values, 0.0)

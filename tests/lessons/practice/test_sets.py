@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from gbgui.core.run import Run
+from gbgui.core.fit.run import Run
 from gbgui.document.document import Lab
 from gbgui.document.fitting import prepare
 from gbgui.lessons.practice.marking import mark_answers
@@ -118,7 +118,7 @@ def test_the_best_stump_is_unique_and_is_the_engines():
             sum(r[:cut]) / cut,
             sum(r[cut:]) / len(r[cut:]),
         ]
-        first = fitted(exercise.opens)[1][0]
+        first = fitted(exercise.opens)[1][0].terms[0]
         assert [first.tree.nodes[0].split.threshold, *first.h] == pytest.approx(answers(exercise))
 
 
@@ -129,9 +129,9 @@ def test_the_trees_of_a_prediction_are_the_ones_that_its_table_grows():
         total = 0
         for (_, question, *leaves), stage in zip(exercise.grid[1:], stages, strict=True):
             name, threshold = question.split(" ≤ ")
-            split = stage.tree.nodes[0].split
+            split = stage.terms[0].tree.nodes[0].split
             assert (run.problem.features[split.feature].name, split.threshold) == (name, float(threshold))
-            assert list(stage.h) == pytest.approx(numbers(leaves))
+            assert list(stage.terms[0].h) == pytest.approx(numbers(leaves))
             total += numbers(leaves)[int(row[name]) > Fraction(threshold)]
         assert answers(exercise) == [given(exercise, "F₀") + given(exercise, "ν") * total]
         assert run.f0 == pytest.approx(given(exercise, "F₀"))

@@ -23,7 +23,9 @@ def test_a_rule_is_drawn_in_its_written_order_and_its_marks_take_no_room(app):
 def test_a_long_name_is_shortened_inside_its_marks(app):
     _, columns, run = grown(**{"عمر المؤمن عليه " * 6 + "عمر": [1, 2]}, y=[0, 1])
     heading = (
-        TreeDrawing(tree_knots(run.stages[0], columns, run.recipe.step, Phase.UPDATE), QSizeF(400, 300))
+        TreeDrawing(
+            tree_knots(run.stages[0].terms[0], columns, run.recipe.step, Phase.UPDATE), QSizeF(400, 300)
+        )
         .knots[0]
         .heading
     )

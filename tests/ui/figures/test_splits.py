@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from gbgui.core.run import Run
-from gbgui.core.split_search import candidates
+from gbgui.core.fit.run import Run
+from gbgui.core.fit.split_search import candidates
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import split_text
 from gbgui.ui.figures.splits import SplitFigure
@@ -21,9 +21,9 @@ def show(app):
         prepared = prepare(document_of({"depth": depth}, **columns))
         run = Run(prepared.problem, prepared.recipe)
         [stage] = run.grow(1)
-        figure.show_splits(candidates(run, 1, node), prepared.columns, "all rows")
+        figure.show_splits(candidates(run.vectors(1), node), prepared.columns, "all rows")
         figure.grab()
-        split = stage.tree.nodes[node].split
+        split = stage.terms[0].tree.nodes[node].split
         return figure, split and split_text(split, prepared.columns[split.feature])
 
     yield show

@@ -39,7 +39,7 @@ def test_a_clean_file_asks_only_for_the_target(window, state, people, command, s
     assert not any(part.isVisible() for part in (dialog.problem, dialog.notes, dialog.form, *dialog.answers))
     qtbot.keyClick(dialog.target, Qt.Key.Key_Return)
     settle(state)
-    assert state.frame.run.f0 == (57.1 + 55.6 + 95.7 + 98.1) / 4
+    assert state.frame.run.f0[0] == (57.1 + 55.6 + 95.7 + 98.1) / 4
     assert window.windowTitle().startswith("people.csv")
     assert not window.isWindowModified()
 

@@ -96,13 +96,13 @@ def test_a_saved_document_reopens_to_the_same_numbers(window, state, tmp_path, c
     play_with_settings(state)
     state.go(Position(4, Phase.TREE))
     settle(state)
-    loss, lab = state.frame.stage.loss, state.document.lab
+    loss, lab = state.frame.vectors.stage.loss, state.document.lab
     command("save", tmp_path / "lecture")
     assert window.windowTitle().startswith("lecture.gbgui")
     command("new")
     command("open", tmp_path / "lecture.gbgui")
     settle(state)
-    assert (state.frame.stage.loss, state.document.lab, state.position) == (
+    assert (state.frame.vectors.stage.loss, state.document.lab, state.position) == (
         loss,
         lab,
         Position(4, Phase.TREE),

@@ -73,7 +73,7 @@ def test_the_waterfall_runs_from_f0_to_the_engines_score_for_the_selected_row(pa
 def test_an_unfinished_stage_is_not_part_of_the_model(page, state, settle):
     state.go(Position(1, Phase.TREE))
     settle(state)
-    assert page.result.value.text() == show_number(state.frame.run.f0)
+    assert page.result.value.text() == show_number(state.frame.run.f0[0])
     assert page.effects.influence_card.message.isVisible() and page.path.message.isVisible()
 
 
@@ -116,13 +116,13 @@ def test_a_bad_entry_is_named_and_gives_no_number(page, enter):
 @pytest.mark.parametrize("loss", LOSSES)
 def test_every_loss_shows_its_score_and_its_prediction_apart(page, load, enter, state, loss):
     link = LOSSES[loss].link
-    y = [0, 1, 0, 1, 1, 1] if link == "logit" else [1, 2, 1, 5, 7, 4]
+    y = [0, 1, 0, 1, 1, 1] if link.gives_probability else [1, 2, 1, 5, 7, 4]
     load({"loss": loss, "stages": 5, "depth": 1}, x=[3, 1, 2, 9, 7, 8], e=[2, 1, 1, 0.5, 1, 3], y=y)
     F = state.frame.vectors.after[0]
-    expected = {"identity": F, "logit": 1 / (1 + math.exp(-F)), "log": 2 * math.exp(F)}[link]
+    expected = {"F": F, "p": 1 / (1 + math.exp(-F)), "μ": 2 * math.exp(F)}[link.symbol]
     assert page.result.value.text() == show_number(expected) and show_number(expected) in page.working.text()
     assert show_number(F) in page.result.details.text()
-    if link == "log":
+    if link.takes_exposure:
         for text, shown in (
             ("0.25", show_number(expected / 8)),
             ("0", "0"),

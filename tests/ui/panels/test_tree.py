@@ -62,7 +62,7 @@ def test_a_crowded_tree_keeps_the_step_that_was_used_and_whole_thresholds(window
     state.load(document_of({"loss": "poisson", "step": "newton", "min_leaf": 1}, **columns))
     settle(state)
     texts = drawn(window.findChild(TreePanel))
-    assert sum(text.startswith("γ") for text in texts) == state.frame.stage.tree.leaf_count > 5
+    assert sum(text.startswith("γ") for text in texts) == state.frame.term.tree.leaf_count > 5
     assert not any(text.startswith("h ") for text in texts)
     questions = [text for text in texts if "≤" in text]
     assert questions and all(text[-1].isdigit() for text in questions)

@@ -29,7 +29,7 @@ def test_it_follows_the_phase_and_the_selection(window, state, panel):
     assert "Row 8 is in R₃" in seen[1]
     assert f"{write_number(float(vectors.after[7]), 4).text}\n" in seen[3]
     state.go(Position(2, Phase.TREE))
-    state.select(node=state.frame.stage.tree.leaf_nodes[1])
+    state.select(node=state.frame.term.tree.leaf_nodes[1])
     assert panel.view.text().splitlines()[1].startswith("  h(R₂) ")
 
 
@@ -50,11 +50,11 @@ def test_the_link_asks_for_a_leaf_value(state, panel, qtbot):
 
 
 def test_a_stage_opens_in_the_lab(window, state, panel):
-    stage = state.frame.stage
+    stage = state.frame.vectors.stage
     QTest.mouseClick(panel.to_lab, LEFT)
     lab = window.pages["Lab"]
     assert lab.isVisible()
-    assert (lab.scene.search.A, lab.scene.search.loss_after) == pytest.approx((stage.A, stage.loss))
+    assert (lab.scene.search.A, lab.scene.search.loss_after) == pytest.approx((stage.terms[0].A, stage.loss))
     window.show_page("Stages")
     state.go(Position(0))
     assert not panel.to_lab.isVisible()

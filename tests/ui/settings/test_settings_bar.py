@@ -103,7 +103,7 @@ def test_the_window_shows_what_auto_came_to(bar, state, settle):
     choose(control(bar, "step"), "Line search")
     least.stepUp()
     settle(state)
-    assert state.frame.stage.gamma > 1 and state.document.settings.min_leaf == 1
+    assert state.frame.term.step.gamma > 1 and state.document.settings.min_leaf == 1
     least.stepDown()
     settle(state)
     assert (state.document.settings.min_leaf, least.text()) == ("auto", "Auto: 8")

@@ -22,7 +22,7 @@ def test_typing_edits_a_cell_refits_and_moves_down(small):
     small.click(0, 2)
     small.type("40.123456789")
     assert small.shown()["y"] == ["40.123456789", "20", "30"]
-    assert small.state.frame.run.f0 == pytest.approx(90.123456789 / 3)
+    assert small.state.frame.run.f0[0] == pytest.approx(90.123456789 / 3)
     assert small.state.selection.row == 1
 
 
@@ -68,7 +68,7 @@ def test_a_blank_table_can_be_typed_in_row_by_row(user):
         user.type(text, end=Qt.Key.Key_Tab)
     user.type("5")
     assert user.shown() == {"x": ["a", "b", ""], "y": ["1", "5", ""]}
-    assert user.state.frame.run.f0 == 3
+    assert user.state.frame.run.f0[0] == 3
 
 
 @pytest.mark.parametrize("end", [Qt.Key.Key_Return, Qt.Key.Key_Tab])
@@ -118,7 +118,7 @@ def test_a_table_pasted_into_a_blank_one_brings_its_names(user):
     QApplication.clipboard().setText("age\tsex\tweight\n20\tF\t60\n30\tM\t80\n")
     user.choose("paste")
     assert user.shown() == {"age": ["20", "30"], "sex": ["F", "M"], "weight": ["60", "80"]}
-    assert user.state.frame.run.f0 == 70
+    assert user.state.frame.run.f0[0] == 70
 
 
 def test_the_stage_can_be_copied_in_full_but_not_changed(small):
@@ -126,7 +126,7 @@ def test_the_stage_can_be_copied_in_full_but_not_changed(small):
     small.click(0, 1, grid=small.sheet.stage)
     small.choose("copy_with_names")
     name, value = QApplication.clipboard().text().split()
-    assert (name, float(value)) == ("F₀", small.state.frame.run.f0)
+    assert (name, float(value)) == ("F₀", small.state.frame.run.f0[0])
     assert not any(small.action(name).isEnabled() for name in ("cut", "paste", "clear", "delete_columns"))
 
 
@@ -162,10 +162,10 @@ def test_gaps_sort_last_and_labels_by_their_numbers(user):
 def test_a_row_is_left_out_and_brought_back(small):
     small.click(2, 0)
     small.press("Ctrl+L")
-    assert (small.state.frame.run.f0, small.sheet.rows[2].excluded) == (15, "left out")
+    assert (small.state.frame.run.f0[0], small.sheet.rows[2].excluded) == (15, "left out")
     assert small.action("leave_out").text().startswith("Bring")
     small.press("Ctrl+L")
-    assert small.state.frame.run.f0 == 20
+    assert small.state.frame.run.f0[0] == 20
 
 
 def test_rows_and_columns_are_inserted_renamed_and_deleted(small):
@@ -191,7 +191,7 @@ def test_a_heading_s_menu_changes_its_type_and_role(small):
     assert small.action("role_feature").isChecked()
     small.choose("role_weight")
     assert small.state.document.roles.of(0) is Role.WEIGHT
-    assert small.state.frame.run.f0 == pytest.approx(110 / 6)
+    assert small.state.frame.run.f0[0] == pytest.approx(110 / 6)
     small.choose("type_category")
     assert small.state.document.table.columns[0].kind is Kind.CATEGORY
     small.click(0, 1)
@@ -230,4 +230,4 @@ def test_any_commands_all_undone_give_the_start(small, seed):
     while small.state.history.undo_label:
         small.state.undo()
     small.settle()
-    assert (snapshot(small.state.document), small.state.frame.run.f0) == (start, 20)
+    assert (snapshot(small.state.document), small.state.frame.run.f0[0]) == (start, 20)

@@ -95,7 +95,7 @@ def test_a_click_selects_the_row_and_a_leaf_lights_its_rows(user):
     assert user.state.selection.row == 3
     picture = user.sheet.data.viewport().grab().toImage()
     assert picture.pixelColor(QPoint(2, user.sheet.data.rowViewportPosition(3) + 3)) == colour(Ink.SELECTED)
-    user.state.select(node=user.state.frame.stage.tree.leaf_nodes[0])
+    user.state.select(node=user.state.frame.term.tree.leaf_nodes[0])
     lit = [user.sheet.rows[line].lit_leaf == 0 for line in range(12)]
     assert lit == [leaf == "R₁" for leaf in user.shown(user.sheet.stage)["leaf"]]
     assert not user.sheet.stage.blocks()

@@ -47,10 +47,10 @@ class Telling:
 
     def prediction(self, F: float, exposure: float | None, value: float, label: str) -> Equation | None:
         """From a score to a prediction, where the two differ."""
-        if self.loss.link == "logit":
+        if self.loss.link.gives_probability:
             formula = Quotient(1, plus(1, Call("exp", Minus("F"))))
             return chain("p", formula, Quotient(1, plus(1, Call("exp", -F))), value, label=label)
-        if self.loss.link == "log":
+        if self.loss.link.takes_exposure:
             formula_text = "exp(F)" if exposure is None else "E·exp(F)"
             return chain("μ", formula_text, times(exposure, Call("exp", F)), value, label=label)
         return None

@@ -1,0 +1,168 @@
+"""The loss as a function of one step γ, for drawing and for checking by hand."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gbgui.core.arrays import Floats, total, weighted
+from gbgui.core.fit.direction import merged_line
+from gbgui.core.fit.step_rules import StepRule
+from gbgui.core.fit.training import Training
+from gbgui.core.fit.vectors import StageVectors
+from gbgui.core.losses import Line, Loss
+from gbgui.core.losses.solvers import Outcome
+from gbgui.core.threads import in_blocks, row_by_row
+
+_EXACT_ROWS = 4096
+"""Up to this many rows, every point of a curve is summed over all of them."""
+
+_BLOCK_TERMS = 65_536
+
+
+@dataclass(frozen=True, eq=False)
+class LossCurve:
+    """L(γ), measured from `origin`. What takes a pass over the rows is given as a function, to be spared.
+
+    `searched` is the minimiser if the run has found it.
+    """
+
+    loss: Loss
+    make_line: Callable[[], Line]
+    make_sketch: Callable[[], Line] | None
+    """For a line of many rows, a short one that is as good to draw."""
+    at_origin: Callable[[], float]
+    slope_at_origin: float
+    origin: float = 0.0
+    searched: float | None = None
+
+    def __call__(self, gammas: ArrayLike) -> Floats:
+        return np.asarray(self.at_origin() + self._moved(np.asarray(gammas, float) - self.origin))
+
+    def change(self, gammas: ArrayLike) -> Floats:
+        """L(γ) − L(0), accurate however shallow the dip."""
+        if self.origin:
+            return self(gammas) - self(0.0)
+        return self._moved(np.asarray(gammas, float))
+
+    def sketched(self, steps: Floats) -> Floats:
+        """The change from the origin, to within a pixel."""
+        with np.errstate(all="ignore"):
+            return _summed(self.loss, self._sketch, steps) + steps * self._lost_slope
+
+    def _moved(self, steps: Floats) -> Floats:
+        """A few points are for labels, and exact. Many are for drawing."""
+        if not steps.any():
+            return np.zeros(steps.shape)
+        with np.errstate(all="ignore"):
+            return _summed(self.loss, self.line, steps) if steps.size <= 4 else self.sketched(steps)
+
+    @cached_property
+    def line(self) -> Line:
+        return self.make_line()
+
+    @cached_property
+    def _sketch(self) -> Line:
+        return self.make_sketch() if self.make_sketch else self.line
+
+    @cached_property
+    def _lost_slope(self) -> float:
+        return self.slope_at_origin - self.loss.along(self._sketch, 0.0)[0] if self.make_sketch else 0.0
+
+    @cached_property
+    def _derivatives(self) -> tuple[float, float]:
+        with np.errstate(all="ignore"):
+            return self.loss.along(self.line, -self.origin)
+
+    @property
+    def slope(self) -> float:
+        """L′(0) = −Σwgh."""
+        return (self._derivatives[0] if self.origin else self.slope_at_origin) + 0.0
+
+    @property
+    def curvature(self) -> float | None:
+        """L″(0), if the loss is one for Newton steps."""
+        return self._derivatives[1] if self.loss.has_curvature else None
+
+    @cached_property
+    def best(self) -> float | None:
+        """The minimiser, of either sign, or None when there is no direction or no finite minimum."""
+        if self.searched is not None:
+            return self.searched
+        with np.errstate(all="ignore"):
+            gamma = self.loss.minimise(self.line) if (self.line.h**2).any() else math.nan
+        return self.origin + gamma if math.isfinite(gamma) else None
+
+    def kinks(self, low: float, high: float) -> Floats:
+        """Where the slope of the drawn curve jumps between `low` and `high`, ascending."""
+        kinks = self.origin + self.loss.kinks(self._sketch)
+        return np.unique(kinks[(low <= kinks) & (kinks <= high)])
+
+
+def _summed(loss: Loss, line: Line, steps: Floats) -> Floats:
+    flat = steps.reshape(-1, 1)
+
+    def change(block: slice) -> Floats:
+        rows = line.only(block)
+        return np.asarray(weighted(loss.change(rows.y, rows.score, flat * rows.h), rows.w).sum(axis=1))
+
+    size = max(1, _BLOCK_TERMS // max(1, steps.size))
+    return np.asarray(np.sum(in_blocks(len(line.y), change, size), axis=0)).reshape(steps.shape)
+
+
+def loss_along(vectors: StageVectors, leaf: int | None = None) -> LossCurve:
+    """L(F + γh) on the rows drawn for a stage; or, for one leaf, the loss of its rows at F + γ."""
+    term, direction, rule = vectors.term, vectors.direction, vectors.training.recipe.step
+    rows, step = len(direction.y) if leaf is None else term.tree.leaf_rows[leaf], term.step
+    with np.errstate(all="ignore"):
+        sketch = partial(direction.sketch, leaf) if not direction.pooled and rows > _EXACT_ROWS else None
+
+    def at_zero() -> float:
+        if leaf is None and vectors.drawn_places is None:
+            return vectors.stage.loss_before
+        with np.errstate(all="ignore"):
+            return total(direction.leaf_losses) if leaf is None else float(direction.leaf_losses[leaf])
+
+    if leaf is None:
+        searched = step.gamma if rule is StepRule.LINE_SEARCH and step.outcome is Outcome.STEP else None
+        return LossCurve(direction.loss, direction.line, sketch, at_zero, -term.A, searched=searched)
+    found = rule is StepRule.PER_LEAF and step.outcome.moves and leaf not in step.capped
+    return LossCurve(
+        direction.loss,
+        partial(direction.leaf_line, leaf, alone=True),
+        sketch,
+        at_zero,
+        -float(term.means[leaf] * term.weights[leaf]),
+        searched=float(step.leaf_gamma[leaf]) if found else None,
+    )
+
+
+def loss_of_constant(training: Training) -> LossCurve:
+    """The loss of the training rows when F is the constant γ.
+
+    It is measured from its least point: from 0, the dip of targets far from 0 would be lost to rounding.
+    """
+    loss, best, ones = training.loss, float(training.best_constant[0]), np.ones(len(training.rows.y))
+    rows = line = Line(training.rows.y, training.rows.score(best * ones), ones, training.rows.w)
+    if terms := loss.pooled(rows.y, rows.score):
+        a, b = (np.array([total(term, rows.w)]) for term in terms)
+        line = Line.pooling(a, b, np.ones(1)) or rows
+
+    def sketch() -> Line:
+        return merged_line(rows.y, rows.score, rows.w, np.zeros(len(rows.y), np.uint8), np.ones(1))[0]
+
+    least = total(row_by_row(loss.pointwise, rows.y, rows.score), rows.w)
+    with np.errstate(all="ignore"):
+        slope = -total(row_by_row(loss.negative_gradient, line.y, line.score), line.w)
+    many = len(line.y) > _EXACT_ROWS
+    return LossCurve(loss, lambda: line, sketch if many else None, lambda: least, slope, best, best)
+
+
+def prepare_curves(training: Training) -> None:
+    """If the run needs the merging kernel, load it on the calling thread, so the first curve need not."""
+    one = np.ones(1)
+    if len(training.rows.y) > _EXACT_ROWS and training.loss.pooled(one, one) is None:
+        merged_line(one, one, None, np.zeros(1, np.uint8), one)

@@ -1,0 +1,123 @@
+"""One stage, rebuilt for every row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gbgui.core.arrays import Bools, Floats, Ints
+from gbgui.core.fit.boosting import take_step
+from gbgui.core.fit.direction import Direction
+from gbgui.core.fit.sampling import draw_subsample
+from gbgui.core.fit.stage import FittedTerm, Stage
+from gbgui.core.fit.training import Scores, Training
+from gbgui.core.model.ensemble import Ensemble
+from gbgui.core.threads import in_blocks
+
+_ALL = slice(None)
+
+
+class StageVectors:
+    """The last of `stages`, seen from one output. At stage 0 nothing moves, and all rows are in leaf 0.
+
+    `y`, `before`, `g`, `leaf` and `after` have an entry for each row of the problem, held-out rows included.
+    F is without the offset, and `y` and `loss` are as this output sees them. `drawn` marks the rows that the
+    tree and the step were fitted on, and is None when that is all of them.
+    """
+
+    def __init__(
+        self, training: Training, f0: Floats, stages: Sequence[Stage], start: Scores, output: int, nu: float
+    ) -> None:
+        self.training, self.stages, self.output, self.nu = training, stages, output, nu
+        self.number, self.loss, self.f0, self._f0 = (
+            len(stages),
+            training.loss.output_loss,
+            float(f0[output]),
+            f0,
+        )
+        self.start = self.end = start
+        self.leaf: Ints = np.zeros(len(training.trains), np.intp)
+        self.drawn_places: Ints | None = None
+        """The drawn rows' places among the training rows, or None for all."""
+        if stages:
+            self._leaves = [training.leaves(term.tree) for term in self.stage.terms]
+            self.end = training.moved(start, self.stage.terms, self._leaves)
+            self.leaf = self._by_index(
+                self._leaves[output].astype(np.intp), training.other_leaves(self.term.tree)
+            )
+            self.drawn_places = draw_subsample(len(training.rows.y), training.recipe, self.number)
+        self.all_before, self.all_after = self._by_index(*start), self._by_index(*self.end)
+        """Every output's F, as output × row."""
+        self.before, self.after = self.all_before[output], self.all_after[output]
+        self.y = training.loss.output_target(training.problem.y, output)
+        self.drawn: Bools | None = training.trains if len(training.others.y) else None
+        if self.drawn_places is not None:
+            self.drawn = np.zeros(len(self.y), bool)
+            self.drawn[training.rows.index[self.drawn_places]] = True
+
+    @property
+    def stage(self) -> Stage:
+        return self.stages[-1]
+
+    @property
+    def term(self) -> FittedTerm:
+        return self.stage.terms[self.output]
+
+    def ensemble(self, stages: int) -> Ensemble:
+        """The model of the first so many stages."""
+        return Ensemble(self._f0, [stage.terms for stage in self.stages[:stages]], self.training.loss.link)
+
+    def score(self, at: Ints | slice = _ALL, after: bool = False) -> Floats:
+        """What `loss` sees in some rows, before the update or after it."""
+        scores = self.training.problem.score((self.all_after if after else self.all_before)[:, at], at)
+        return self.training.loss.output_score(scores, self.output)
+
+    @cached_property
+    def g(self) -> Floats:
+        return self._gradient(after=False)
+
+    @cached_property
+    def g_after(self) -> Floats:
+        return self._gradient(after=True)
+
+    def _gradient(self, after: bool) -> Floats:
+        g = np.empty(len(self.y))
+        with np.errstate(all="ignore"):
+            in_blocks(
+                len(g),
+                lambda at: np.copyto(g[at], self.loss.negative_gradient(self.y[at], self.score(at, after))),
+            )
+        g.flags.writeable = False
+        return g
+
+    @cached_property
+    def direction(self) -> Direction:
+        """What the step was chosen from."""
+        rows, term, loss = self.training.rows, self.term, self.training.loss
+        y = loss.output_target(rows.y, self.output)
+        score = loss.output_score(rows.score(self.start.training), self.output)
+        whole = Direction(
+            self.loss, term.means, term.weights, term.h, y, score, rows.w, self._leaves[self.output]
+        )
+        return whole.only(self.drawn_places)
+
+    def with_nu(self, nu: float) -> "StageVectors":
+        """This stage as it would be if its step alone were shrunk by another ν."""
+        terms = [replace(term, update=term.step.update(nu)) for term in self.stage.terms]
+        with np.errstate(all="ignore"):
+            stage, _ = take_step(
+                self.training, self.number, self.training.at(self.start), terms, self._leaves
+            )
+        return StageVectors(self.training, self._f0, [*self.stages[:-1], stage], self.start, self.output, nu)
+
+    def _by_index(self, training: NDArray[Any], others: NDArray[Any]) -> NDArray[Any]:
+        """Read-only, since these may be the run's checkpoints."""
+        merged = training.view()
+        if others.size:
+            merged = np.empty_like(training, shape=(*training.shape[:-1], len(self.training.trains)))
+            merged[..., self.training.rows.index], merged[..., self.training.others.index] = training, others
+        merged.flags.writeable = False
+        return merged

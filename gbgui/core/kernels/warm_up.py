@@ -1,0 +1,71 @@
+"""Chooses between the kernels as written and the same kernels compiled."""
+
+import contextlib
+import hashlib
+import importlib.util
+import os
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gbgui.core.kernels import growing, replaying
+
+TINY = 200
+"""Up to this many cells, fitting uncompiled is quicker than waiting for numba."""
+
+
+class Kernels(NamedTuple):
+    grow: Callable[..., None] = growing.grow
+    encode: Callable[..., None] = replaying.encode
+    assign_leaves: Callable[..., None] = replaying.assign_leaves
+    sum_leaves: Callable[..., None] = replaying.sum_leaves
+    add_update: Callable[..., None] = replaying.add_update
+
+
+PLAIN = Kernels()
+_compiled: Kernels | None = None
+_lock = threading.Lock()
+
+
+def kernels(cells: int) -> Kernels:
+    """The kernels for a job of this size. Both kinds give the same results, to the last bit."""
+    return _compiled or (PLAIN if cells <= TINY else warm_up())
+
+
+@cache
+def unchecked(kernel: Any) -> Callable[..., None]:
+    """Without numba's check of the arguments' types, which is a sixth of the time of a tiny tree."""
+    entry: Callable[..., None] = kernel if kernel in PLAIN else kernel.get_overload(kernel.signatures[0])
+    return entry
+
+
+def warm_up() -> Kernels:
+    """Compile the kernels, or load them if that was done before. Any thread may call this."""
+    global _compiled
+    with _lock:
+        if _compiled is None:
+            from gbgui.core.kernels.compiled import compile_kernels
+
+            _compiled = Kernels(**compile_kernels(PLAIN._asdict(), _cache_folder()))
+            # Where this folder cannot be written, numba has used one of its own.
+            with contextlib.suppress(OSError):
+                (_cache_folder() / "ready").touch()
+    return _compiled
+
+
+def is_compiled() -> bool:
+    """Whether `warm_up` would be quick."""
+    return _compiled is not None or (_cache_folder() / "ready").exists()
+
+
+@cache
+def _cache_folder() -> Path:
+    """One for each version of the sources: numba does not notice a change to a helper in another file."""
+    here, numba = Path(__file__).parent, importlib.util.find_spec("numba")
+    files = [*sorted(here.glob("*.py")), Path(str(numba and numba.origin))]
+    version = repr([sys.version, *((file.stat().st_mtime, file.stat().st_size) for file in files)])
+    parent = Path(os.environ.get("NUMBA_CACHE_DIR") or here / "__pycache__")
+    return parent / f"kernels-{hashlib.sha256(version.encode()).hexdigest()[:12]}"

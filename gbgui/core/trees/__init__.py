@@ -1,1 +1,0 @@
-"""Binning, growing and replaying trees. Only `compiled` imports numba."""
