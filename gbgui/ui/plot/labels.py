@@ -17,6 +17,8 @@ from gbgui.ui.theme import Ink, colour, font, look, scaled
 
 _AROUND = np.array([(x / 4, y / 2) for x in range(-6, 7) for y in range(-4, 5) if abs(x) >= 4 or abs(y) >= 2])
 _ALONG = np.linspace(0, 1, 160)
+# For each pixel by which another dot is nearer than a label's own. A point of a line under it costs 11.
+_COST_OF_STRAYING = 120
 
 
 class LabelsItem(MarkItem, pg.GraphicsObject):  # type: ignore[misc]
@@ -60,7 +62,7 @@ class _Clutter:
 
     def __init__(self, marks: Sequence[Mark], view: Viewport) -> None:
         self.boxes: list[object] = []
-        points = [np.empty((2, 0))]
+        points, dots = [np.empty((2, 0))], [np.empty((2, 0))]
         for mark in marks:
             if isinstance(mark, Polyline) and (count := np.size(mark.x)) > 1:
                 along, places = _ALONG * (count - 1), np.arange(count)
@@ -68,9 +70,20 @@ class _Clutter:
                     np.array([np.interp(along, places, each) for each in view.pixels(mark.x, mark.y)])
                 )
             elif isinstance(mark, Dots) and np.size(mark.x) <= FEW_DOTS:
-                half, centres = mark.size * look.scale / 2, zip(*view.pixels(*view.moved(mark)), strict=True)
+                dots.append(np.array(view.pixels(*view.moved(mark))))
+                half, centres = mark.size * look.scale / 2, dots[-1].T.tolist()
                 self.boxes += [(x - half, y - half, x + half, y + half) for x, y in centres if x + y == x + y]
-        self._points = np.concatenate(points, axis=1)
+        self._points, self._dots = np.concatenate(points, axis=1), np.concatenate(dots, axis=1)
+
+    def astray(self, x: float, y: float, left: Floats, top: Floats, width: float, height: float) -> Floats:
+        """For a label of the dot at (x, y), how much nearer each box is to some other dot. Otherwise 0."""
+        (across, down), left, top = self._dots, left[:, None], top[:, None]
+        is_own = np.hypot(across - x, down - y) < 1
+        if not is_own.any():
+            return np.zeros(len(left))
+        away = np.hypot(within(across, left, left + width) - across, within(down, top, top + height) - down)
+        nearer: Floats = away[:, is_own.argmax()] - np.fmin.reduce(away, axis=1)
+        return nearer
 
     def under(self, left: Floats, top: Floats, width: float, height: float) -> Floats:
         """How much each box covers: other boxes by area, and lines by length."""
@@ -100,6 +113,8 @@ def _place(label: Label, width: float, height: float, view: Viewport, clutter: _
         left = within(x + across * (label.gap + width / 2) - width / 2, room.left(), room.right())
         top = within(y + down * (label.gap + height / 2) - height / 2, room.top(), room.bottom())
         cost = clutter.under(left, top, width, height)
+        if not label.optional:
+            cost = cost + _COST_OF_STRAYING * clutter.astray(x, y, left, top, width, height)
         if not cost[best := cost.argmin()] and places is label.sides:
             break
     else:
