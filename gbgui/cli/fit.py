@@ -115,11 +115,14 @@ def _document(args: argparse.Namespace, saved: Document | None) -> tuple[Documen
                 )
     leaks = find_leaks(document)
     # Features that the user named, or saved with this target, are the user's choice.
-    leave_out = args.features is None and document.roles.target != opened.roles.target
+    is_open = args.features is None and document.roles.target != opened.roles.target
+    left_out = [leak for leak in leaks if leak.sure and is_open]
     for leak in leaks:
-        outcome = "It is not a feature. Name it in --features to use it." if leave_out else "It is kept."
+        outcome = "It is kept: if it comes from the target, drop it with --ignore."
+        if leak in left_out:
+            outcome = "It is not a feature. Name it in --features to use it."
         _note(f"{leaks_heading(document, [leak])}: it {leak.reason}. {outcome}")
-    return without_leaks(document, leaks) if leave_out else document, leaks
+    return without_leaks(document, left_out), leaks
 
 
 def _new_document(args: argparse.Namespace) -> Document:

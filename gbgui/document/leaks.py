@@ -3,6 +3,7 @@
 Each test looks for a relation that is all but exact. A feature that is merely strong passes them all.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -29,10 +30,14 @@ _MANY_VALUES = 10
 
 @dataclass(frozen=True)
 class Leak:
-    """`reason` follows the feature's name: "rises with price"."""
+    """`reason` follows the feature's name: "rises with price".
+
+    It is `sure` if more than an exact relation speaks for it, since an honest cause may have one too.
+    """
 
     column: Column
     reason: str
+    sure: bool
 
     def __str__(self) -> str:
         return f"{_name(self.column)} {self.reason}"
@@ -55,7 +60,7 @@ def find_leaks(document: Document, progress: Callable[[float], object] = lambda 
     for done, column in enumerate(column for column in document.table.columns if column.id in chosen):
         progress(done / len(chosen))
         if reason := _relabels(column, target) or _shares_zeros(column, target) or _follows(column, target):
-            leaks.append(Leak(column, reason))
+            leaks.append(Leak(column, reason, _is_sure(column, target)))
     return leaks if len(leaks) < len(chosen) else []
 
 
@@ -127,6 +132,15 @@ class _Target:
     def no_event(self) -> Bools:
         assert self.event is not None
         return ~self.event & ~np.isnan(self.column.values)
+
+
+def _is_sure(feature: Column, target: _Target) -> bool:
+    """It is named after the target, as log_price is, or it measures the same events."""
+    letters, own = (re.sub(r"[\W_]", "", column.name.casefold()) for column in (feature, target.column))
+    if (len(own) > 2 and own in letters) or own in re.split(r"[\W_]", feature.name.casefold()):
+        return True
+    are_twins = target.is_binary and _codes(feature, target.sample).max() < 2
+    return not are_twins and _shares_zeros(feature, target) is not None
 
 
 def _relabels(feature: Column, target: _Target) -> str | None:

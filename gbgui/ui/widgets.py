@@ -181,6 +181,11 @@ class Choice(QComboBox):
     def value(self) -> Any:
         return self._options[self.currentIndex()][1] if self.currentIndex() >= 0 else None
 
+    @property
+    def closed_text(self) -> str:
+        """An automatic choice is shown as what it came to."""
+        return self.currentText().removeprefix("Auto: ") if self.value == "auto" else self.currentText()
+
     def offer(self, options: Sequence[tuple[str, Any]], current: Any) -> None:
         """Selects `current`, or else the first option."""
         if list(options) != self._options:
@@ -191,7 +196,7 @@ class Choice(QComboBox):
         self.setCurrentIndex(values.index(current) if current in values else 0)
 
     def sizeHint(self) -> QSize:
-        width = self.fontMetrics().horizontalAdvance(self.currentText()) + self._padding
+        width = self.fontMetrics().horizontalAdvance(self.closed_text) + self._padding
         return QSize(min(width, scaled(self._widest)), super().sizeHint().height())
 
     def minimumSizeHint(self) -> QSize:
@@ -209,7 +214,7 @@ class Choice(QComboBox):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         option.currentText = self.fontMetrics().elidedText(
-            self.currentText(), Qt.TextElideMode.ElideRight, self.width() - self._padding + 2
+            self.closed_text, Qt.TextElideMode.ElideRight, self.width() - self._padding + 2
         )
         painter = QStylePainter(self)
         with painter:

@@ -1,6 +1,7 @@
 """What `fit` makes of a table's columns, and what it says about them."""
 
 import json
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -70,6 +71,14 @@ def test_leaks_are_named_and_left_out(fit, flags, features):
     assert run["features"] == features
     assert [(leak["feature"], leak["kept"]) for leak in run["leaks"]] == [("clm", False), ("cost", False)]
     assert "clm gives y away" in notes and "cost gives y away" in notes
+
+
+def test_an_exact_relation_is_named_but_only_a_namesake_is_left_out(fit):
+    x = list(range(1, 41))
+    table = {"x": x, "log_y": [math.log(2 * each) for each in x], "z": [7 * each % 11 for each in x]}
+    _, output, notes = fit(table | {"y": [2 * each for each in x]}, *ONE_TREE, "--json")
+    assert json.loads(output)["features"] == ["x", "z"]
+    assert "x gives y away" in notes and "log_y gives y away" in notes
 
 
 def test_a_leak_that_was_named_or_saved_is_kept(fit):

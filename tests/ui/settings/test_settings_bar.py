@@ -99,6 +99,7 @@ def test_the_window_shows_what_auto_came_to(bar, state, settle):
     settle(state)
     least = control(bar.show_more(), "min_leaf")
     assert (control(bar, "step").currentText(), least.text()) == ("Auto: Newton", "Auto: 8")
+    assert control(bar, "step").closed_text == "Newton"
     assert not control(bar.dialog, "many_levels").isVisible()
     choose(control(bar, "step"), "Line search")
     least.stepUp()
