@@ -13,7 +13,7 @@ from gbgui.ui.plot.picture import Axis, Picture
 from gbgui.ui.style import apply_style
 from gbgui.ui.theme import Ink
 from tests.driving import channels, inked, pixels
-from tests.reading_plots import by_the_ticks, extent, svg_writing, texts, writing
+from tests.reading_plots import by_the_ticks, extent, has_ink, svg_writing, texts, writing
 
 INK = Ink.AFTER
 SHARES = np.linspace(0, 1, 200)
@@ -94,6 +94,16 @@ def test_what_is_infinite_stops_at_the_edge(plot, unit):
     for image in (pixels(plot), svg_pixels(plot)):
         assert extent(image, INK) == around((area.left(), y), (area.right(), y), 0)
         assert extent(image, 0) == around((x - 7, area.top()), (x + 7, area.bottom()), 0)
+
+
+def test_segments_are_not_joined_and_a_line_has_a_gap_at_nan(plot):
+    for mark in (Segments([1, 7], 10, [3, 9], 10, INK, 4), Polyline([1, 3, np.nan, 7, 9], [10] * 5, INK, 4)):
+        plot.show_picture(picture(mark))
+        assert [has_ink(pixels(plot), by_the_ticks(plot, x, 10), INK) for x in (2, 5, 8)] == [
+            True,
+            False,
+            True,
+        ]
 
 
 def test_fewer_dots_leave_none_behind(plot):
