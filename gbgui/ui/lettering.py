@@ -30,9 +30,7 @@ def lettered(text: str, face: QFont) -> Lettering:
     return Lettering(shaped, size.width(), QFontMetricsF(face).ascent(), size.height())
 
 
-def fitted(
-    text: str, face: QFont, room: float, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
-) -> Lettering:
-    """Shortened if it is wider than `room`."""
-    whole = lettered(text, face)
-    return whole if whole.width <= room else lettered(QFontMetricsF(face).elidedText(text, cut, room), face)
+def elided(text: str, face: QFont, room: float, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
+    """On one line, and shortened if it is wider than `room`."""
+    text = text.replace("\n", " ")
+    return text if lettered(text, face).width <= room else QFontMetricsF(face).elidedText(text, cut, room)

@@ -5,11 +5,10 @@ import math
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QFontMetricsF
+from PySide6.QtCore import QRectF
 
 from gbgui.document.digits import show_number
-from gbgui.ui.lettering import lettered
+from gbgui.ui.lettering import elided, lettered
 from gbgui.ui.plot.marks import Span
 from gbgui.ui.plot.picture import Axis
 from gbgui.ui.theme import Ink, colour, font, pen, scaled
@@ -31,7 +30,6 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self.linkToView(view_box)
         self.setZValue(view_box.zValue() - 1)
         self._ticks: Ticks = []
-        self._title: str | None = None
 
     def boundingRect(self) -> QRectF:
         """pyqtgraph leaves out any tick whose text is not wholly inside this."""
@@ -43,38 +41,13 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self.setTickPen(pen(Ink.GRID))
         self.setTextPen(colour(Ink.MUTED))
 
-    def place(self, title: str, box: QRectF, plot_width: float, scale: float) -> None:
-        """Shows the ticks last chosen, and the title."""
-        upright = self._upright
-        self.setTicks([[(value / scale, text) for value, text in self._ticks]])
-        title = _elided(title, box.height() if upright else box.width())
-        if title != self._title:
-            self._title = title
-            self.setLabel(html.escape(title))
-        if box != self.geometry():
-            self.setWidth(box.width()) if upright else self.setHeight(box.height())
-            self.setGeometry(box)
-        overhang = scaled(6) if upright else 0
-        bounds = QRectF(-box.left(), -overhang, plot_width, box.height() + 2 * overhang)
-        if bounds != self._bounds:
-            self.prepareGeometryChange()
-            self._bounds = bounds
-        size = self.label.boundingRect()
-        if upright:
-            self.label.setPos(4 + (scaled(16) - size.height()) / 2, (box.height() + size.width()) / 2)
-        else:
-            self.label.setPos(
-                (box.width() - size.width()) / 2, box.height() - (scaled(16) + size.height()) / 2
-            )
-
     def choose_upright_ticks(self, axis: Axis, span: Span, height: float, most_width: float) -> float:
         """Returns the width that they and the title need."""
         most = max(height / scaled(36), 4) if axis.names is None else height / scaled(15)
-        ticks = [(value, _elided(text, most_width)) for value, text in self._round_ticks(axis, span, most)]
-        self._ticks = ticks
-        if self.grid != (grid := 255 if axis.names is None else False):
-            self.setGrid(grid)
-        return max(_widest(ticks), scaled(20) if ticks else 0) + 14 + (scaled(15) if axis.label else 0)
+        ticks = self._round_ticks(axis, span, most)
+        self._ticks = [(value, elided(text, font(12), most_width)) for value, text in ticks]
+        self.setGrid(255 if axis.names is None else False)
+        return max(_widest(self._ticks), scaled(20) if ticks else 0) + 14 + (scaled(15) if axis.label else 0)
 
     def choose_level_ticks(self, axis: Axis, span: Span, width: float) -> None:
         """As many as have room side by side. Names are shortened before any is left out."""
@@ -84,7 +57,25 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         if widest * len(ticks) > width:
             ticks = self._round_ticks(axis, span, width / widest * (1 if named else 0.7))
         room = width / max(len(ticks), 1) - 4 if named else math.inf
-        self._ticks = [(value, _elided(text, room)) for value, text in ticks]
+        self._ticks = [(value, elided(text, font(12), room)) for value, text in ticks]
+
+    def place(self, title: str, box: QRectF, scale: float) -> None:
+        """Shows the ticks last chosen, and the title, in `box`."""
+        self.setTicks([[(value / scale, text) for value, text in self._ticks]])
+        width, height = box.width(), box.height()
+        title = html.escape(elided(title, font(12), height if self._upright else width))
+        if title != self.labelText:
+            self.setLabel(title)
+        self.setWidth(width) if self._upright else self.setHeight(height)
+        self.setGeometry(box)
+        self.prepareGeometryChange()
+        overhang = scaled(6) if self._upright else 0
+        self._bounds = QRectF(-box.left(), -overhang, self.getViewWidget().width(), height + 2 * overhang)
+        text = self.label.boundingRect()
+        if self._upright:
+            self.label.setPos(4 + (scaled(16) - text.height()) / 2, (height + text.width()) / 2)
+        else:
+            self.label.setPos((width - text.width()) / 2, height - (scaled(16) + text.height()) / 2)
 
     def _round_ticks(self, axis: Axis, span: Span, most: float) -> Ticks:
         """About `most` round positions within `span`, with their texts."""
@@ -110,9 +101,3 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
 def _widest(ticks: Ticks) -> float:
     return max((lettered(text, font(12)).width for _, text in ticks), default=0)
-
-
-def _elided(text: str, room: float) -> str:
-    text = text.replace("\n", " ")
-    fits = lettered(text, font(12)).width <= room
-    return text if fits else QFontMetricsF(font(12)).elidedText(text, Qt.TextElideMode.ElideRight, room)

@@ -183,7 +183,7 @@ class MarkItems:
         setting = view, look.dark, look.scale
         for depth, (kind, mark) in enumerate(_with_kinds(marks)):
             # Dots keep to an item that has their stamp.
-            pool = (mark.shape, mark.ink) if isinstance(mark, Dots) else kind
+            pool = (mark.shape, mark.ink, np.size(mark.x) > FEW_DOTS) if isinstance(mark, Dots) else kind
             item = spare[pool].pop() if spare.get(pool) else self._new(kind, pool)
             if item.zValue() != depth:
                 item.setZValue(depth)
@@ -207,9 +207,14 @@ class MarkItems:
 
 def _with_kinds(marks: Sequence[Mark]) -> Iterator[tuple[type, Any]]:
     """Boxes that follow one another share an item."""
-    for kind, run in groupby((mark for mark in marks if not isinstance(mark, Label)), _kind):
+    for kind, run in groupby((mark for mark in marks if _needs_item(mark)), _kind):
         alike = list(run)
         yield from [(kind, alike)] if kind is BoxesItem else ((kind, mark) for mark in alike)
+
+
+def _needs_item(mark: Mark) -> bool:
+    empty = any(isinstance(part, np.ndarray) and not part.size for part in vars(mark).values())
+    return not (empty or isinstance(mark, Label))
 
 
 def _kind(mark: Mark) -> type:

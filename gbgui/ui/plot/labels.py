@@ -9,13 +9,14 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QPainter
 
 from gbgui.core.arrays import Floats
-from gbgui.ui.lettering import Lettering, fitted
+from gbgui.ui.lettering import Lettering, elided, lettered
 from gbgui.ui.plot.items import FEW_DOTS, MarkItem
 from gbgui.ui.plot.marks import Dots, Label, Mark, Polyline
 from gbgui.ui.plot.viewport import Viewport, within
 from gbgui.ui.theme import Ink, colour, font, look, scaled
 
 _AROUND = np.array([(x / 4, y / 2) for x in range(-6, 7) for y in range(-4, 5) if abs(x) >= 4 or abs(y) >= 2])
+_MIDDLE = Qt.TextElideMode.ElideMiddle
 _ALONG = np.linspace(0, 1, 160)
 # For each pixel by which another dot is nearer than a label's own. A point of a line under it costs 11.
 _COST_OF_STRAYING = 120
@@ -39,7 +40,7 @@ class LabelsItem(MarkItem, pg.GraphicsObject):  # type: ignore[misc]
         clutter, room = _Clutter(marks, view), view.area.width() - 4
         for label in labels:
             faces = ((line, font(12, label.bold and not n)) for n, line in enumerate(label.text.split("\n")))
-            lines = [(fitted(line, face, room, Qt.TextElideMode.ElideMiddle), face) for line, face in faces]
+            lines = [(lettered(elided(line, face, room, _MIDDLE), face), face) for line, face in faces]
             size = max(line.width for line, _ in lines) + 4, scaled(15) * len(lines)
             if box := _place(label, *size, view, clutter):
                 clutter.boxes.append(box.getCoords())

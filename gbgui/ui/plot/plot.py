@@ -16,7 +16,7 @@ from gbgui.ui.plot.items import MarkItems
 from gbgui.ui.plot.labels import LabelsItem
 from gbgui.ui.plot.legend import Legend
 from gbgui.ui.plot.marks import Points, Span
-from gbgui.ui.plot.picture import Picture
+from gbgui.ui.plot.picture import Axis, Picture
 from gbgui.ui.plot.viewport import Viewport, scale_of
 from gbgui.ui.theme import Ink, colour, font, look, scaled
 from gbgui.ui.widgets import button
@@ -96,11 +96,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def paint_on(self, painter: QPainter) -> None:
         """Paint what is on show, as vectors, on any device."""
         if self.picture:
-            x, y = self._spans
-            shown = replace(
-                self.picture, x=replace(self.picture.x, span=x), y=replace(self.picture.y, span=y)
-            )
-            paint_picture(shown, self.size(), painter)
+            x, y = self._axes_on_show(self.picture)
+            paint_picture(replace(self.picture, x=x, y=y), self.size(), painter)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, 60)
@@ -138,16 +135,16 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         if (picture := self.picture) is None:
             return
         top = self._legend.show_keys(picture.legend, self.width()) + _LEGEND_GAP
-        axes = (
-            replace(axis, span=span) for axis, span in zip((picture.x, picture.y), self._spans, strict=True)
-        )
-        frame = *axes, picture.caption, picture.square, top, self.size()
+        frame = self._axes_on_show(picture), picture.caption, picture.square, top, self.size()
         if frame != self._frame:
             self._frame = frame
             self._place_axes(picture, top, self._place_caption(picture.caption))
         self._marks.show_marks(picture.marks, self.view)
         self._labels.show_mark(picture.marks, self.view)
         self._place_button(picture)
+
+    def _axes_on_show(self, picture: Picture) -> tuple[Axis, Axis]:
+        return replace(picture.x, span=self._spans[0]), replace(picture.y, span=self._spans[1])
 
     def _place_caption(self, text: str) -> float:
         """Returns where it begins."""
@@ -172,10 +169,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         self.view_box.setRange(xRange=np.divide(x, scale[0]), yRange=np.divide(y, scale[1]), padding=0)
         self.view = Viewport(area, *self._spans_of_box(scale), scale)
         self._x_axis.choose_level_ticks(picture.x, self.view.x, area.width())
-        self._x_axis.place(
-            picture.x.label, QRectF(left, area.bottom(), area.width(), below), self.width(), scale[0]
-        )
-        self._y_axis.place(picture.y.label, QRectF(0, top, left, height), self.width(), scale[1])
+        self._x_axis.place(picture.x.label, QRectF(left, area.bottom(), area.width(), below), scale[0])
+        self._y_axis.place(picture.y.label, QRectF(0, top, left, height), scale[1])
         self.view_box.updateMatrix()
 
     def _place_button(self, picture: Picture) -> None:

@@ -13,7 +13,7 @@ from gbgui.ui.plot.marks import Dots, Points, Span
 from gbgui.ui.theme import look
 
 # So many spans beyond the edge is out of sight, and still near enough for Qt's rasteriser.
-_FAR = 20
+_FAR = 100
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolTip
 
 from gbgui.ui.plot.marks import Dots
 from gbgui.ui.plot.picture import Axis, Picture
@@ -73,3 +74,13 @@ def test_the_wheel_zooms_about_the_pointer_and_never_past_what_can_be_drawn(app,
     for _ in range(40):
         turn_wheel(app, plot, at, 5)
     assert len(ticks(plot, "x")) >= 2
+
+
+def test_the_plots_tooltip_shows_over_its_marks(app, qtbot, plot):
+    plot.show_picture(PICTURE)
+    plot.setToolTip("Drag a point.")
+    at = pixel(plot, 4, 30)
+    app.sendEvent(plot.viewport(), QHelpEvent(QEvent.Type.ToolTip, at, plot.mapToGlobal(at)))
+    assert QToolTip.text() == "Drag a point."
+    QToolTip.hideText()
+    qtbot.waitUntil(lambda: not QToolTip.isVisible())
