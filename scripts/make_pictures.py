@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QApplication
 
 from gbgui.document.position import Position
 from gbgui.formats.examples import EXAMPLES
-from gbgui.ui.app import make_application
-from gbgui.ui.figures.working import WorkingView
-from gbgui.ui.state import State
-from gbgui.ui.window import MainWindow
+from gbgui.ui.session.state import State
+from gbgui.ui.shell.app import make_application
+from gbgui.ui.shell.window import MainWindow
+from gbgui.ui.typeset.view import WorkingView
 
 PICTURES = Path(__file__).parent.parent / "assets" / "pictures"
 

@@ -13,8 +13,8 @@ def app(qapp, tmp_path, monkeypatch):
     """The styled application with private settings. Fails a test that leaves a window or a thread behind."""
     from PySide6.QtCore import QEvent, QSettings
 
-    from gbgui.ui.style import apply_style
-    from gbgui.ui.theme import Look, look
+    from gbgui.ui.widgets.style import apply_style
+    from gbgui.ui.widgets.theme import Look, look
 
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     qapp.setOrganizationName("gbgui-tests")
@@ -53,7 +53,7 @@ def settle(qtbot):
 def state(app, settle):
     """The opening example, fitted. `state.load(document)` puts another in its place."""
     from gbgui.formats.examples import EXAMPLES
-    from gbgui.ui.state import State
+    from gbgui.ui.session.state import State
 
     state = State(EXAMPLES[0].load())
     settle(state)
@@ -67,7 +67,7 @@ def window(state):
     """The main window on `state`, shown and active."""
     from PySide6.QtTest import QTest
 
-    from gbgui.ui.window import MainWindow
+    from gbgui.ui.shell.window import MainWindow
 
     window = MainWindow(state)
     window.resize(1440, 900)

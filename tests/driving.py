@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsView
 from gbgui.document.edits import SetSettings
 from gbgui.formats.examples import EXAMPLES
 from gbgui.ui.plot.marks import Label
-from gbgui.ui.theme import colour
+from gbgui.ui.widgets.theme import colour
 
 LEFT = Qt.MouseButton.LeftButton
 

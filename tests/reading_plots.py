@@ -8,7 +8,7 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter, QTransform
 from PySide6.QtSvg import QSvgGenerator
 
-from gbgui.ui.theme import Ink, colour, font
+from gbgui.ui.widgets.theme import Ink, colour, font
 from tests.driving import pixels
 
 

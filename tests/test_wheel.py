@@ -12,7 +12,7 @@ import sys
 from PySide6.QtGui import QFontInfo, QGuiApplication
 from gbgui.formats.examples import EXAMPLES
 from gbgui.resources import ASSETS
-from gbgui.ui.theme import FAMILY, font
+from gbgui.ui.widgets.theme import FAMILY, font
 
 app = QGuiApplication([])
 assert ASSETS.is_relative_to(sys.argv[1]), ASSETS

@@ -14,8 +14,6 @@ from gbgui.cli.table import add_reading_flags, reading_options
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
-from gbgui.document.bidi import isolated
-from gbgui.document.digits import counted, show_number
 from gbgui.document.document import Document, Role, new_document
 from gbgui.document.fitting import Prepared, encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
@@ -23,9 +21,12 @@ from gbgui.document.no_features import why_no_features
 from gbgui.document.prediction_names import probability_text
 from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature, with_codes_as_categories
-from gbgui.formats.saved import is_document, load_document
+from gbgui.formats.saved.document_file import is_document, load_document
 from gbgui.formats.stage_list import parse_stages, usual_stages
 from gbgui.formats.tables import Question, ReadOptions, read_table
+from gbgui.text.bidi import isolated
+from gbgui.text.digits import show_number
+from gbgui.text.phrases import counted
 
 _ROWS = "rows-"
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES
-from gbgui.document.classes import listed
 from gbgui.document.document import Document, Role, assign_role, with_loss
 from gbgui.document.settings import DECLARATIONS, Declaration, Settings, losses_reading
 from gbgui.document.table import Table
+from gbgui.text.phrases import listed
 
 _SINGLE_ROLES = {
     Role.TARGET: "the column to predict",

@@ -10,13 +10,13 @@ from gbgui.core.fit.recipe import LeafOverride
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.losses.solvers import Outcome
-from gbgui.document.bidi import isolated
-from gbgui.document.classes import listed
-from gbgui.document.digits import counted, equation, leaf_name, show_number
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared, settings_used
 from gbgui.document.leaks import Leak
 from gbgui.document.rules import rule_text
+from gbgui.text.bidi import isolated
+from gbgui.text.digits import equation, leaf_name, show_number
+from gbgui.text.phrases import counted, listed
 
 _DIGITS = 6
 

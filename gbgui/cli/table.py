@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from gbgui.document.dates import DATE_ORDERS, FIRST_YEARS
 from gbgui.document.table import Kind
-from gbgui.formats.saved import is_document, load_document
+from gbgui.formats.saved.document_file import is_document, load_document
 from gbgui.formats.tables import ReadOptions, csv_lines, read_table
 from gbgui.formats.tables.options import MARK_NAMES, NO_HEADER, SEPARATORS
+from gbgui.text.dates import DATE_ORDERS, FIRST_YEARS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.file and not args.file.exists():
         raise InputError(f"There is no file or command called {args.file}. Check the name, or see --help.")
-    from gbgui.ui.app import run_window
+    from gbgui.ui.shell.app import run_window
 
     return run_window(
         args.file,

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
-from gbgui.document.labels import tidy
-from gbgui.document.numbers import number_text
+from gbgui.text.labels import tidy
+from gbgui.text.numbers import number_text
 
 
 @dataclass(frozen=True, eq=False)

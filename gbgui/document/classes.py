@@ -7,9 +7,9 @@ import numpy as np
 
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
-from gbgui.document.digits import counted
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import parse_number, value_text
+from gbgui.text.phrases import counted, listed
 
 MOST_CLASSES = 5_000
 _NEGATIVE = re.compile(
@@ -79,9 +79,3 @@ def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]
             )
         code = classes[positive]
     return np.where(np.isnan(target.values), np.nan, target.values == code), positive
-
-
-def listed(names: list[str], most: int | None = 12) -> str:
-    if most is None or len(names) <= most:
-        return ", ".join(names)
-    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1:,} more"

@@ -8,7 +8,6 @@ import numpy as np
 
 from gbgui.core.arrays import Ints
 from gbgui.core.errors import InputError
-from gbgui.document.digits import counted
 from gbgui.document.document import (
     Document,
     Role,
@@ -32,11 +31,12 @@ from gbgui.document.edits import (
     SetSettings,
     Together,
 )
-from gbgui.document.labels import tidy
 from gbgui.document.limits import check_size
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.usable import why_not_a_feature
 from gbgui.document.values import column_from_text, parse_cells, value_text
+from gbgui.text.labels import tidy
+from gbgui.text.phrases import counted
 
 
 def enter_texts(

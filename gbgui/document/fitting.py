@@ -15,13 +15,13 @@ from gbgui.core.fit.run import Run
 from gbgui.core.fit.sampling import held_out_count
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, Loss
-from gbgui.document.classes import indicator, listed
-from gbgui.document.digits import counted
+from gbgui.document.classes import indicator
 from gbgui.document.document import Document
 from gbgui.document.matching import LabelNote, label_notes, level_codes
 from gbgui.document.settings import AUTO, Settings
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.values import cell_text
+from gbgui.text.phrases import counted, listed
 
 
 @dataclass(frozen=True, eq=False)

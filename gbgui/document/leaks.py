@@ -11,12 +11,12 @@ from functools import cached_property
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
-from gbgui.document.bidi import isolated
-from gbgui.document.classes import listed
 from gbgui.document.document import Document
-from gbgui.document.labels import shortened
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
+from gbgui.text.bidi import isolated
+from gbgui.text.labels import shortened
+from gbgui.text.phrases import listed
 
 # A smaller table is an exercise, in which an exact relation is usually the point.
 FEWEST_ROWS = 30

@@ -8,10 +8,9 @@ from decimal import Decimal
 import numpy as np
 
 from gbgui.core.arrays import Ints
-from gbgui.document.classes import listed
-from gbgui.document.digits import counted
-from gbgui.document.labels import shortened
 from gbgui.document.table import Column
+from gbgui.text.labels import shortened
+from gbgui.text.phrases import counted, listed
 
 UNSEEN = -1
 _NUMBER = re.compile(r"[+-]?\d+(\.\d*|,0{1,2})?", re.ASCII)

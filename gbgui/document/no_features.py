@@ -1,9 +1,9 @@
 """Why a table has no feature to predict from."""
 
-from gbgui.document.bidi import isolated
-from gbgui.document.classes import listed
 from gbgui.document.document import Document, Role
 from gbgui.document.usable import why_not_a_feature
+from gbgui.text.bidi import isolated
+from gbgui.text.phrases import listed
 
 
 def why_no_features(document: Document) -> str | None:

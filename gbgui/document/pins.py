@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from gbgui.document.classes import listed
-from gbgui.document.digits import counted
 from gbgui.document.document import Pin
 from gbgui.document.settings import DECLARATIONS, losses_reading
+from gbgui.text.phrases import counted, listed
 
 MOST_PINS_SHOWN = 3
 # At 10,000 stages each, these still fit in the index of a saved document.

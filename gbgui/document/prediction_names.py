@@ -1,7 +1,7 @@
 """What a prediction is of, in the table's own words."""
 
-from gbgui.document.bidi import isolated
 from gbgui.document.fitting import Prepared
+from gbgui.text.bidi import isolated
 
 
 def prediction_name(prepared: Prepared) -> str:

@@ -9,11 +9,11 @@ import numpy as np
 from gbgui.core.arrays import Floats
 from gbgui.core.model.regions import Condition, conditions
 from gbgui.core.model.tree import Split, Tree
-from gbgui.document.bidi import isolated
-from gbgui.document.classes import listed
-from gbgui.document.digits import relation, show_number
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
+from gbgui.text.bidi import isolated
+from gbgui.text.digits import relation, show_number
+from gbgui.text.phrases import listed
 
 _DIGITS_SHOWN_WHOLE = 7
 _SYMBOLS = frozenset("yFrghpLμγν")

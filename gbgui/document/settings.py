@@ -9,7 +9,7 @@ from gbgui.core.errors import InputError
 from gbgui.core.fit.recipe import FEW_LEVELS, MAX_LEAVES
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES
-from gbgui.document.digits import show_number
+from gbgui.text.digits import show_number
 
 MAX_STAGES = 10_000
 AUTO = "auto"

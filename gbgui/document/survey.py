@@ -15,11 +15,11 @@ import numpy as np
 from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.core.errors import InputError
 from gbgui.document.cells import Cells
-from gbgui.document.dates import DATE_ORDERS, date_in_words, date_or_serial_readings, date_readings
-from gbgui.document.labels import GAPS, in_order, label_key, means_missing, shortened, unprotected
 from gbgui.document.limits import MAX_MAGNITUDE
-from gbgui.document.numbers import DECIMAL_MARKS, is_code, number_readings, number_text
 from gbgui.document.table import Kind, Spelling
+from gbgui.text.dates import DATE_ORDERS, date_in_words, date_or_serial_readings, date_readings
+from gbgui.text.labels import GAPS, in_order, label_key, means_missing, shortened, unprotected
+from gbgui.text.numbers import DECIMAL_MARKS, is_code, number_readings, number_text
 
 CONVENTIONS = {Kind.NUMBER: DECIMAL_MARKS, Kind.DATE: DATE_ORDERS}
 _READERS: dict[Kind, Callable[[str], tuple[float, ...]]] = {

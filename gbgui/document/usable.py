@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.document.numbers import number_text
 from gbgui.document.table import Column, Kind, Table
+from gbgui.text.numbers import number_text
 
 _IDENTIFIER_WORDS = {"id", "uuid", "guid", "identifier", "rowname", "rownames", "rowid", "idpol", "unnamed"}
 # These name an identifier only when values do not repeat: "claim number" may be a count, and "index" a price.

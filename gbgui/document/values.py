@@ -6,9 +6,6 @@ from collections.abc import Iterable, Sequence
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.document.cells import Cells, cells_of
-from gbgui.document.dates import date_text
-from gbgui.document.labels import shortened
-from gbgui.document.numbers import DECIMAL_MARKS, number_text
 from gbgui.document.survey import (
     AmbiguousCell,
     Survey,
@@ -18,6 +15,9 @@ from gbgui.document.survey import (
     survey_as,
 )
 from gbgui.document.table import Column, Kind
+from gbgui.text.dates import date_text
+from gbgui.text.labels import shortened
+from gbgui.text.numbers import DECIMAL_MARKS, number_text
 
 _EXAMPLES = {Kind.NUMBER: "1234.5", Kind.DATE: "2024-12-31"}
 _EITHER_MARK = "".join(DECIMAL_MARKS)

@@ -20,13 +20,13 @@ img { margin: 16px 0; }
 
 
 @dataclass(frozen=True)
-class Heading:
+class ReportHeading:
     text: str
     level: int = 2
 
 
 @dataclass(frozen=True)
-class Grid:
+class ReportTable:
     """The first row is the heading."""
 
     rows: Sequence[Sequence[str]]
@@ -46,7 +46,7 @@ class Svg:
     element: str
 
 
-Part = str | Heading | Grid | Image | Svg
+Part = str | ReportHeading | ReportTable | Image | Svg
 
 
 def report_html(title: str, parts: Iterable[Part], font_faces: str) -> Iterator[str]:
@@ -62,9 +62,9 @@ def report_html(title: str, parts: Iterable[Part], font_faces: str) -> Iterator[
 
 def _html(part: Part) -> str:
     match part:
-        case Heading(text, level):
+        case ReportHeading(text, level):
             return f"<h{level}>{escape(text)}</h{level}>\n"
-        case Grid(rows):
+        case ReportTable(rows):
             lines = "".join(_row(cells, "td" if number else "th") for number, cells in enumerate(rows))
             return f'<div class="wide"><table>{lines}</table></div>\n'
         case Image(description, png, width):

@@ -7,11 +7,11 @@ import numpy as np
 
 from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
-from gbgui.document.digits import counted
 from gbgui.document.document import Lab
 from gbgui.lessons.line_search import leaf_means
 from gbgui.lessons.rounding import DIGITS
 from gbgui.lessons.typed import MOST_ENTRIES, parse_fraction, parse_vector, split_entries, vector_text
+from gbgui.text.phrases import counted
 
 LAB_EXAMPLES: tuple[tuple[str, Lab], ...] = (
     ("A step beyond h", Lab("3, -1, 2", "2, 0, 1")),

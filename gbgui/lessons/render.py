@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from gbgui.lessons.equation_tokens import Stack, Token, TokenRole, spell
 from gbgui.lessons.latex import math_latex, prose_latex
 from gbgui.lessons.rounding import DEFAULT_DIGITS, write_number
-from gbgui.lessons.spelling import Role, Stack, Token, spell
 from gbgui.lessons.steps import Equation, Fold, Heading, Note, Step, Working
 
-_SPACING = {Role.OPERATOR: " {} ", Role.RELATION: " {} ", Role.COMMA: "{} "}
+_SPACING = {TokenRole.OPERATOR: " {} ", TokenRole.RELATION: " {} ", TokenRole.COMMA: "{} "}
 
 
 def as_text(working: Working, digits: int = DEFAULT_DIGITS) -> str:

@@ -8,7 +8,6 @@ from enum import Enum, auto
 from fractions import Fraction
 from functools import lru_cache
 
-from gbgui.document.digits import MINUS, show_number
 from gbgui.lessons.expressions import (
     HALF,
     Call,
@@ -22,6 +21,7 @@ from gbgui.lessons.expressions import (
     Value,
     Vector,
 )
+from gbgui.text.digits import MINUS, show_number
 
 DEFAULT_DIGITS = 4
 DIGITS = range(2, 11)

@@ -40,14 +40,14 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Link:
+class Command:
     """An offer that only a screen can make. `command` names what it does."""
 
     text: str
     command: str
 
 
-Step: TypeAlias = Equation | Note | Heading | Fold | Link
+Step: TypeAlias = Equation | Note | Heading | Fold | Command
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
-from gbgui.ui.figures.row_groups import RowGroups
+from gbgui.ui.row_groups import RowGroups
 
 
 @dataclass(frozen=True)

@@ -27,8 +27,8 @@ def private_folder():
 @cache
 def application():
     from gbgui.core.kernels.warm_up import warm_up
-    from gbgui.ui.app import make_application
-    from gbgui.ui.window import import_pages
+    from gbgui.ui.shell.app import make_application
+    from gbgui.ui.shell.window import import_pages
 
     private_folder()
     warm_up()
@@ -64,9 +64,9 @@ def open_window(document):
     app = application()
     from PySide6.QtCore import QEvent
 
-    from gbgui.ui.figures.working import WorkingView
-    from gbgui.ui.state import State
-    from gbgui.ui.window import MainWindow
+    from gbgui.ui.session.state import State
+    from gbgui.ui.shell.window import MainWindow
+    from gbgui.ui.typeset.view import WorkingView
 
     state = State(document)
     window = MainWindow(state)

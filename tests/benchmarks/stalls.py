@@ -45,7 +45,7 @@ def stalls(options):
     from PySide6.QtWidgets import QFileDialog
 
     from gbgui.document.document import new_document
-    from gbgui.ui.window import PAGES
+    from gbgui.ui.shell.window import PAGES
 
     folder = Path(private_folder().name)
     exactly = friedman_document(options.seed, 1_000_000, 20, exact=True, stages=3)

@@ -12,7 +12,7 @@ from gbgui.cli import main
 from gbgui.document.position import Position
 from gbgui.document.settings import DECLARATIONS
 from gbgui.formats.examples import EXAMPLES
-from gbgui.formats.saved import save_document
+from gbgui.formats.saved.document_file import save_document
 from gbgui.formats.tables import write_csv
 
 RENT = "sqfeet,rent\n750,1160\n800,1200\n850,1280\n900,1450\n950,2000\n"

@@ -12,7 +12,7 @@ from gbgui.core.fit.recipe import LeafOverride
 from gbgui.core.fit.run import Run
 from gbgui.document.fitting import prepare
 from gbgui.document.position import Position
-from gbgui.formats.saved import save_document
+from gbgui.formats.saved.document_file import save_document
 from tests.documents import document_of
 
 ONE_TREE = ("--target", "y", "--stages", "1", "--nu", "1")

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from gbgui.document.digits import equation
 from gbgui.lessons.rounding import read_number
+from gbgui.text.digits import equation
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from gbgui.core.errors import InputError
-from gbgui.document.dates import date_readings, date_text
-from gbgui.document.numbers import number_readings
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import cell_text, column_from_text, parse_cells, parse_number
+from gbgui.text.dates import date_readings, date_text
+from gbgui.text.numbers import number_readings
 
 
 @pytest.mark.parametrize(

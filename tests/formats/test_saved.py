@@ -16,7 +16,7 @@ from gbgui.document.settings import Settings
 from gbgui.document.table import Table
 from gbgui.document.values import cell_text
 from gbgui.formats.examples import EXAMPLES
-from gbgui.formats.saved import SETTING_KEYS, load_document, save_document
+from gbgui.formats.saved.document_file import SETTING_KEYS, load_document, save_document
 
 # Written by the first release. It must open to the same numbers for ever, so never write it again.
 VERSION_1 = Path(__file__).with_name("version-1.gbgui")
@@ -130,6 +130,19 @@ def test_a_damaged_pin_names_the_cause(change, count, cause, tmp_path):
     pin = {"settings": {}, "roles": {"target": 2}, "training": [2, 1.5]} | change
     with pytest.raises(InputError, match=cause):
         load_document(edited(tmp_path, lambda index: index.update(version=2, pins=[pin] * count)))
+
+
+def test_version_2_opens_to_what_was_saved_and_fits_to_the_same_numbers():
+    document, position = load_document(VERSION_1.with_name("version-2.gbgui"))
+    assert (document.settings, position) == (
+        Settings(loss="tweedie", stages=3, nu=0.5, depth=1),
+        Position(2, Phase.TREE),
+    )
+    assert [(pin.settings.nu, list(pin.training)) for pin in document.pins] == [(0.2, [2.5, 1.25])]
+    prepared = prepare(document)
+    run = Run(prepared.problem, prepared.recipe)
+    assert np.exp(run.f0) == pytest.approx([24 / 4.85], rel=1e-14)
+    assert list(run.grow(3))[-1].loss == pytest.approx(2.5387912512334423, rel=1e-12)
 
 
 def test_every_setting_is_saved():

@@ -19,7 +19,7 @@ from gbgui.lessons.expressions import (
 )
 from gbgui.lessons.latex import prose_latex
 from gbgui.lessons.render import as_latex, as_text, equation_text
-from gbgui.lessons.steps import Link, Working, chain, fold, say
+from gbgui.lessons.steps import Command, Working, chain, fold, say
 
 
 @pytest.mark.parametrize(
@@ -77,7 +77,7 @@ WORKING = Working(
     "Title",
     (
         chain("γ*", Quotient("Σrᵢhᵢ", "Σhᵢ²"), Fraction(-8, 5), label="Row 1"),
-        Link("Click", "nothing"),
+        Command("Click", "nothing"),
         fold("Why", say("So ", chain("F₁₂", 1 / 3), ".")),
     ),
 )

@@ -18,7 +18,7 @@ from gbgui.lessons.lab import lab_for_stage, read_lab, why_not_in_lab
 from gbgui.lessons.line_search import search_line
 from gbgui.lessons.render import as_latex, as_text
 from gbgui.lessons.rounding import write_number
-from gbgui.lessons.stage import stage_working
+from gbgui.lessons.stage import losses, stage_working
 
 
 class Told:
@@ -199,3 +199,11 @@ def test_a_stage_opens_in_the_lab_with_the_same_search():
             [stage.terms[0].A, stage.terms[0].B, stage.terms[0].step.gamma], rel=1e-8
         )
     assert "squared error" in why_not_in_lab(example("Six viewers").run, 1)
+
+
+@pytest.mark.parametrize("step", ["auto", "line-search"])
+def test_a_kinked_loss_with_no_lesson_of_its_own_is_not_taught_as_newtons_method(monkeypatch, step):
+    monkeypatch.delitem(losses._LESSONS, "absolute")
+    told = example("Rent, absolute", step=step)
+    for text in (told(0), told(1, Phase.LINE_SEARCH)):
+        assert "kink" in text and "Newton" not in text and "Check" not in text

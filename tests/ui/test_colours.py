@@ -5,7 +5,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from gbgui.ui.theme import LEAF_COLOURS, Ink, colour, look
+from gbgui.ui.widgets.theme import LEAF_COLOURS, Ink, colour, look
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 EYES = {

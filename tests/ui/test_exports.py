@@ -17,12 +17,12 @@ from gbgui.cli import main
 from gbgui.core.errors import InputError
 from gbgui.document.position import Position
 from gbgui.formats.stage_list import parse_stages
-from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.export.images import card_drawing
-from gbgui.ui.figures.working import WorkingView
-from gbgui.ui.panels.tree import TreePanel
+from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
 from gbgui.ui.plot.plot import Plot
-from gbgui.ui.window import PAGES
+from gbgui.ui.shell.window import PAGES
+from gbgui.ui.typeset.view import WorkingView
+from gbgui.ui.widgets.entry_dialog import EntryDialog
 from tests.documents import document_of
 from tests.driving import example
 

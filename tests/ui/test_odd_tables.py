@@ -6,10 +6,10 @@ from gbgui.core.losses import LOSSES
 from gbgui.document.edits import DeleteRows
 from gbgui.document.position import Phase, Position
 from gbgui.document.settings import steps_for
-from gbgui.ui.panels.fit import FitPanel
-from gbgui.ui.panels.line_search import LineSearchPanel
-from gbgui.ui.panels.residuals import ResidualsPanel
-from gbgui.ui.panels.tree import TreePanel
+from gbgui.ui.pages.stages.panels.fit_panel import FitPanel
+from gbgui.ui.pages.stages.panels.line_search_panel import LineSearchPanel
+from gbgui.ui.pages.stages.panels.residuals_panel import ResidualsPanel
+from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
 from tests.documents import document_of
 from tests.driving import change_settings, choose, labels
 

@@ -13,11 +13,11 @@ from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
 from gbgui.document.fitting import prepare
 from gbgui.formats.examples import EXAMPLES
-from gbgui.ui.entry_dialog import EntryDialog
-from gbgui.ui.figures.tree_diagram import TreeDiagram
+from gbgui.ui.charts.tree.diagram import TreeDiagram
 from gbgui.ui.plot.plot import Plot
-from gbgui.ui.widgets import Choice
-from gbgui.ui.window import PAGES
+from gbgui.ui.shell.window import PAGES
+from gbgui.ui.widgets.controls import Choice
+from gbgui.ui.widgets.entry_dialog import EntryDialog
 from tests.driving import LEFT, change_settings, choose, click, drag
 
 ACTIONS, SEED = int(os.environ.get("GBGUI_ACTIONS", 250)), int(os.environ.get("GBGUI_SEED", 1))
@@ -109,7 +109,7 @@ class User:
         if self.random.random() < 0.1:
             self.random.choice(self.window.cards()).title_double_clicked.emit()
         else:
-            self.window.filling.restore()
+            self.window.maximiser.restore()
 
     def cancel(self):
         for task in self.state.tasks.running[:1]:

@@ -18,7 +18,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from gbgui.ui.theme import Ink, colour
+from gbgui.ui.widgets.theme import Ink, colour
 
 def orange(window):
     image = window.screen().grabWindow(window.winId()).toImage().convertToFormat(QImage.Format_RGBA8888)

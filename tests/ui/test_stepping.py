@@ -7,11 +7,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QSlider, QTableView
 
 from gbgui.document.position import Phase, Position
-from gbgui.ui.card import Card
-from gbgui.ui.panels.fit import FitPanel
-from gbgui.ui.panels.line_search import LineSearchPanel
-from gbgui.ui.panels.residuals import ResidualsPanel
-from gbgui.ui.panels.tree import TreePanel
+from gbgui.ui.pages.stages.panels.fit_panel import FitPanel
+from gbgui.ui.pages.stages.panels.line_search_panel import LineSearchPanel
+from gbgui.ui.pages.stages.panels.residuals_panel import ResidualsPanel
+from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
+from gbgui.ui.widgets.card import Card
 from tests.driving import LEFT, change_settings, click, press
 
 PHASE_PANELS = ResidualsPanel, TreePanel, LineSearchPanel, FitPanel

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QDialog, QLabel, QStackedLayout, 
 from gbgui.formats.examples import EXAMPLES
 from gbgui.resources import ASSETS
 from gbgui.ui.files.import_dialog import ImportDialog
-from gbgui.ui.menus import commands
-from gbgui.ui.window import PAGES, MainWindow
+from gbgui.ui.shell.menus import commands
+from gbgui.ui.shell.window import PAGES, MainWindow
 
 
 class Watcher(QObject):

@@ -23,11 +23,11 @@ from PySide6.QtWidgets import (
 from gbgui.document.edits import SetCell
 from gbgui.document.position import Position
 from gbgui.formats.examples import EXAMPLES
-from gbgui.ui.app import ErrorReporter
-from gbgui.ui.menus import commands
-from gbgui.ui.panels.fit import FitPanel
-from gbgui.ui.theme import Ink, colour
-from gbgui.ui.window import PAGES, MainWindow
+from gbgui.ui.pages.stages.panels.fit_panel import FitPanel
+from gbgui.ui.shell.app import ErrorReporter
+from gbgui.ui.shell.menus import commands
+from gbgui.ui.shell.window import PAGES, MainWindow
+from gbgui.ui.widgets.theme import Ink, colour
 from tests.driving import example, inked, pixels, press
 
 
@@ -136,7 +136,7 @@ def test_a_replaced_table_and_its_run_are_let_go(window, state, settle, app):
 
 
 def test_an_exception_while_painting_does_not_end_the_process(window, qtbot, monkeypatch):
-    monkeypatch.setattr("gbgui.ui.card.paint_badge", lambda *_: [][0])
+    monkeypatch.setattr("gbgui.ui.widgets.card.paint_badge", lambda *_: [][0])
     with qtbot.captureExceptions() as caught:
         window.findChild(FitPanel).card.update()
         qtbot.waitUntil(lambda: bool(caught))

@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from gbgui.core.errors import InputError
-from gbgui.document.digits import counted
 from gbgui.document.document import Document
 from gbgui.document.edits.edit import Edit, Together
 from gbgui.document.edits.parts import SetRoles
 from gbgui.document.table import Column
+from gbgui.text.phrases import counted
 
 
 def with_columns(document: Document, columns: Iterable[Column]) -> Document:

@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gbgui.core.arrays import Ints
-from gbgui.document.digits import counted
 from gbgui.document.document import Document
 from gbgui.document.edits.edit import Edit, Together
 from gbgui.document.edits.parts import SetLeftOut
 from gbgui.document.table import Table
+from gbgui.text.phrases import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from gbgui.core.arrays import Ints
-from gbgui.document.labels import protected
 from gbgui.document.limits import check_size
 from gbgui.document.table import Column
 from gbgui.formats.progress import Progress, unreported
 from gbgui.formats.tables.writer import in_quotes, text_rows
+from gbgui.text.labels import protected
 
 _NEEDS_QUOTES = re.compile(r'[\t\r\n]|^"')
 _CHARACTERS_A_PIECE, _ROWS_A_BATCH = 200_000, 2_000

@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from gbgui.core.arrays import Bools, Ints
 from gbgui.core.threads import share
 from gbgui.document.cells import CellCollector, Cells
-from gbgui.document.labels import tidy
 from gbgui.document.limits import check_size
 from gbgui.document.table import Kind
-from gbgui.formats.tables.layout import Layout, is_rule
+from gbgui.formats.tables.layout import HeaderLayout, is_rule
 from gbgui.formats.tables.options import ReadOptions
+from gbgui.text.labels import tidy
 
 _WORTH_THREADS = 100_000
 # A worksheet's cell may already be a number.
@@ -31,15 +31,15 @@ class BlockColumn(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class RawTable:
     """Named columns of cells, and the line that each row came from."""
 
     names: tuple[str, ...]
     columns: tuple[Cells, ...]
     lines: Ints
 
-    def take(self, kept: Bools) -> "Grid":
-        return Grid(self.names, tuple(cells.take(kept) for cells in self.columns), self.lines[kept])
+    def take(self, kept: Bools) -> "RawTable":
+        return RawTable(self.names, tuple(cells.take(kept) for cells in self.columns), self.lines[kept])
 
     def row_texts(self, row: int) -> list[str]:
         return [cells.text(row) for cells in self.columns]
@@ -53,7 +53,7 @@ class Body:
     """
 
     def __init__(
-        self, layout: Layout, options: ReadOptions, kinds: Mapping[str, Kind], new_rows: bool
+        self, layout: HeaderLayout, options: ReadOptions, kinds: Mapping[str, Kind], new_rows: bool
     ) -> None:
         self.layout, self.options, self.kinds, self.new_rows = layout, options, kinds, new_rows
         self._skipped = frozenset(options.skip_lines)
@@ -79,8 +79,8 @@ class Body:
         collectors, many = self._collectors, self.row_count > _WORTH_THREADS
         return tuple(share(len(collectors), lambda place: collectors[place].finish(), worthwhile=many))
 
-    def grid(self) -> Grid:
-        grid = Grid(self.layout.names, self.columns, np.concatenate(self._lines))
+    def grid(self) -> RawTable:
+        grid = RawTable(self.layout.names, self.columns, np.concatenate(self._lines))
         if not self._bare_lines:
             return grid
         # Bare lines are no rows at the end of a file, or where they follow every line, header included.

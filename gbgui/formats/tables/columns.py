@@ -4,18 +4,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gbgui.document.classes import listed
 from gbgui.document.survey import AmbiguousCell, Survey, UnreadableCell, categories, survey
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.progress import Progress, part_of
-from gbgui.formats.tables.body import Grid
+from gbgui.formats.tables.ambiguous_columns import check_dates, check_not_codes, check_split
+from gbgui.formats.tables.body import RawTable
 from gbgui.formats.tables.conventions import Conventions
 from gbgui.formats.tables.gaps import check_no_codes, what_of_strays, with_dashes_settled, without_codes
-from gbgui.formats.tables.lookalikes import check_dates, check_not_codes, check_split
+from gbgui.formats.tables.import_notes import Remarks
 from gbgui.formats.tables.options import Question, ReadOptions
 from gbgui.formats.tables.raw_column import RawColumn
-from gbgui.formats.tables.remarks import Remarks
 from gbgui.formats.tables.units import checked_sign, with_percent_signs, without_suffixes
+from gbgui.text.phrases import listed
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class TypedColumns:
 
 
 def typed_columns(
-    grid: Grid, options: ReadOptions, like: Table | None, word: str, progress: Progress
+    grid: RawTable, options: ReadOptions, like: Table | None, word: str, progress: Progress
 ) -> TypedColumns:
     """With `like`, a column that it lacks only comes along: it has no say, and is text if it is in doubt."""
     known = {column.name: column for column in like.columns} if like is not None else {}

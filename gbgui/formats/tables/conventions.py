@@ -7,12 +7,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from gbgui.document.labels import shortened
 from gbgui.document.survey import CONVENTIONS, AmbiguousCell, Survey
 from gbgui.document.table import Kind
+from gbgui.formats.tables.import_notes import Remarks
 from gbgui.formats.tables.options import MARK_NAMES, ORDER_NAMES, Answer, Question, ReadOptions
 from gbgui.formats.tables.raw_column import RawColumn
-from gbgui.formats.tables.remarks import Remarks
+from gbgui.text.labels import shortened
 
 _NAMES = {mark: f"decimal {name}" for mark, name in MARK_NAMES.items()} | ORDER_NAMES
 

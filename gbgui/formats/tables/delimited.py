@@ -15,13 +15,13 @@ from functools import partial
 from itertools import islice
 
 from gbgui.core.errors import InputError
-from gbgui.document.labels import shortened
 from gbgui.document.limits import check_size
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import BlockColumn, Body
 from gbgui.formats.tables.dialect import declared_separator, find_dialect, quotes_its_codes, with_gaps_marked
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 from gbgui.formats.tables.plain import PlainColumns, read_plain
+from gbgui.text.labels import shortened
 
 HEAD_CHARACTERS = 1 << 16
 BLOCK_CHARACTERS = 6_000_000

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from gbgui.document.labels import is_value
+from gbgui.text.labels import is_value
 
 _SAMPLE_LINES = 60
 _SAMPLE_CHARACTERS = 30_000

@@ -8,14 +8,13 @@ from itertools import compress
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.document.classes import listed
-from gbgui.document.digits import counted
-from gbgui.document.labels import DASHES, is_value, shortened
-from gbgui.document.numbers import DECIMAL_MARKS, number_readings, number_text
 from gbgui.document.survey import Survey, UnreadableCell
 from gbgui.document.table import Kind
 from gbgui.formats.tables.options import Answer, Question, ReadOptions
 from gbgui.formats.tables.raw_column import RawColumn
+from gbgui.text.labels import DASHES, is_value, shortened
+from gbgui.text.numbers import DECIMAL_MARKS, number_readings, number_text
+from gbgui.text.phrases import counted, listed
 
 _SAMPLE, _MOST_WORDS = 200, 3
 # With cents, a thousands mark, brackets or a currency.

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from gbgui.core.errors import InputError
-from gbgui.document.labels import RULE, is_value, means_missing, one_line, shortened, tidy, unprotected
-from gbgui.document.numbers import is_number
 from gbgui.formats.tables.options import NO_HEADER, Answer, Question, ReadOptions, Row
+from gbgui.text.labels import RULE, is_value, means_missing, one_line, shortened, tidy, unprotected
+from gbgui.text.numbers import is_number
 
 _MOST_TITLE_ROWS = 40
 _YEAR = re.compile(r"(?:18|19|20|21)\d\d")
 
 
 @dataclass(frozen=True)
-class Layout:
+class HeaderLayout:
     """`names` has an entry, perhaps empty, for each field of a row. The data follow `last_line`."""
 
     names: tuple[str, ...]
@@ -29,7 +29,7 @@ class Layout:
         return len(self.names)
 
 
-def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> Layout:
+def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> HeaderLayout:
     tidied = (
         Row(line, [tidy(cell) for cell in cells])
         for line, cells in head
@@ -44,7 +44,7 @@ def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> La
         first = _Shape(rows).wide_rows[0]
         width = _usual_width([row for row in rows if row.line >= first.line], len(first.cells))
         names = tuple(f"column {number + 1}" for number in range(width))
-        return Layout(names, None, first.line - 1, tuple(row for row in rows if row.line < first.line))
+        return HeaderLayout(names, None, first.line - 1, tuple(row for row in rows if row.line < first.line))
     if options.header is None:
         header = _Shape(rows).header(line_word, options.skip_lines)
         _check_no_table_above(rows[: rows.index(header)], header, line_word)
@@ -54,7 +54,7 @@ def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> La
         header = chosen
     below = [row for row in rows if row.line > header.line]
     titles = tuple(row for row in rows if row.line < header.line)
-    return Layout(_names(header, below, options), header, header.line, titles)
+    return HeaderLayout(_names(header, below, options), header, header.line, titles)
 
 
 def is_rule(cells: Sequence[str | float]) -> bool:

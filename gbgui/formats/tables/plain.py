@@ -13,15 +13,15 @@ import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.document.cells import Cells, cells_of
-from gbgui.document.labels import DASHES, GAPS, MISSING_WORDS, RULE, means_missing, tidy
 from gbgui.document.limits import MAX_MAGNITUDE
-from gbgui.document.numbers import WHOLE_LIMIT, is_code, is_plain_number
 from gbgui.document.survey import survey_as
 from gbgui.document.table import Kind
+from gbgui.formats.tables.ambiguous_columns import may_be_codes
 from gbgui.formats.tables.body import BlockColumn, Body
 from gbgui.formats.tables.dialect import Dialect
-from gbgui.formats.tables.lookalikes import may_be_codes
 from gbgui.formats.tables.options import Row
+from gbgui.text.labels import DASHES, GAPS, MISSING_WORDS, RULE, means_missing, tidy
+from gbgui.text.numbers import WHOLE_LIMIT, is_code, is_plain_number
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -7,9 +7,9 @@ import numpy as np
 
 from gbgui.core.arrays import Bools, Ints
 from gbgui.document.cells import Cells
-from gbgui.document.labels import shortened
 from gbgui.document.table import Column, Kind, Spelling
 from gbgui.formats.tables.options import Answer, Question, ReadOptions
+from gbgui.text.labels import shortened
 
 
 @dataclass(frozen=True, eq=False)

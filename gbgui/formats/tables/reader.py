@@ -11,14 +11,13 @@ import numpy as np
 
 from gbgui.core.errors import InputError
 from gbgui.document.cells import Cells
-from gbgui.document.classes import listed
 from gbgui.document.limits import check_bytes, check_size
 from gbgui.document.survey import categories
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.archives import ZIP_SIGNATURE
 from gbgui.formats.atomic import open_to_read
 from gbgui.formats.progress import Progress, part_of, unreported
-from gbgui.formats.tables.body import Body, Grid
+from gbgui.formats.tables.body import Body, RawTable
 from gbgui.formats.tables.columns import typed_columns
 from gbgui.formats.tables.delimited import DelimitedText
 from gbgui.formats.tables.layout import find_layout
@@ -26,6 +25,7 @@ from gbgui.formats.tables.options import NO_HEADER, Pasted, Question, Reading, R
 from gbgui.formats.tables.totals import labelled_totals, summed_totals, without_totals
 from gbgui.formats.tables.trimming import trimmed
 from gbgui.formats.tables.workbook import Worksheet
+from gbgui.text.phrases import listed
 
 Source = DelimitedText | Worksheet
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -126,11 +126,11 @@ def _distinct(names: tuple[str, ...], notes: list[str]) -> tuple[str, ...]:
     return tuple(distinct)
 
 
-def _has_row_names(grid: Grid) -> bool:
+def _has_row_names(grid: RawTable) -> bool:
     return not grid.names[0] and len(grid.names) > 1
 
 
-def _data_of(grid: Grid, options: ReadOptions) -> Grid:
+def _data_of(grid: RawTable, options: ReadOptions) -> RawTable:
     """Without the row names, and with a name for each column."""
     first = int(_has_row_names(grid))
     names = tuple(name or f"unnamed {number}" for number, name in enumerate(grid.names[first:], 1))
@@ -139,7 +139,7 @@ def _data_of(grid: Grid, options: ReadOptions) -> Grid:
             raise InputError(
                 f"There is no column called “{name}”. The columns are {listed(list(names), 20)}."
             )
-    return Grid(_distinct(names, []), grid.columns[first:], grid.lines)
+    return RawTable(_distinct(names, []), grid.columns[first:], grid.lines)
 
 
 def _row_labels(cells: Cells) -> Column | None:

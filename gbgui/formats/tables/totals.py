@@ -6,13 +6,13 @@ import re
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.document.labels import TOTAL_LABEL, TRAILER_LABEL, is_value
-from gbgui.document.numbers import WHOLE_LIMIT
 from gbgui.document.table import Column, Kind
-from gbgui.formats.tables.body import Grid
+from gbgui.formats.tables.body import RawTable
 from gbgui.formats.tables.layout import quoted_row
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 from gbgui.formats.tables.trimming import lines_text
+from gbgui.text.labels import TOTAL_LABEL, TRAILER_LABEL, is_value
+from gbgui.text.numbers import WHOLE_LIMIT
 
 # These are labels in their own right too, so they count only when the numbers bear them out.
 _SUMMARY_LABEL = re.compile(
@@ -25,7 +25,7 @@ _FOOT_ROWS = 6
 _LONGEST_LABEL = 40
 
 
-def labelled_totals(grid: Grid) -> list[int]:
+def labelled_totals(grid: RawTable) -> list[int]:
     """Rows that call themselves a total. Among other labels, as in Partial and Total, the word is data."""
     rows: set[int] = set()
     for cells in grid.columns:
@@ -53,14 +53,14 @@ def labelled_totals(grid: Grid) -> list[int]:
     return sorted(rows) if len(rows) < len(grid.lines) else []
 
 
-def _is_subtotal(grid: Grid, row: int, label: str) -> bool:
+def _is_subtotal(grid: RawTable, row: int, label: str) -> bool:
     """It says so, or it leaves blank the other labels that the row above has."""
     pairs = zip(grid.row_texts(row - 1), grid.row_texts(row), strict=True)
     others = [text for above, text in pairs if above and not is_value(above) and text != label]
     return label.lower().startswith(("sub", "sous", "grand")) or (bool(others) and not any(others))
 
 
-def summed_totals(grid: Grid, columns: list[Column]) -> list[int]:
+def summed_totals(grid: RawTable, columns: list[Column]) -> list[int]:
     """The first or last row, if its numbers are the sums of the others and nothing suggests a coincidence."""
     last = len(grid.lines) - 1
     ends = ((0, slice(None, None, -1)), (last, slice(None)))
@@ -104,7 +104,9 @@ def _summarises(values: Floats, labelled: bool) -> bool:
     return bool(is_sum or (labelled and terms > 2 and abs(above.mean() - last) <= 1e-2 * abs(last)))
 
 
-def without_totals(grid: Grid, rows: list[int], options: ReadOptions, word: str, notes: list[str]) -> Grid:
+def without_totals(
+    grid: RawTable, rows: list[int], options: ReadOptions, word: str, notes: list[str]
+) -> RawTable:
     lines = grid.lines[rows].tolist()
     if options.totals is None:
         first = Row(lines[0], grid.row_texts(rows[0]))

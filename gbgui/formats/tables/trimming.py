@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from gbgui.core.errors import InputError
-from gbgui.document.digits import counted
-from gbgui.document.labels import is_value
-from gbgui.formats.tables.body import Body, Grid
+from gbgui.formats.tables.body import Body, RawTable
 from gbgui.formats.tables.layout import quoted_row
-from gbgui.formats.tables.neighbours import check_one_block, chosen_columns
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
+from gbgui.formats.tables.side_tables import check_one_block, chosen_columns
+from gbgui.text.labels import is_value
+from gbgui.text.phrases import counted
 
 _MOST_FOOTNOTES = 30
 
@@ -23,7 +23,7 @@ def lines_text(lines: Sequence[int], word: str) -> str:
     )
 
 
-def trimmed(body: Body, word: str, notes: list[str]) -> Grid:
+def trimmed(body: Body, word: str, notes: list[str]) -> RawTable:
     """The data in `body`. `word` is what the source calls a line."""
     grid = body.grid()
     if titles := body.layout.titles:
@@ -49,7 +49,7 @@ def trimmed(body: Body, word: str, notes: list[str]) -> Grid:
     return _without_empty_columns(grid, notes)
 
 
-def _without_footnotes(grid: Grid, body: Body, word: str, notes: list[str]) -> Grid:
+def _without_footnotes(grid: RawTable, body: Body, word: str, notes: list[str]) -> RawTable:
     """Rows at the foot with words in their first cell and nothing else."""
     count = len(grid.lines)
     start = count
@@ -79,12 +79,12 @@ def _without_footnotes(grid: Grid, body: Body, word: str, notes: list[str]) -> G
     return grid.take(np.arange(count) < start)
 
 
-def _is_lone_text(grid: Grid, row: int) -> bool:
+def _is_lone_text(grid: RawTable, row: int) -> bool:
     first, *others = [cells.text(row) for cells in grid.columns if not cells.is_empty] or [""]
     return bool(first and others) and not any(others) and not is_value(first)
 
 
-def _without_ragged_rows(grid: Grid, body: Body, notes: list[str]) -> Grid:
+def _without_ragged_rows(grid: RawTable, body: Body, notes: list[str]) -> RawTable:
     choice = body.options.ragged
     lines = [line for line in body.ragged if len(grid.lines) and line <= grid.lines[-1]]
     unsettled = [line for line in lines if choice is None or (choice == "pad" and line in body.overfull)]
@@ -114,9 +114,9 @@ def _ragged_question(lines: list[int], body: Body, rows: int) -> Question:
     return Question(text, answers, line)
 
 
-def _without_empty_columns(grid: Grid, notes: list[str]) -> Grid:
+def _without_empty_columns(grid: RawTable, notes: list[str]) -> RawTable:
     """A column with a name stays, even with nothing in it."""
     kept = [at for at, cells in enumerate(grid.columns) if grid.names[at] or not cells.is_empty]
     if dropped := len(grid.columns) - len(kept):
         notes.append(f"Dropped {counted(dropped, 'empty column')}.")
-    return Grid(tuple(grid.names[at] for at in kept), tuple(grid.columns[at] for at in kept), grid.lines)
+    return RawTable(tuple(grid.names[at] for at in kept), tuple(grid.columns[at] for at in kept), grid.lines)

@@ -7,13 +7,13 @@ from itertools import compress
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.document.classes import listed
-from gbgui.document.labels import is_value, means_missing
-from gbgui.document.numbers import HOURS, is_number, unit_of
 from gbgui.document.survey import Survey, survey
 from gbgui.document.table import Kind
 from gbgui.formats.tables.options import Answer, ReadOptions
 from gbgui.formats.tables.raw_column import RawColumn
+from gbgui.text.labels import is_value, means_missing
+from gbgui.text.numbers import HOURS, is_number, unit_of
+from gbgui.text.phrases import listed
 
 # Footnote marks, and the letters that statistical offices put after a break, an estimate and the like.
 _FLAG = re.compile(r" (?:[bcdefprsu]{1,3}|[EFPR])| ?(?:[*†‡¹²³]+|\(\w\)|\[\w\])")

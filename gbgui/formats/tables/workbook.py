@@ -8,12 +8,12 @@ from datetime import date
 from itertools import islice
 
 from gbgui.core.errors import InputError
-from gbgui.document.classes import listed
-from gbgui.document.numbers import number_text
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import Body
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
 from gbgui.formats.tables.workbook_scan import DAMAGED, SheetScan, scan_sheets
+from gbgui.text.numbers import number_text
+from gbgui.text.phrases import listed
 
 _BATCH = 2_000
 

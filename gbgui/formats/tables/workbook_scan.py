@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from gbgui.core.errors import InputError
-from gbgui.document.labels import GAPS
 from gbgui.document.limits import MAX_COLUMNS, check_bytes, check_size
 from gbgui.formats.archives import ZIP_ERRORS
 from gbgui.formats.progress import Progress
+from gbgui.text.labels import GAPS
 
 DAMAGED = (
     "This is not an .xlsx workbook, or it is damaged. Open it in a spreadsheet and save it as .xlsx or CSV."

@@ -9,13 +9,13 @@ import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.document.cells import Cells
-from gbgui.document.dates import date_text
-from gbgui.document.labels import RULE, TOTAL_LABEL, marks_a_row, protected
-from gbgui.document.numbers import number_text
 from gbgui.document.survey import gaps_among_labels, survey
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.atomic import write_atomically
 from gbgui.formats.progress import Progress, unreported
+from gbgui.text.dates import date_text
+from gbgui.text.labels import RULE, TOTAL_LABEL, marks_a_row, protected
+from gbgui.text.numbers import number_text
 
 # Other separators are quoted too: a spreadsheet that split a label at one could find a formula after it.
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^#|^sep=', re.IGNORECASE)

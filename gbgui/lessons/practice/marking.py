@@ -13,7 +13,7 @@ from gbgui.lessons.typed import parse_fraction
 FEWEST_PLACES = 2
 
 
-class Mark(Enum):
+class Grade(Enum):
     RIGHT = auto()
     WRONG = auto()
     EMPTY = auto()
@@ -24,13 +24,13 @@ class Mark(Enum):
 class Marking:
     """A mark for each blank, the known mistakes that explain the wrong ones, and remarks on the typing."""
 
-    marks: tuple[Mark, ...]
+    marks: tuple[Grade, ...]
     slips: tuple[Slip, ...]
     remarks: tuple[str, ...]
 
     @property
     def right(self) -> bool:
-        return all(mark is Mark.RIGHT for mark in self.marks)
+        return all(mark is Grade.RIGHT for mark in self.marks)
 
 
 def mark_answers(exercise: Exercise, entries: Sequence[str | bool]) -> Marking:
@@ -39,23 +39,23 @@ def mark_answers(exercise: Exercise, entries: Sequence[str | bool]) -> Marking:
     marks, answers, remarks = zip(*marked, strict=True)
     found: list[Slip] = []
     for place, mark in enumerate(marks):
-        if mark is Mark.WRONG:
+        if mark is Grade.WRONG:
             found += _explanations(exercise.slips, answers, place)
     return Marking(marks, tuple(dict.fromkeys(found)), tuple(filter(None, remarks)))
 
 
-def _mark(blank: Blank, entry: str | bool) -> tuple[Mark, Answer | None, str]:
+def _mark(blank: Blank, entry: str | bool) -> tuple[Grade, Answer | None, str]:
     if isinstance(entry, str) and not entry.strip():
-        return Mark.EMPTY, None, ""
+        return Grade.EMPTY, None, ""
     try:
         answer = parse_fraction(entry) if isinstance(entry, str) else entry
     except InputError as error:
-        return Mark.UNREADABLE, None, str(error)
+        return Grade.UNREADABLE, None, str(error)
     if _stands_for(answer, blank.answer):
-        return Mark.RIGHT, answer, ""
+        return Grade.RIGHT, answer, ""
     if _stands_for(answer, blank.answer, fewest_places=1):
-        return Mark.WRONG, answer, f"{blank.label} is close. Give two decimal places or more, or a fraction."
-    return Mark.WRONG, answer, ""
+        return Grade.WRONG, answer, f"{blank.label} is close. Give two decimal places or more, or a fraction."
+    return Grade.WRONG, answer, ""
 
 
 def _stands_for(typed: Answer | None, value: Answer | None, fewest_places: int = FEWEST_PLACES) -> bool:

@@ -9,12 +9,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
-from gbgui.document.digits import subscript
 from gbgui.lessons.expressions import Sum, plus, times
 from gbgui.lessons.practice.dice import Dice
 from gbgui.lessons.practice.exercise import Blank, Exercise, Slip, number_text
 from gbgui.lessons.practice.trees import stump_document
 from gbgui.lessons.steps import chain, say
+from gbgui.text.digits import subscript
 
 _STAGES = 3
 _SUBJECTS = (

@@ -8,7 +8,6 @@ from statistics import mean, median
 
 import numpy as np
 
-from gbgui.document.digits import leaf_name, subscript
 from gbgui.document.document import Document, Lab, Roles
 from gbgui.document.settings import Settings
 from gbgui.document.table import Column, Kind, Table
@@ -18,6 +17,7 @@ from gbgui.lessons.practice.directions import SQUARED_ERROR, Numbers
 from gbgui.lessons.practice.exercise import Blank, Exercise, Slip, number_text
 from gbgui.lessons.steps import Equation, aside, chain, say
 from gbgui.lessons.typed import vector_text
+from gbgui.text.digits import leaf_name, subscript
 
 _TOTALS = ("Leaf totals, not means", "Divide each leaf's sum by its number of rows.")
 _SUBJECTS = (("age", "cost"), ("hours", "mark"), ("area", "rent"), ("distance", "minutes"))

@@ -8,15 +8,15 @@ from gbgui.core.fit.run import Run
 from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
+from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.gradient import gradient_steps
-from gbgui.lessons.stage.scene import Scene
 from gbgui.lessons.stage.search import search_steps
 from gbgui.lessons.stage.start import start_steps
 from gbgui.lessons.stage.tree import tree_steps
 from gbgui.lessons.stage.update import update_steps
 from gbgui.lessons.steps import Step, Working
 
-_PHASES: dict[Phase, Callable[[Scene], list[Step]]] = {
+_PHASES: dict[Phase, Callable[[StageFacts], list[Step]]] = {
     Phase.GRADIENT: gradient_steps,
     Phase.TREE: tree_steps,
     Phase.LINE_SEARCH: search_steps,
@@ -35,8 +35,8 @@ def stage_working(
     leaf: int | None = None,
 ) -> Working:
     """`index` is the row to work, and `leaf` the leaf to put first. Either one suggests the other."""
-    scene = Scene(prepared, run, position.stage, vectors, index, leaf)
+    facts = StageFacts(prepared, run, position.stage, vectors, index, leaf)
     if position.stage == 0:
-        return Working("Stage 0: the starting constant", tuple(start_steps(scene)))
+        return Working("Stage 0: the starting constant", tuple(start_steps(facts)))
     title = f"Stage {position.stage:,}: {position.phase.title.lower()}"
-    return Working(title, tuple(_PHASES[position.phase](scene)))
+    return Working(title, tuple(_PHASES[position.phase](facts)))

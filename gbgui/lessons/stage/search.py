@@ -10,41 +10,41 @@ from gbgui.lessons.expressions import LONGEST_IN_FULL, Quotient, Vector, long_su
 from gbgui.lessons.line_search import Entry, LineSearch
 from gbgui.lessons.line_search_steps import best_step, check_steps, derivations, sum_steps, why_downhill
 from gbgui.lessons.rounding import without_noise
+from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.leaf_search import leaf_search_steps
 from gbgui.lessons.stage.outcomes import outcome_notes, why_gamma_is_one
-from gbgui.lessons.stage.scene import Scene
 from gbgui.lessons.stage.sums import difference, settled_sum, slope_check
 from gbgui.lessons.stage.tree import edit_notes, sampling_notes
 from gbgui.lessons.steps import Step, chain, fold, on_a_new_line, say
 
 
-def search_steps(scene: Scene) -> list[Step]:
-    if scene.term.step.outcome is Outcome.DIVERGED:
-        return list(outcome_notes(scene))
-    if scene.run.recipe.step.by_leaf:
-        return leaf_search_steps(scene)
-    steps = _on_a_parabola(scene) if scene.run.loss.is_quadratic else _on_a_curve(scene)
-    if scene.run.recipe.step is StepRule.FIXED and scene.term.step.outcome.moves:
+def search_steps(facts: StageFacts) -> list[Step]:
+    if facts.term.step.outcome is Outcome.DIVERGED:
+        return list(outcome_notes(facts))
+    if facts.run.recipe.step.by_leaf:
+        return leaf_search_steps(facts)
+    steps = _on_a_parabola(facts) if facts.run.loss.is_quadratic else _on_a_curve(facts)
+    if facts.run.recipe.step is StepRule.FIXED and facts.term.step.outcome.moves:
         return [say("The fixed rule takes γ = 1 with no search. For comparison, here is the search."), *steps]
     return steps
 
 
-def _on_a_parabola(scene: Scene) -> list[Step]:
-    search = _line_search(scene)
-    notes = [*edit_notes(scene), *why_gamma_is_one(scene), *sampling_notes(scene)]
-    checks = check_steps(search, summed=scene.small) if search.moves else []
+def _on_a_parabola(facts: StageFacts) -> list[Step]:
+    search = _line_search(facts)
+    notes = [*edit_notes(facts), *why_gamma_is_one(facts), *sampling_notes(facts)]
+    checks = check_steps(search, summed=facts.small) if search.moves else []
     return [*best_step(search), *on_a_new_line(sum_steps(search)), *notes, *checks, *derivations(search)]
 
 
-def _line_search(scene: Scene) -> LineSearch:
-    term, vectors, nu = scene.term, scene.vectors, scene.vectors.nu
-    shown = tuple(Entry(float(vectors.g[i]), _h(scene, i), scene.weight(i)) for i in scene.shown())
+def _line_search(facts: StageFacts) -> LineSearch:
+    term, vectors, nu = facts.term, facts.vectors, facts.vectors.nu
+    shown = tuple(Entry(float(vectors.g[i]), _h(facts, i), facts.weight(i)) for i in facts.shown())
     gamma = term.A / term.B if term.B else None
     best = gamma if gamma is not None and term.step.outcome.moves else 0.0
-    before, least, after = _parabola_losses(scene, 0.0, best, nu * best)
+    before, least, after = _parabola_losses(facts, 0.0, best, nu * best)
     return LineSearch(
         shown,
-        scene.count(),
+        facts.count(),
         nu,
         term.A,
         term.B,
@@ -53,58 +53,58 @@ def _line_search(scene: Scene) -> LineSearch:
         before,
         least,
         after,
-        _overlap(scene, best),
+        _overlap(facts, best),
     )
 
 
-def _overlap(scene: Scene, gamma: float) -> float:
-    if not scene.small:
-        return settled_sum(np.array([scene.term.A, -gamma * scene.term.B]), None)
-    line = scene.line()
+def _overlap(facts: StageFacts, gamma: float) -> float:
+    if not facts.small:
+        return settled_sum(np.array([facts.term.A, -gamma * facts.term.B]), None)
+    line = facts.line()
     wh = weighted(line.h, line.w)
     return settled_sum(np.append((line.y - line.score) * wh, -gamma * line.h * wh), None)
 
 
-def _parabola_losses(scene: Scene, *steps: float) -> list[float]:
-    if scene.small:
-        return _summed_losses(scene, *steps)
-    term, before = scene.term, scene.stage.loss_before
-    if scene.sampled and scene.vectors.drawn is not None:
-        r = scene.vectors.g
-        before = total(r * scene.vectors.drawn, weighted(r, scene.run.problem.weights)) / 2
+def _parabola_losses(facts: StageFacts, *steps: float) -> list[float]:
+    if facts.small:
+        return _summed_losses(facts, *steps)
+    term, before = facts.term, facts.stage.loss_before
+    if facts.sampled and facts.vectors.drawn is not None:
+        r = facts.vectors.g
+        before = total(r * facts.vectors.drawn, weighted(r, facts.run.problem.weights)) / 2
     return [float(without_noise(before - step * (term.A - step * term.B / 2), before)) for step in steps]
 
 
-def _summed_losses(scene: Scene, *steps: float) -> list[float]:
-    line, loss = scene.line(), scene.run.loss
+def _summed_losses(facts: StageFacts, *steps: float) -> list[float]:
+    line, loss = facts.line(), facts.run.loss
     totals = [total(loss.pointwise(line.y, line.score + step * line.h), line.w) for step in steps]
     return [float(without_noise(value, totals[0])) for value in totals]
 
 
-def _fall(scene: Scene, name: str, gamma: float) -> list[Step]:
-    if not scene.small:
+def _fall(facts: StageFacts, name: str, gamma: float) -> list[Step]:
+    if not facts.small:
         return []
-    before, after = _summed_losses(scene, 0.0, gamma)
+    before, after = _summed_losses(facts, 0.0, gamma)
     return [difference(f"L(0) − L({name})", before, after)]
 
 
-def _on_a_curve(scene: Scene) -> list[Step]:
-    term, sums = scene.term, scene.sigma
-    terms = (times(scene.weight(i), float(scene.vectors.g[i]), _h(scene, i)) for i in scene.shown())
-    descent = chain("A", f"{sums}gᵢhᵢ", long_sum(terms, scene.count()), term.A)
-    ending = [*edit_notes(scene), *sampling_notes(scene), why_downhill(term.A, "g", scene.weighted)]
+def _on_a_curve(facts: StageFacts) -> list[Step]:
+    term, sums = facts.term, facts.sigma
+    terms = (times(facts.weight(i), float(facts.vectors.g[i]), _h(facts, i)) for i in facts.shown())
+    descent = chain("A", f"{sums}gᵢhᵢ", long_sum(terms, facts.count()), term.A)
+    ending = [*edit_notes(facts), *sampling_notes(facts), why_downhill(term.A, "g", facts.weighted)]
     if not term.step.outcome.moves:
-        return [*outcome_notes(scene), descent, *ending]
-    searched = scene.run.recipe.step is StepRule.LINE_SEARCH
-    if not searched and not scene.small:
+        return [*outcome_notes(facts), descent, *ending]
+    searched = facts.run.recipe.step is StepRule.LINE_SEARCH
+    if not searched and not facts.small:
         return [say("The plot of L(γ) marks γ*."), descent, *ending]
-    gamma = term.step.gamma if searched else loss_along(scene.vectors).best
+    gamma = term.step.gamma if searched else loss_along(facts.vectors).best
     if gamma is None:
         return [say("L(γ) falls for ever along h, so it has no finite minimum."), descent, *ending]
     if term.step.outcome is Outcome.CAPPED:
         capped = chain("γ", Quotient(CAP, "max|h|"), Quotient(CAP, float(np.abs(term.h).max())), gamma)
-        return [capped, *_fall(scene, "γ", gamma), *outcome_notes(scene), descent, *ending]
-    found = _at_a_kink(scene, gamma) if scene.kinked else _where_level(scene, gamma)
+        return [capped, *_fall(facts, "γ", gamma), *outcome_notes(facts), descent, *ending]
+    found = _at_a_kink(facts, gamma) if facts.kinked else _where_level(facts, gamma)
     why = fold(
         "Why γ* is not A/B",
         chain("L(γ)", f"{sums}ℓ(yᵢ, Fᵢ + γhᵢ)"),
@@ -113,32 +113,32 @@ def _on_a_curve(scene: Scene) -> list[Step]:
     return [*found, descent, *ending, why]
 
 
-def _where_level(scene: Scene, gamma: float) -> list[Step]:
-    level = f"{scene.sigma}g(yᵢ, Fᵢ + γhᵢ)hᵢ"
+def _where_level(facts: StageFacts, gamma: float) -> list[Step]:
+    level = f"{facts.sigma}g(yᵢ, Fᵢ + γhᵢ)hᵢ"
     steps: list[Step] = [
         chain(Quotient("dL", "dγ"), f"−{level} = 0 ⇒ γ*", gamma),
-        *_fall(scene, "γ*", gamma),
+        *_fall(facts, "γ*", gamma),
         say("No formula gives γ*: Newton's method is repeated from γ = 0 until the slope is 0."),
     ]
-    if scene.small:
-        steps.append(slope_check(scene.run.loss, scene.line(), gamma, level.replace("γ", "γ*")))
+    if facts.small:
+        steps.append(slope_check(facts.run.loss, facts.line(), gamma, level.replace("γ", "γ*")))
     return steps
 
 
-def _at_a_kink(scene: Scene, gamma: float) -> list[Step]:
-    rule = "median" if scene.run.loss.name == "absolute" else "quantile"
-    weights = "wᵢ|hᵢ|" if scene.weighted else "|hᵢ|"
+def _at_a_kink(facts: StageFacts, gamma: float) -> list[Step]:
+    rule = "median" if facts.run.loss.name == "absolute" else "quantile"
+    weights = "wᵢ|hᵢ|" if facts.weighted else "|hᵢ|"
     steps: list[Step] = [
         chain("γ*", gamma),
-        *_fall(scene, "γ*", gamma),
+        *_fall(facts, "γ*", gamma),
         say(
             "L(γ) is made of straight pieces, with a kink wherever a row is fitted exactly. It stops falling "
             f"at a {rule} of the kinks, weighted by {weights}. A flat stretch gives its midpoint."
         ),
     ]
-    if scene.count() <= LONGEST_IN_FULL:
-        line = scene.line()
-        kinks = Vector(tuple((scene.run.loss.kinks(line) + 0.0).tolist()))
+    if facts.count() <= LONGEST_IN_FULL:
+        line = facts.line()
+        kinks = Vector(tuple((facts.run.loss.kinks(line) + 0.0).tolist()))
         sizes = np.abs(line.h) if line.w is None else np.abs(line.h) * line.w
         steps += [
             chain("(yᵢ − Fᵢ)/hᵢ", kinks, label="Kinks"),
@@ -147,5 +147,5 @@ def _at_a_kink(scene: Scene, gamma: float) -> list[Step]:
     return steps
 
 
-def _h(scene: Scene, index: int) -> float:
-    return float(scene.term.h[scene.vectors.leaf[index]])
+def _h(facts: StageFacts, index: int) -> float:
+    return float(facts.term.h[facts.vectors.leaf[index]])

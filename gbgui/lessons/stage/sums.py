@@ -6,7 +6,7 @@ from gbgui.core.arrays import Floats, total
 from gbgui.core.losses import Line, Loss
 from gbgui.lessons.expressions import HALF, Expression, Square, Value, long_sum, minus, shown_places, times
 from gbgui.lessons.rounding import subtractable, without_noise
-from gbgui.lessons.stage.scene import Scene
+from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.steps import Equation, chain
 
 _SETTLED = 1e-9
@@ -38,14 +38,14 @@ def difference(name: str, first: Value, second: Value, label: str = "") -> Equat
     return chain(name, worked, value, label=label)
 
 
-def summed_loss(scene: Scene, loss: Value) -> Equation:
+def summed_loss(facts: StageFacts, loss: Value) -> Equation:
     """The loss after the stage, over its fitted rows."""
-    run, name = scene.run, f"L({scene.new})"
-    shown = scene.shown()
-    y, score = scene.vectors.y[shown], scene.score(shown, after=True)
+    run, name = facts.run, f"L({facts.new})"
+    shown = facts.shown()
+    y, score = facts.vectors.y[shown], facts.score(shown, after=True)
     if run.loss.is_quadratic:
         residuals = dict(zip(shown, map(without_noise, (y - score).tolist(), y.tolist()), strict=True))
-        squares = scene.weighted_sum(lambda i: Square(residuals[i]))
-        return chain(name, f"½{scene.sigma}(yᵢ − {scene.new})²", times(HALF, squares), loss)
+        squares = facts.weighted_sum(lambda i: Square(residuals[i]))
+        return chain(name, f"½{facts.sigma}(yᵢ − {facts.new})²", times(HALF, squares), loss)
     terms = dict(zip(shown, run.loss.pointwise(y, score).tolist(), strict=True))
-    return chain(name, f"{scene.sigma}ℓ(yᵢ, {scene.new})", scene.weighted_sum(terms.__getitem__), loss)
+    return chain(name, f"{facts.sigma}ℓ(yᵢ, {facts.new})", facts.weighted_sum(terms.__getitem__), loss)

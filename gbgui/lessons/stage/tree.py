@@ -2,40 +2,41 @@
 
 import numpy as np
 
-from gbgui.document.digits import counted, leaf_name, subscript
 from gbgui.document.rules import rule_text
 from gbgui.lessons.expressions import LONGEST_IN_FULL, Quotient
 from gbgui.lessons.rounding import without_noise
-from gbgui.lessons.stage.scene import Scene
+from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, say, warn
+from gbgui.text.digits import leaf_name, subscript
+from gbgui.text.phrases import counted
 
 
-def tree_steps(scene: Scene) -> list[Step]:
-    term, g, worked = scene.term, scene.g, scene.leaves_worked
-    steps: list[Step] = [leaf_mean(scene, leaf, "h") for leaf in worked]
-    steps += [*edit_notes(scene), *sampling_notes(scene)]
+def tree_steps(facts: StageFacts) -> list[Step]:
+    term, g, worked = facts.term, facts.g, facts.leaves_worked
+    steps: list[Step] = [leaf_mean(facts, leaf, "h") for leaf in worked]
+    steps += [*edit_notes(facts), *sampling_notes(facts)]
     if term.tree.leaf_count == 1:
         steps.append(say(f"No split was made, so one leaf holds every row, and h is the mean of {g}."))
     else:
-        rule = rule_text(term.tree, term.tree.leaf_nodes[scene.leaf], scene.prepared.columns)
-        steps.append(say(f"{scene.row_name} is in {leaf_name(scene.leaf)}, where {rule}."))
-    mean = "weighted mean" if scene.weighted else "mean"
+        rule = rule_text(term.tree, term.tree.leaf_nodes[facts.leaf], facts.prepared.columns)
+        steps.append(say(f"{facts.row_name} is in {leaf_name(facts.leaf)}, where {rule}."))
+    mean = "weighted mean" if facts.weighted else "mean"
     steps.append(aside(f"A leaf holds the {mean} of its {g}, never the total."))
     if rest := term.tree.leaf_count - len(worked):
         steps.append(aside(f"Not worked here: {counted(rest, 'more leaf', 'more leaves')}."))
-    return [*steps, _why_the_mean(scene)]
+    return [*steps, _why_the_mean(facts)]
 
 
-def leaf_mean(scene: Scene, leaf: int, symbol: str) -> Equation:
-    tree = scene.term.tree
+def leaf_mean(facts: StageFacts, leaf: int, symbol: str) -> Equation:
+    tree = facts.term.tree
     node = tree.nodes[tree.leaf_nodes[leaf]]
-    terms = scene.weighted_sum(lambda i: float(scene.vectors.g[i]), leaf)
-    weight = float(scene.term.weights[leaf])
-    size = np.abs(scene.vectors.g[scene.shown(leaf)]).max() or np.abs(scene.term.h).max()
-    mean = without_noise(float(scene.term.means[leaf]), float(size))
+    terms = facts.weighted_sum(lambda i: float(facts.vectors.g[i]), leaf)
+    weight = float(facts.term.weights[leaf])
+    size = np.abs(facts.vectors.g[facts.shown(leaf)]).max() or np.abs(facts.term.h).max()
+    mean = without_noise(float(facts.term.means[leaf]), float(size))
     summed = Quotient(mean * weight, weight) if node.rows > LONGEST_IN_FULL else None
     sides = Quotient(terms, weight), summed, mean
-    if symbol == "h" and leaf not in scene.term.edited:
+    if symbol == "h" and leaf not in facts.term.edited:
         return chain(_leaf_value(leaf), *sides)
     return chain("mean" if symbol == "h" else symbol + subscript(leaf + 1), *sides, label=leaf_name(leaf))
 
@@ -45,10 +46,10 @@ def _leaf_value(leaf: int) -> str:
     return f"h({leaf_name(leaf)})"
 
 
-def edit_notes(scene: Scene) -> list[Note]:
-    term = scene.term
+def edit_notes(facts: StageFacts) -> list[Note]:
+    term = facts.term
     ignored = (
-        " This step rule uses only the regions, so that changes nothing." * scene.run.recipe.step.by_leaf
+        " This step rule uses only the regions, so that changes nothing." * facts.run.recipe.step.by_leaf
     )
     return [
         warn(
@@ -62,20 +63,20 @@ def edit_notes(scene: Scene) -> list[Note]:
     ]
 
 
-def sampling_notes(scene: Scene) -> list[Note]:
-    drawn, training = scene.count(), scene.run.fitted_rows
-    if scene.sampled:
+def sampling_notes(facts: StageFacts) -> list[Note]:
+    drawn, training = facts.count(), facts.run.fitted_rows
+    if facts.sampled:
         return [aside(f"The sums run over the {drawn:,} rows drawn for this stage, out of {training:,}.")]
-    if scene.run.held_out is not None:
+    if facts.run.held_out is not None:
         return [aside(f"The sums run over the {counted(training, 'training row')} only.")]
     return []
 
 
-def _why_the_mean(scene: Scene) -> Step:
-    g, total = scene.g, scene.sigma
+def _why_the_mean(facts: StageFacts) -> Step:
+    g, total = facts.g, facts.sigma
     meaning = (
         "S is the loss that this leaf is left with when c is added to its F."
-        if scene.run.loss.is_quadratic
+        if facts.run.loss.is_quadratic
         else "Whatever the loss, the tree is fitted to g by least squares. ℓ returns in the next phase."
     )
     return fold(
@@ -84,7 +85,7 @@ def _why_the_mean(scene: Scene) -> Step:
         chain(
             Quotient("dS", "dc"),
             f"−{total}({g}ᵢ − c) = 0 ⇒ c",
-            Quotient(f"{total}{g}ᵢ", "Σwᵢ" if scene.weighted else "n"),
+            Quotient(f"{total}{g}ᵢ", "Σwᵢ" if facts.weighted else "n"),
         ),
         say(meaning),
     )

@@ -13,17 +13,16 @@ from gbgui.core.errors import InputError
 from gbgui.formats.progress import Progress
 from gbgui.formats.stage_list import parse_stages, usual_stages
 from gbgui.lessons.lab import read_lab
-from gbgui.ui.card import Card
-from gbgui.ui.entry_dialog import EntryDialog
 from gbgui.ui.export.typesetting import typeset
-from gbgui.ui.figures.working_controls import chosen_digits
 from gbgui.ui.files.actions import FileActions
-from gbgui.ui.files.prompts import choose_to_save
 from gbgui.ui.files.waiting import wait_for
 from gbgui.ui.frame import Fit
-from gbgui.ui.panels.base import Panel
-from gbgui.ui.state import State
-from gbgui.ui.widgets import action, menu_text, show_message
+from gbgui.ui.session.state import State
+from gbgui.ui.typeset.controls import chosen_digits
+from gbgui.ui.widgets.card import Card
+from gbgui.ui.widgets.controls import action, menu_text, show_message
+from gbgui.ui.widgets.entry_dialog import EntryDialog
+from gbgui.ui.widgets.prompts import choose_to_save
 
 if TYPE_CHECKING:
     from gbgui.ui.export.images import Drawing
@@ -65,7 +64,7 @@ class ExportActions(QObject):
     def _drawing(self, card: Card) -> "Drawing":
         from gbgui.ui.export.images import card_drawing
 
-        frame = self._state.frame if isinstance(card.parent(), Panel) else None
+        frame = self._state.frame if card.shows_a_stage else None
         return card_drawing(card, f"stage {frame.position.stage:,}" if frame else "")
 
     def _copy(self, card: Card) -> None:

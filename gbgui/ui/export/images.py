@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QWidget
 from gbgui.formats.atomic import write_atomically
 from gbgui.formats.markup import without_controls
 from gbgui.resources import ASSETS
-from gbgui.ui.card import Card
-from gbgui.ui.theme import FAMILY, Ink, colour, font, scaled
+from gbgui.ui.widgets.card import Card
+from gbgui.ui.widgets.theme import FAMILY, Ink, colour, font, scaled
 
 _PNG_SCALE = 2
 

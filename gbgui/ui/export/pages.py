@@ -13,10 +13,10 @@ from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter, QPdfWriter
 
 from gbgui.lessons.rounding import DEFAULT_DIGITS
 from gbgui.lessons.steps import Step
-from gbgui.ui.figures.working_layout import Line, Sheet, lay_out
-from gbgui.ui.figures.working_paint import paint_lines
-from gbgui.ui.theme import Ink, colour, font, look, pen
-from gbgui.ui.whole_numbers import shortened_to
+from gbgui.ui.typeset.layout import Flow, TextLine, lay_out
+from gbgui.ui.typeset.paint import paint_lines
+from gbgui.ui.widgets.theme import Ink, colour, font, look, pen
+from gbgui.ui.widgets.whole_numbers import shortened_to
 
 WIDTH = 660
 """Of the text, which is centred on A4 or on Letter."""
@@ -158,7 +158,7 @@ class Pages:
         self._painter.drawText(box, _Align.AlignRight, str(self._page))
 
 
-def _paint_line(sheet: Sheet, line: Line, painter: QPainter) -> None:
+def _paint_line(sheet: Flow, line: TextLine, painter: QPainter) -> None:
     painter.translate(0, -line.top)
     paint_lines(painter, sheet, [line])
 

@@ -10,15 +10,15 @@ from PySide6.QtWidgets import QApplication
 
 from gbgui.formats.atomic import write_atomically
 from gbgui.formats.markup import without_controls
-from gbgui.formats.report import Grid, Heading, Image, Part, Svg, report_html
+from gbgui.formats.report import Image, Part, ReportHeading, ReportTable, Svg, report_html
 from gbgui.lessons.render import as_text
 from gbgui.lessons.steps import Working
 from gbgui.ui.export.images import Drawing, font_faces
 from gbgui.ui.export.pages import WIDTH, Pages, Strip, on_paper, step_strips, table_strips, text_strip
 from gbgui.ui.export.report_content import Block
-from gbgui.ui.figures.working_layout import lay_out
-from gbgui.ui.figures.working_paint import sheet_svg
-from gbgui.ui.theme import font
+from gbgui.ui.typeset.layout import lay_out
+from gbgui.ui.typeset.paint import sheet_svg
+from gbgui.ui.widgets.theme import font
 
 REPORT_KINDS = {".html": "Web page", ".pdf": "PDF"}
 _HTML_WIDTH, _TALLEST_FIGURE = 860, 860
@@ -53,13 +53,13 @@ def _part(block: Block, digits: int) -> Part:
 
 
 def _pdf(title: str, blocks: Iterable[Block], digits: int) -> bytes:
-    pages, waiting = Pages(title), list(_strips(Heading(title, 1), digits))
+    pages, waiting = Pages(title), list(_strips(ReportHeading(title, 1), digits))
     try:
         for block in blocks:
             with on_paper():
                 waiting += _strips(block, digits)
                 # A heading goes onto the page with what follows it.
-                if not isinstance(block, Heading):
+                if not isinstance(block, ReportHeading):
                     pages.add(waiting)
                     waiting = []
     finally:
@@ -70,9 +70,9 @@ def _pdf(title: str, blocks: Iterable[Block], digits: int) -> bytes:
 @on_paper()
 def _strips(block: Block, digits: int) -> list[Strip]:
     match block:
-        case Heading(text, level):
+        case ReportHeading(text, level):
             return [Strip(24 - 6 * level, keep=True), text_strip(text, (20, 17, 14)[level - 1], bold=True)]
-        case Grid(rows):
+        case ReportTable(rows):
             return table_strips(rows)
         case Working(_, steps):
             return step_strips(steps, digits)

@@ -8,9 +8,6 @@ from PySide6.QtGui import QPainter
 
 from gbgui.core.errors import InputError
 from gbgui.core.fit.stage import FittedTerm
-from gbgui.document.bidi import isolated
-from gbgui.document.classes import listed
-from gbgui.document.digits import counted, leaf_name, show_number, subscript
 from gbgui.document.document import has_effect
 from gbgui.document.fitting import settings_used
 from gbgui.document.position import Phase, Position
@@ -18,33 +15,36 @@ from gbgui.document.rules import rule_text
 from gbgui.document.settings import DECLARATIONS
 from gbgui.document.values import cell_text
 from gbgui.formats.progress import Progress
-from gbgui.formats.report import Grid, Heading
+from gbgui.formats.report import ReportHeading, ReportTable
 from gbgui.formats.working_table import working_columns
 from gbgui.lessons.lab import LabCase
 from gbgui.lessons.line_search_steps import line_search_working
 from gbgui.lessons.mistakes import mistakes_working
 from gbgui.lessons.stage import stage_working
 from gbgui.lessons.steps import Fold, Working
+from gbgui.text.bidi import isolated
+from gbgui.text.digits import leaf_name, show_number, subscript
+from gbgui.text.phrases import counted, listed
+from gbgui.ui.charts.feature_scale import Scales
+from gbgui.ui.charts.fit.predictions import fitted
+from gbgui.ui.charts.fit.views import fit_picture, leading_features, usual_way
+from gbgui.ui.charts.lab.pictures import LabPictures
+from gbgui.ui.charts.loss_by_stage import loss_curves, losses_picture
+from gbgui.ui.charts.residuals import residuals_of, residuals_title
+from gbgui.ui.charts.stage_search import search_picture
+from gbgui.ui.charts.tree.boxes import node_boxes
+from gbgui.ui.charts.tree.drawing import TreeDrawing
 from gbgui.ui.export.images import Drawing
-from gbgui.ui.figures.feature_scale import Scales
-from gbgui.ui.figures.tree_drawing import TreeDrawing
-from gbgui.ui.figures.tree_knots import tree_knots
 from gbgui.ui.frame import Fit, Frame, Selection
-from gbgui.ui.lab.pictures import Scene
-from gbgui.ui.pictures.fit import fit_picture, leading_features, usual_way
-from gbgui.ui.pictures.fit_parts import fitted
-from gbgui.ui.pictures.losses import loss_curves, losses_picture
-from gbgui.ui.pictures.residuals import residuals_of, residuals_title
-from gbgui.ui.pictures.search import search_picture
 from gbgui.ui.plot.picture import Picture
 from gbgui.ui.plot.plot import paint_picture
-from gbgui.ui.theme import Ink, colour, font
+from gbgui.ui.widgets.theme import Ink, colour, font
 
 MOST_STAGES = 200
 _DATA_ROWS, _STAGE_ROWS, _DATA_COLUMNS, _COLUMNS_ACROSS = 50, 20, 40, 8
 _FIGURE = QSize(560, 290)
 
-Block = str | Heading | Grid | Working | Drawing
+Block = str | ReportHeading | ReportTable | Working | Drawing
 
 
 def check_report(stages: Sequence[int]) -> None:
@@ -62,23 +62,23 @@ def run_report(
     for done, m in enumerate(stages):
         progress(done / len(stages))
         frame = Frame.at(fit, Position(m))
-        yield Heading(f"Stage {m:,}")
+        yield ReportHeading(f"Stage {m:,}")
         if frame.term is None:
             yield _working(frame, Phase.UPDATE, with_derivations=True)
             yield _drawing("The loss of a constant", search_picture(frame, Selection()))
         else:
             yield from _stage(frame, frame.term, scales, digits, with_derivations=not derived)
             derived = True
-    yield Heading("The whole run")
+    yield ReportHeading("The whole run")
     yield _drawing("Loss by stage", losses_picture(end, loss_curves(end, last), (), last))
     yield _fit_drawing(end, scales)
 
 
 def lab_report(case: LabCase) -> Iterator[Block]:
-    scene = Scene(case)
+    scene = LabPictures(case)
     columns = {"r": case.r, "h": case.h} | ({"leaf": case.leaves} if case.leaves else {})
-    yield Heading("Data")
-    yield Grid(
+    yield ReportHeading("Data")
+    yield ReportTable(
         [
             ["row", *columns],
             *(
@@ -88,12 +88,12 @@ def lab_report(case: LabCase) -> Iterator[Block]:
         ]
     )
     yield f"The loss is squared error, and the shrinkage is ν = {case.nu}."
-    yield Heading("The line search")
+    yield ReportHeading("The line search")
     yield line_search_working(case.r, case.h, case.nu, case.leaves)
     yield _drawing("The vectors", scene.vectors())
     yield _drawing("The loss along h", scene.curve())
     yield _drawing("The plane of r and h", scene.geometry())
-    yield Heading("Common mistakes")
+    yield ReportHeading("Common mistakes")
     yield mistakes_working(scene.mistakes)
 
 
@@ -104,7 +104,7 @@ def _data(fit: Fit) -> Iterator[Block]:
     target = isolated(prepared.target.name) + (
         f" being {isolated(prepared.positive)}" if prepared.positive else ""
     )
-    yield Heading("Data")
+    yield ReportHeading("Data")
     yield f"Predicting {target} from {features}."
     yield f"The fit uses {fit.run.fitted_rows:,} of {counted(rows, 'row')}."
     for role, column in (("exposure", prepared.exposure), ("weight", prepared.weight)):
@@ -121,7 +121,7 @@ def _data(fit: Fit) -> Iterator[Block]:
     for start in range(0, min(len(used), _DATA_COLUMNS), _COLUMNS_ACROSS):
         columns = used[start : start + _COLUMNS_ACROSS]
         cells = ([f"{row + 1:,}", *(cell_text(column, row) for column in columns)] for row in shown)
-        yield Grid([["row", *(column.name for column in columns)], *cells])
+        yield ReportTable([["row", *(column.name for column in columns)], *cells])
 
 
 def _settings(fit: Fit, last: int) -> Iterator[Block]:
@@ -132,20 +132,22 @@ def _settings(fit: Fit, last: int) -> Iterator[Block]:
     for name, declared in DECLARATIONS.items():
         if has_effect(fit.document, name):
             rows.append([declared.label, declared.describe(values[name])])
-    yield Heading("Settings")
-    yield Grid(rows)
+    yield ReportHeading("Settings")
+    yield ReportTable(rows)
 
 
 def _stage(
     frame: Frame, term: FittedTerm, scales: Scales, digits: int, with_derivations: bool
 ) -> Iterator[Block]:
     for phase in Phase:
-        yield Heading(f"{phase.value}. {phase.title}", 3)
+        yield ReportHeading(f"{phase.value}. {phase.title}", 3)
         yield _working(frame, phase, with_derivations)
         if phase is Phase.TREE:
             yield _tree_drawing(frame, term)
             rules = (rule_text(term.tree, node, frame.prepared.columns, 12) for node in term.tree.leaf_nodes)
-            yield Grid([["region", "leaf"], *([rule, leaf_name(leaf)] for leaf, rule in enumerate(rules))])
+            yield ReportTable(
+                [["region", "leaf"], *([rule, leaf_name(leaf)] for leaf, rule in enumerate(rules))]
+            )
         elif phase is Phase.LINE_SEARCH:
             yield _drawing("Line search", search_picture(frame, Selection()))
     yield from _rows(frame, digits)
@@ -181,7 +183,7 @@ def _rows(frame: Frame, digits: int) -> Iterator[Block]:
     }
     if len(frame.vectors.y) > _STAGE_ROWS:
         yield f"The first {_STAGE_ROWS} rows:"
-    yield Grid([list(texts), *zip(*texts.values(), strict=True)])
+    yield ReportTable([list(texts), *zip(*texts.values(), strict=True)])
 
 
 def _drawing(title: str, picture: Picture) -> Drawing:
@@ -203,7 +205,7 @@ def _fit_drawing(frame: Frame, scales: Scales) -> Drawing:
 
 
 def _tree_drawing(frame: Frame, term: FittedTerm) -> Drawing:
-    tree = TreeDrawing(tree_knots(term, frame.prepared.columns, frame.run.recipe.step), QSizeF(_FIGURE))
+    tree = TreeDrawing(node_boxes(term, frame.prepared.columns, frame.run.recipe.step), QSizeF(_FIGURE))
     bounds = tree.layout.bounds
 
     def paint(painter: QPainter) -> None:

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QProgressDialog, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.formats.progress import Progress
-from gbgui.ui.tasks import Cancelled
-from gbgui.ui.widgets import show_message
+from gbgui.ui.session.tasks import Cancelled
+from gbgui.ui.widgets.controls import show_message
 
 _STEPS = 1000
 

@@ -15,20 +15,20 @@ from gbgui.document.document import Document, blank_document
 from gbgui.document.leaks import Leak, find_leaks, without_leaks
 from gbgui.document.position import Position
 from gbgui.formats.examples import EXAMPLES
-from gbgui.formats.saved import SUFFIX, is_document, load_document
+from gbgui.formats.saved.document_file import SUFFIX, is_document, load_document
 from gbgui.formats.tables import Pasted, Question, ReadOptions
-from gbgui.ui.files import prompts
 from gbgui.ui.files.import_dialog import ImportDialog
 from gbgui.ui.files.importing import Configure, Import, Proposal
 from gbgui.ui.files.origin import Origin, file_stamp
-from gbgui.ui.files.prompts import Button
 from gbgui.ui.files.recent import RecentMenu, remember_file
 from gbgui.ui.files.recovery import Copy, claim_abandoned
 from gbgui.ui.files.saving import Saving
+from gbgui.ui.session.state import State
+from gbgui.ui.session.tasks import Task
 from gbgui.ui.settings.target import ask_about_leaks
-from gbgui.ui.state import State
-from gbgui.ui.tasks import Task
-from gbgui.ui.widgets import action, show_message
+from gbgui.ui.widgets import prompts
+from gbgui.ui.widgets.controls import action, show_message
+from gbgui.ui.widgets.prompts import Button
 
 _Key = QKeySequence.StandardKey
 _DRAG_EVENTS = (QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Drop)

@@ -8,20 +8,20 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from gbgui.core.errors import InputError
-from gbgui.document.digits import counted
 from gbgui.document.document import Document, Role
-from gbgui.document.labels import shortened
 from gbgui.document.leaks import Leak, leaks_heading, may_leak, without_leaks
 from gbgui.document.table import Kind
 from gbgui.formats.tables import Question, ReadOptions
+from gbgui.text.labels import shortened
+from gbgui.text.phrases import counted
 from gbgui.ui.files.importing import Import, Proposal, plan_text
 from gbgui.ui.files.options_form import OptionsForm
 from gbgui.ui.files.preview import Preview
 from gbgui.ui.files.waiting import TaskProgress
+from gbgui.ui.session.tasks import Task, Tasks
 from gbgui.ui.settings.target import KEEPING_ADVICE, pronoun
-from gbgui.ui.tasks import Task, Tasks
-from gbgui.ui.theme import scaled
-from gbgui.ui.widgets import Choice, Hint, button, label, menu_text, row, set_role
+from gbgui.ui.widgets.controls import Choice, Hint, button, label, menu_text, row, set_role
+from gbgui.ui.widgets.theme import scaled
 
 _MOST_ANSWERS = 4
 _NOTE_LINES = 5

@@ -7,16 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from gbgui.core.errors import InputError
-from gbgui.document.bidi import isolated
-from gbgui.document.digits import counted
 from gbgui.document.document import Document, Role, assign_role, new_document, suggested_target
-from gbgui.document.labels import shortened
 from gbgui.document.leaks import Leak, find_leaks
 from gbgui.document.no_features import why_no_features
 from gbgui.document.table import Kind
 from gbgui.document.usable import with_codes_as_categories
 from gbgui.formats.tables import Pasted, Question, Reading, ReadOptions, read_table
-from gbgui.ui.tasks import Task
+from gbgui.text.bidi import isolated
+from gbgui.text.labels import shortened
+from gbgui.text.phrases import counted
+from gbgui.ui.session.tasks import Task
 
 Configure = Callable[[Document], Document]
 

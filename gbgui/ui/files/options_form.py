@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from gbgui.formats.tables import ReadOptions
 from gbgui.formats.tables.options import MARK_NAMES, NO_HEADER, ORDER_NAMES, SEPARATORS
-from gbgui.ui.widgets import Choice, label
+from gbgui.ui.widgets.controls import Choice, label
 
 _ENCODINGS = {
     "utf-8": "UTF-8",

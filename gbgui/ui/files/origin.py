@@ -7,7 +7,7 @@ import numpy as np
 
 from gbgui.document.document import Document
 from gbgui.document.table import Column, Table
-from gbgui.formats.saved import is_document
+from gbgui.formats.saved.document_file import is_document
 
 
 @dataclass(frozen=True)

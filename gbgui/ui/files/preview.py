@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 from gbgui.document.document import Role
 from gbgui.document.table import Kind
 from gbgui.ui.files.preview_model import LEAK_USE, Index, PreviewModel
-from gbgui.ui.theme import Ink, colour, font, scaled
-from gbgui.ui.whole_numbers import WholeNumbers, part_in_view
+from gbgui.ui.widgets.theme import Ink, colour, font, scaled
+from gbgui.ui.widgets.whole_numbers import WholeNumbers, part_in_view
 
 _PADDING = 9
 _MORE = " ▾"

@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.document.document import Document, Role
-from gbgui.document.labels import shortened
 from gbgui.document.table import Column, Kind
 from gbgui.document.usable import why_not_a_feature
 from gbgui.document.values import cell_text
 from gbgui.formats.tables.options import Row
-from gbgui.ui.theme import Ink, colour
-from gbgui.ui.widgets import tooltip
+from gbgui.text.labels import shortened
+from gbgui.ui.widgets.controls import tooltip
+from gbgui.ui.widgets.theme import Ink, colour
 
 PREVIEW_ROWS = 200
 LEAK_USE = "ignored: leak"
@@ -30,7 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 
 
 @dataclass(frozen=True)
-class Heading:
+class PreviewHeading:
     """`role` is None over raw rows."""
 
     name: str
@@ -52,7 +52,7 @@ class Heading:
 class PreviewModel(QAbstractTableModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.headings: list[Heading] = []
+        self.headings: list[PreviewHeading] = []
         self.columns: Sequence[Column] = ()
         self._raw: Sequence[Row] = ()
         self._row_names: list[str] = []
@@ -77,7 +77,7 @@ class PreviewModel(QAbstractTableModel):
 
     def show_rows(self, rows: Sequence[Row], lit_line: int | None) -> None:
         self.beginResetModel()
-        self.headings = [Heading("")] * max((len(row.cells) for row in rows), default=0)
+        self.headings = [PreviewHeading("")] * max((len(row.cells) for row in rows), default=0)
         self.columns, self._raw, self._row_names = (), rows, [str(row.line) for row in rows]
         self._lit_row = next((at for at, row in enumerate(rows) if row.line == lit_line), None)
         self.endResetModel()
@@ -118,8 +118,8 @@ class PreviewModel(QAbstractTableModel):
         return tooltip(text) if role == _Data.ToolTipRole else text
 
 
-def _heading(column: Column, role: Role, leaks: bool) -> Heading:
+def _heading(column: Column, role: Role, leaks: bool) -> PreviewHeading:
     if leaks:
-        return Heading(column.name, column.kind, LEAK_USE, role)
+        return PreviewHeading(column.name, column.kind, LEAK_USE, role)
     reason = why_not_a_feature(column) if role is Role.IGNORED else None
-    return Heading(column.name, column.kind, f"ignored: {reason}" if reason else role, role)
+    return PreviewHeading(column.name, column.kind, f"ignored: {reason}" if reason else role, role)

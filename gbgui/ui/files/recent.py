@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from gbgui.ui.widgets import menu_text, tooltip
+from gbgui.ui.widgets.controls import menu_text, tooltip
 
 MOST_RECENT = 10
 _KEY = "files/recent"

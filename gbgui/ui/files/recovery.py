@@ -14,10 +14,10 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from gbgui.core.errors import InputError
 from gbgui.formats.atomic import write_atomically
-from gbgui.formats.saved import SUFFIX, save_document
+from gbgui.formats.saved.document_file import SUFFIX, save_document
 from gbgui.ui.files.origin import Origin, file_stamp
-from gbgui.ui.state import State
-from gbgui.ui.tasks import Task
+from gbgui.ui.session.state import State
+from gbgui.ui.session.tasks import Task
 
 _DELAY_MS = 200
 # A large table is copied less often: every two seconds at a million rows of twenty columns.

@@ -8,18 +8,18 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
-from gbgui.document.digits import counted
 from gbgui.document.document import Lab
-from gbgui.formats.saved import SUFFIX, is_document, save_document
+from gbgui.formats.saved.document_file import SUFFIX, is_document, save_document
 from gbgui.formats.tables import write_csv
-from gbgui.ui.files import prompts
+from gbgui.text.phrases import counted
 from gbgui.ui.files.kept_lab import LabKeeper, kept_lab
 from gbgui.ui.files.origin import Origin, file_stamp
-from gbgui.ui.files.prompts import Button
 from gbgui.ui.files.recent import remember_file
 from gbgui.ui.files.recovery import Recovery
 from gbgui.ui.files.waiting import wait_for
-from gbgui.ui.state import State
+from gbgui.ui.session.state import State
+from gbgui.ui.widgets import prompts
+from gbgui.ui.widgets.prompts import Button
 
 _DOCUMENT = {SUFFIX: "gbgui document"}
 _CSV = {".csv": "CSV of the table alone"}

@@ -6,9 +6,9 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from gbgui.formats.progress import Progress
-from gbgui.ui.tasks import Task, Tasks
-from gbgui.ui.theme import scaled
-from gbgui.ui.widgets import label, row
+from gbgui.ui.session.tasks import Task, Tasks
+from gbgui.ui.widgets.controls import label, row
+from gbgui.ui.widgets.theme import scaled
 
 _PATIENCE_MS = 300
 

@@ -7,11 +7,11 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from gbgui.document.digits import show_number
-from gbgui.ui.lettering import elided, lettered
+from gbgui.text.digits import show_number
 from gbgui.ui.plot.marks import Span
 from gbgui.ui.plot.picture import Axis
-from gbgui.ui.theme import Ink, colour, font, pen, scaled
+from gbgui.ui.widgets.text_cache import elided, lettered
+from gbgui.ui.widgets.theme import Ink, colour, font, pen, scaled
 
 Ticks = list[tuple[float, str]]
 _LAST_DAY, _FIRST_DAY = 2_932_896, -719_162

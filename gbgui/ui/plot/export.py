@@ -17,7 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QGraphicsView, QGraphicsWidget
 
-from gbgui.ui.theme import font
+from gbgui.ui.widgets.theme import font
 
 
 def paint_scene(view: QGraphicsView, view_box: QGraphicsWidget, painter: QPainter) -> None:

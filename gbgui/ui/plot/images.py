@@ -9,7 +9,7 @@ from gbgui.core.arrays import Bytes, Floats, Ints
 from gbgui.ui.plot.array_key import ArrayKey
 from gbgui.ui.plot.marks import Cloud, Tiles
 from gbgui.ui.plot.viewport import Viewport
-from gbgui.ui.theme import Paint, colour
+from gbgui.ui.widgets.theme import Paint, colour
 
 _CELL_PIXELS = 2
 _ONE_GROUP, _EVERY_POINT = np.zeros(0, np.uint8), np.zeros(0, bool)

@@ -17,7 +17,7 @@ from gbgui.core.arrays import Floats
 from gbgui.ui.plot.images import cloud_pixels, tile_pixels
 from gbgui.ui.plot.marks import MOST_MARKS, Box, Cloud, Dots, Label, Mark, Polyline, Segments, Shape, Tiles
 from gbgui.ui.plot.viewport import Viewport
-from gbgui.ui.theme import Ink, Paint, colour, look, pen, tint
+from gbgui.ui.widgets.theme import Ink, Paint, colour, look, pen, tint
 
 # Thick antialiased strokes cost about 50 µs each, so crowds are drawn with plain hairlines.
 _CROWD = 150

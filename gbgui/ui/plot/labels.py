@@ -9,11 +9,11 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFont, QPainter
 
 from gbgui.core.arrays import Floats
-from gbgui.ui.lettering import Lettering, elided, lettered
 from gbgui.ui.plot.items import FEW_DOTS, MarkItem
 from gbgui.ui.plot.marks import Dots, Label, Mark, Polyline
 from gbgui.ui.plot.viewport import Viewport, within
-from gbgui.ui.theme import Ink, colour, font, look, scaled
+from gbgui.ui.widgets.text_cache import Lettering, elided, lettered
+from gbgui.ui.widgets.theme import Ink, colour, font, look, scaled
 
 _AROUND = np.array([(x / 4, y / 2) for x in range(-6, 7) for y in range(-4, 5) if abs(x) >= 4 or abs(y) >= 2])
 _MIDDLE = Qt.TextElideMode.ElideMiddle

@@ -6,11 +6,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTransform
 from PySide6.QtWidgets import QGraphicsItemGroup, QGraphicsScene
 
-from gbgui.ui.lettering import lettered
 from gbgui.ui.plot.items import MarkItems
 from gbgui.ui.plot.picture import Key
 from gbgui.ui.plot.viewport import Viewport
-from gbgui.ui.theme import Ink, colour, font, scaled
+from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 
 
 class Legend:

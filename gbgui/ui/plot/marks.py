@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gbgui.core.arrays import Bools, Floats, Ints
-from gbgui.ui.theme import Ink, Paint
+from gbgui.ui.widgets.theme import Ink, Paint
 
 Span = tuple[float, float]
 EVERYWHERE = (-np.inf, np.inf)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from gbgui.core.arrays import Floats
 from gbgui.ui.plot.array_key import ArrayKey
 from gbgui.ui.plot.marks import Box, Dots, Mark, Points, Segments, Shape, Span
-from gbgui.ui.theme import Paint
+from gbgui.ui.widgets.theme import Paint
 
 _MANY = 20_000
 

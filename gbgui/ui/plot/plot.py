@@ -18,8 +18,8 @@ from gbgui.ui.plot.legend import Legend
 from gbgui.ui.plot.marks import Points, Span
 from gbgui.ui.plot.picture import Axis, Picture
 from gbgui.ui.plot.viewport import Viewport, scale_of
-from gbgui.ui.theme import Ink, colour, font, look, scaled
-from gbgui.ui.widgets import button
+from gbgui.ui.widgets.controls import button
+from gbgui.ui.widgets.theme import Ink, colour, font, look, scaled
 
 _GRAB_PIXELS, _LEGEND_GAP, _RIGHT_MARGIN = 11, 6, 14
 # Or the last move of a drag may be dropped, and the point left behind the pointer.

@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from gbgui.core.arrays import Floats
 from gbgui.ui.plot.marks import Dots, Points, Span
-from gbgui.ui.theme import look
+from gbgui.ui.widgets.theme import look
 
 # So many spans beyond the edge is out of sight, and still near enough for Qt's rasteriser.
 _FAR = 100

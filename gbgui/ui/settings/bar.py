@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 from gbgui.document.document import Role
 from gbgui.document.edits import SetSettings
 from gbgui.document.settings import DECLARATIONS, losses_reading
+from gbgui.ui.session.state import State
+from gbgui.ui.session.view import View
 from gbgui.ui.settings.fields import ChoiceField, NumberField, PositiveField, StepField, WholeField, caption
 from gbgui.ui.settings.more import MoreDialog
 from gbgui.ui.settings.offers import Offers
 from gbgui.ui.settings.roles import RoleChoice
-from gbgui.ui.state import State
-from gbgui.ui.theme import scaled
-from gbgui.ui.view import View
-from gbgui.ui.widgets import Choice, button, label, row, tooltip
+from gbgui.ui.widgets.controls import Choice, button, label, row, tooltip
+from gbgui.ui.widgets.theme import scaled
 
 _NU_NOTCHES, _MOST_LAG_MS = 100, 120
 _SIZES = ("depth", "splits")

@@ -13,11 +13,11 @@ from gbgui.core.losses import LOSSES
 from gbgui.document.classes import MOST_CLASSES, classes_of, usual_positive
 from gbgui.document.document import with_loss
 from gbgui.document.edits import SetSettings
-from gbgui.document.numbers import number_text
 from gbgui.document.settings import AUTO, DECLARATIONS, STEP_TITLES, steps_for
-from gbgui.ui.state import State
-from gbgui.ui.typed_number import typed_number
-from gbgui.ui.widgets import Choice, label, row, tooltip
+from gbgui.text.numbers import number_text
+from gbgui.ui.session.state import State
+from gbgui.ui.widgets.controls import Choice, label, row, tooltip
+from gbgui.ui.widgets.typed_number import typed_number
 
 
 class Field(QObject):

@@ -15,12 +15,12 @@ from gbgui.document.document import Role, has_effect
 from gbgui.document.edits import SetSettings
 from gbgui.document.presets import PRESETS, Preset
 from gbgui.document.settings import DECLARATIONS, losses_reading
+from gbgui.ui.session.state import State
+from gbgui.ui.session.view import View
 from gbgui.ui.settings.fields import caption, field_for
 from gbgui.ui.settings.roles import FeaturePicker, RoleChoice
-from gbgui.ui.state import State
-from gbgui.ui.theme import scaled
-from gbgui.ui.view import View
-from gbgui.ui.widgets import button, label, row, tooltip
+from gbgui.ui.widgets.controls import button, label, row, tooltip
+from gbgui.ui.widgets.theme import scaled
 
 _IN_THE_BAR = ("loss", "step", "nu")
 

@@ -12,7 +12,7 @@ from gbgui.document.document import Document, Role, with_loss
 from gbgui.document.editing import change_role
 from gbgui.document.edits import SetSettings
 from gbgui.document.table import Column, Kind
-from gbgui.ui.state import State
+from gbgui.ui.session.state import State
 
 _COUNT_NAME = re.compile(r"claim|\bcounts?\b|_count|^n(um|b)?[_ .]|number of", re.IGNORECASE)
 _EXPOSURE_NAME = re.compile(r"expos|holders|policy.?years|person.?years", re.IGNORECASE)

@@ -11,10 +11,10 @@ from gbgui.document.editing import change_role
 from gbgui.document.edits import SetRoles
 from gbgui.document.table import Column, Kind
 from gbgui.document.usable import why_not_a_feature
+from gbgui.ui.session.state import State
+from gbgui.ui.session.view import View
 from gbgui.ui.settings.target import choose_target
-from gbgui.ui.state import State
-from gbgui.ui.view import View
-from gbgui.ui.widgets import Choice, Hint, button, label, row, tooltip
+from gbgui.ui.widgets.controls import Choice, Hint, button, label, row, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 _TIPS = {

@@ -9,9 +9,9 @@ from gbgui.document.document import Role, assign_role
 from gbgui.document.editing import change_role
 from gbgui.document.edits import SetRoles, SetSettings, Together
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
-from gbgui.ui.files.prompts import Button, decision_box
-from gbgui.ui.sheet.worker import compute
-from gbgui.ui.state import State
+from gbgui.ui.session.edit_worker import compute
+from gbgui.ui.session.state import State
+from gbgui.ui.widgets.prompts import Button, decision_box
 
 KEEPING_ADVICE = "Keep a feature only if you will know it before the outcome."
 _MOST_REASONS = 6

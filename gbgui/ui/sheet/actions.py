@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gbgui.document.document import Role
 from gbgui.document.editing import enter_texts
+from gbgui.ui.session.edit_worker import attempt
+from gbgui.ui.session.state import State
 from gbgui.ui.sheet.clipboard import Clipboard
 from gbgui.ui.sheet.commands import ColumnCommands, RowCommands
 from gbgui.ui.sheet.data_model import KIND_TITLES
 from gbgui.ui.sheet.name_editor import NameEditor
 from gbgui.ui.sheet.sheet import Sheet
-from gbgui.ui.sheet.worker import attempt
-from gbgui.ui.state import State
-from gbgui.ui.widgets import action
+from gbgui.ui.widgets.controls import action
 
 _Key = QKeySequence.StandardKey
 

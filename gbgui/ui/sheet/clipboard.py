@@ -13,16 +13,16 @@ from gbgui.core.errors import InputError
 from gbgui.document.document import Document
 from gbgui.document.editing import clear_cells, enter_texts, fill_blank_table
 from gbgui.document.edits import Edit, Together
-from gbgui.document.labels import is_value
 from gbgui.document.usable import why_not_a_feature
 from gbgui.document.values import AmbiguousNumber, shown_mark
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables import Pasted, Question, block_text, read_block, read_table
 from gbgui.formats.tables.options import MARK_NAMES
-from gbgui.ui.files.prompts import Button, decision_box
+from gbgui.text.labels import is_value
+from gbgui.ui.session.edit_worker import compute
+from gbgui.ui.session.state import State
 from gbgui.ui.sheet.sheet import Sheet
-from gbgui.ui.sheet.worker import compute
-from gbgui.ui.state import State
+from gbgui.ui.widgets.prompts import Button, decision_box
 
 _MOST_COPIED = 25_000_000
 _CHARACTERS_A_CELL = 5

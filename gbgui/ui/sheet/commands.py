@@ -10,12 +10,12 @@ from gbgui.document import editing
 from gbgui.document.document import Role
 from gbgui.document.edits import DeleteColumns, DeleteRows
 from gbgui.document.table import Column, Kind
+from gbgui.ui.session.edit_worker import attempt, compute
+from gbgui.ui.session.state import State
 from gbgui.ui.settings.target import choose_target
 from gbgui.ui.sheet.name_editor import NameEditor
 from gbgui.ui.sheet.rows import sorted_rows
 from gbgui.ui.sheet.sheet import Sheet
-from gbgui.ui.sheet.worker import attempt, compute
-from gbgui.ui.state import State
 
 
 class RowCommands(QObject):

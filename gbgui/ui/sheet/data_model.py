@@ -11,9 +11,9 @@ from gbgui.document.document import Role
 from gbgui.document.table import Column, Kind
 from gbgui.document.usable import why_not_a_feature
 from gbgui.document.values import cell_text, value_text
-from gbgui.ui.sheet.model import Heading, Index, SheetModel, padded_width
-from gbgui.ui.sheet.rows import Line, Rows
-from gbgui.ui.theme import Ink, Paint, look, scaled
+from gbgui.ui.sheet.model import ColumnHeading, Index, SheetModel, padded_width
+from gbgui.ui.sheet.rows import SheetRow, SheetRows
+from gbgui.ui.widgets.theme import Ink, Paint, look, scaled
 
 KIND_TITLES = {Kind.NUMBER: "Numbers", Kind.CATEGORY: "Categories", Kind.DATE: "Dates"}
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
@@ -38,7 +38,7 @@ class DataModel(SheetModel):
     typed = Signal(int, int, str)
     """The row, the place and what was entered."""
 
-    def __init__(self, rows: Rows, parent: QObject) -> None:
+    def __init__(self, rows: SheetRows, parent: QObject) -> None:
         super().__init__(rows, parent)
         self._widths: WeakKeyDictionary[Column, float] = WeakKeyDictionary()
         self._roles: list[Role] = []
@@ -55,22 +55,24 @@ class DataModel(SheetModel):
     def column(self, place: int) -> Column:
         return self.rows.document.table.columns[place]
 
-    def heading(self, place: int) -> Heading:
+    def heading(self, place: int) -> ColumnHeading:
         column, role = self.column(place), self._roles[place]
         tip = f"{column.name}\n{KIND_TITLES[column.kind]}. {_ROLE_TIPS[role]}"
         if role is Role.IGNORED:
             reason = why_not_a_feature(column) or ""
-            return Heading(column.name, f"{tip} {_REASON_TIPS.get(reason, '')}", note=reason or "ignored")
+            return ColumnHeading(
+                column.name, f"{tip} {_REASON_TIPS.get(reason, '')}", note=reason or "ignored"
+            )
         if role is Role.EXPOSURE and self.rows.document.exposure_in_use is None:
-            return Heading(column.name, f"{tip} This loss has no log link.", note="unused exposure")
+            return ColumnHeading(column.name, f"{tip} This loss has no log link.", note="unused exposure")
         note = role.value if role in (Role.WEIGHT, Role.EXPOSURE) else ""
-        return Heading(column.name, tip, Ink.ACCENT if role is Role.TARGET else Ink.MUTED, note)
+        return ColumnHeading(column.name, tip, Ink.ACCENT if role is Role.TARGET else Ink.MUTED, note)
 
-    def cell(self, place: int, line: Line) -> tuple[str, Paint]:
+    def cell(self, place: int, line: SheetRow) -> tuple[str, Paint]:
         ink = Ink.FAINT if line.excluded else Ink.MUTED if self._roles[place] is Role.IGNORED else Ink.TEXT
         return self.full_text(place, line), ink
 
-    def full_text(self, place: int, line: Line) -> str:
+    def full_text(self, place: int, line: SheetRow) -> str:
         return cell_text(self.column(place), line.row)
 
     def width(self, place: int) -> int:

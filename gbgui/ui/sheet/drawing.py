@@ -6,17 +6,17 @@ from itertools import accumulate
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 
-from gbgui.document.digits import counted
-from gbgui.ui.sheet.grid import Grid
+from gbgui.text.phrases import counted
+from gbgui.ui.sheet.grid import CellGrid
 from gbgui.ui.sheet.headers import HEADER_HEIGHT
 from gbgui.ui.sheet.model import PADDING, TEXT_SIZE
-from gbgui.ui.theme import Ink, colour, font, scaled
+from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 
 _MOST_LINES, _LINE_HEIGHT, _ROOM_FOR_DATA = 60, 25, 760
 
 
 def sheet_drawing(
-    data: Grid, stage: Grid, data_widths: list[int], stage_widths: list[int], width: int
+    data: CellGrid, stage: CellGrid, data_widths: list[int], stage_widths: list[int], width: int
 ) -> tuple[QSize, Callable[[QPainter], None]]:
     """Rows from the first in view, or all of a short table. It is wider than `width` if the data needs it."""
     count, pitch, top = data.sheet.rowCount(), scaled(_LINE_HEIGHT), scaled(HEADER_HEIGHT)

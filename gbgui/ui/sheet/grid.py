@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QAbstractItemDelegate, QFrame, QTableView, QWidget
 from gbgui.core.arrays import Ints
 from gbgui.ui.sheet.headers import ColumnHeader, RowHeader, draw_text
 from gbgui.ui.sheet.model import TEXT_SIZE, SheetModel, padded_width
-from gbgui.ui.theme import Ink, colour, font
-from gbgui.ui.whole_numbers import part_in_view
+from gbgui.ui.widgets.theme import Ink, colour, font
+from gbgui.ui.widgets.whole_numbers import part_in_view
 
 _Hint = QAbstractItemDelegate.EndEditHint
 _PLAIN_GROUND = """
@@ -18,7 +18,7 @@ QTableCornerButton::section { border-bottom: 1px solid palette(mid); }
 """
 
 
-class Grid(QTableView):
+class CellGrid(QTableView):
     """A shaded grid is read-only. It has no row names, and gives the reason where a row has no numbers."""
 
     escaped = Signal()

@@ -6,10 +6,10 @@ from PySide6.QtCore import QItemSelectionModel, QRect, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from gbgui.ui.lettering import lettered
 from gbgui.ui.sheet.model import NOTE_SIZE, PADDING, TEXT_SIZE, SheetModel, padded_width
-from gbgui.ui.theme import Ink, colour, font, scaled
-from gbgui.ui.whole_numbers import part_in_view, shortened_to
+from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.theme import Ink, colour, font, scaled
+from gbgui.ui.widgets.whole_numbers import part_in_view, shortened_to
 
 HEADER_HEIGHT = 30
 _MARK_WIDTH, _WIDEST_NAME, _GAP = 12, 84, 2

@@ -8,9 +8,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 from PySide6.QtGui import QFontMetrics
 
 from gbgui.document.table import Column
-from gbgui.ui.sheet.rows import Line, Rows
-from gbgui.ui.theme import Ink, Paint, font, look, scaled
-from gbgui.ui.widgets import tooltip
+from gbgui.ui.sheet.rows import SheetRow, SheetRows
+from gbgui.ui.widgets.controls import tooltip
+from gbgui.ui.widgets.theme import Ink, Paint, font, look, scaled
 
 Index = QModelIndex | QPersistentModelIndex
 TEXT_SIZE, NOTE_SIZE, PADDING = 12, 10, 5
@@ -21,7 +21,7 @@ _TIP_ROLE = Qt.ItemDataRole.ToolTipRole
 
 
 @dataclass(frozen=True)
-class Heading:
+class ColumnHeading:
     title: str
     tip: str
     ink: Ink = Ink.MUTED
@@ -46,19 +46,19 @@ def _advance(text: str, size: int, bold: bool, scale: float) -> int:
 class SheetModel(QAbstractTableModel):
     """A `place` is the position of a column."""
 
-    def __init__(self, rows: Rows, parent: QObject) -> None:
+    def __init__(self, rows: SheetRows, parent: QObject) -> None:
         super().__init__(parent)
         self.rows = rows
         self.refused_last_entry = self.filled_a_gap = False
         self._shape = 0, 0
 
-    def heading(self, place: int) -> Heading:
+    def heading(self, place: int) -> ColumnHeading:
         raise NotImplementedError
 
-    def cell(self, place: int, line: Line) -> tuple[str, Paint]:
+    def cell(self, place: int, line: SheetRow) -> tuple[str, Paint]:
         raise NotImplementedError
 
-    def full_text(self, place: int, line: Line) -> str:
+    def full_text(self, place: int, line: SheetRow) -> str:
         """The cell with every digit."""
         raise NotImplementedError
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
-from gbgui.ui.theme import scaled
+from gbgui.ui.widgets.theme import scaled
 
 
 class NameEditor(QLineEdit):

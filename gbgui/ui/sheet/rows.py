@@ -8,17 +8,17 @@ import numpy as np
 from gbgui.core.arrays import Ints
 from gbgui.document.document import Document
 from gbgui.document.fitting import exclusions
-from gbgui.document.labels import in_order
 from gbgui.document.position import Phase
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import cell_text
+from gbgui.text.labels import in_order
 from gbgui.ui.frame import Frame, Selection
-from gbgui.ui.theme import Ink
+from gbgui.ui.widgets.theme import Ink
 
 _BLOCK = 16
 
 
-class Mark(Enum):
+class RowBadge(Enum):
     HELD_OUT = "◇", "held out", Ink.UNSEEN
     DRAWN = "●", "drawn", Ink.TEXT
     NOT_DRAWN = "○", "not drawn", Ink.FAINT
@@ -28,18 +28,18 @@ class Mark(Enum):
 
 
 @dataclass(frozen=True)
-class Line:
+class SheetRow:
     """`index` is the row's place in the run's vectors, and `excluded` says why it has none."""
 
     row: int
     name: str
     excluded: str
     index: int | None
-    mark: Mark | None
+    mark: RowBadge | None
     lit_leaf: int | None
 
 
-class Rows:
+class SheetRows:
     """A line is a place on screen, and a row a place in the table. They differ once the view is sorted."""
 
     def __init__(self, document: Document) -> None:
@@ -48,12 +48,12 @@ class Rows:
         self.selection = Selection()
         self._sorted_ids: Ints | None = None
         self._order: Ints | None = None
-        self._blocks: dict[int, list[Line]] = {}
+        self._blocks: dict[int, list[SheetRow]] = {}
 
     def __len__(self) -> int:
         return len(self.document.table)
 
-    def __getitem__(self, line: int) -> Line:
+    def __getitem__(self, line: int) -> SheetRow:
         block = line // _BLOCK
         if block not in self._blocks:
             # Only the last few are kept, or scrolling through a long table would build a copy of it.
@@ -92,7 +92,7 @@ class Rows:
         name = cell_text(labels, row) if labels else ""
         return "" if name == str(row + 1) else name
 
-    def _lines(self, first: int) -> list[Line]:
+    def _lines(self, first: int) -> list[SheetRow]:
         rows = self.rows_at(np.arange(first, min(first + _BLOCK, len(self))))
         reasons, frame = exclusions(self.document, rows), self.frame
         lit = frame.lit_leaves(self.selection) if frame else range(0)
@@ -104,7 +104,7 @@ class Rows:
             if frame and index is not None:
                 mark = _mark(frame, index)
                 lit_leaf = leaf if lit and (leaf := int(frame.vectors.leaf[index])) in lit else None
-            lines.append(Line(row, self.name_of(row), excluded, index, mark, lit_leaf))
+            lines.append(SheetRow(row, self.name_of(row), excluded, index, mark, lit_leaf))
         return lines
 
 
@@ -128,10 +128,10 @@ def _order_like(sorted_ids: Ints, row_ids: Ints) -> Ints:
     return np.concatenate([known, np.flatnonzero(is_new)])
 
 
-def _mark(frame: Frame, index: int) -> Mark | None:
+def _mark(frame: Frame, index: int) -> RowBadge | None:
     held_out, drawn = frame.run.held_out, frame.vectors.drawn
     if held_out is not None and held_out[index]:
-        return Mark.HELD_OUT
+        return RowBadge.HELD_OUT
     if drawn is None or frame.run.recipe.subsample == 1 or not frame.reached(Phase.GRADIENT):
         return None
-    return Mark.DRAWN if drawn[index] else Mark.NOT_DRAWN
+    return RowBadge.DRAWN if drawn[index] else RowBadge.NOT_DRAWN

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
 from gbgui.core.arrays import Ints
 from gbgui.document.document import Document
 from gbgui.ui.frame import Selection
+from gbgui.ui.session.state import State
 from gbgui.ui.sheet.data_model import DataModel
 from gbgui.ui.sheet.drawing import sheet_drawing
-from gbgui.ui.sheet.grid import Grid
+from gbgui.ui.sheet.grid import CellGrid
 from gbgui.ui.sheet.headers import HEADER_HEIGHT
-from gbgui.ui.sheet.rows import Rows
+from gbgui.ui.sheet.rows import SheetRows
 from gbgui.ui.sheet.scrolling import OuterScrollBar
 from gbgui.ui.sheet.sizes import Widths, line_height
 from gbgui.ui.sheet.stage_model import StageModel
-from gbgui.ui.state import State
-from gbgui.ui.theme import scaled
+from gbgui.ui.widgets.theme import scaled
 
 
 class Sheet(QWidget):
@@ -29,11 +29,11 @@ class Sheet(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.rows = Rows(state.document)
+        self.rows = SheetRows(state.document)
         self.sorted_by = ""
         self.data_model, self.stage_model = DataModel(self.rows, self), StageModel(self.rows, self)
-        self.data = Grid(self.data_model, "Data", shaded=False)
-        self.stage = Grid(self.stage_model, "This stage's numbers for each row", shaded=True)
+        self.data = CellGrid(self.data_model, "Data", shaded=False)
+        self.stage = CellGrid(self.stage_model, "This stage's numbers for each row", shaded=True)
         self.active = self.data
         self._widths = Widths(self.stage_model)
         self._data_widths: dict[int, int] = {}

@@ -1,7 +1,7 @@
 """Shares out the sheet's room: between its lines, and between the data and the stage's numbers."""
 
 from gbgui.ui.sheet.stage_model import StageModel
-from gbgui.ui.theme import scaled
+from gbgui.ui.widgets.theme import scaled
 
 # By digits shown, the padding that a column may lose. More than four have to leave room to spare.
 _GIVE = {6: -16, 5: -8, 4: 0, 3: 3}

@@ -9,16 +9,16 @@ from PySide6.QtCore import QObject
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.losses import LOSSES, Loss
-from gbgui.document.digits import MINUS, half_up, leaf_name, subscript
 from gbgui.document.document import Document
-from gbgui.document.labels import shortened
-from gbgui.document.numbers import number_text
 from gbgui.document.position import Phase, Position
 from gbgui.document.table import Column, Kind
+from gbgui.text.digits import MINUS, half_up, leaf_name, subscript
+from gbgui.text.labels import shortened
+from gbgui.text.numbers import number_text
 from gbgui.ui.frame import Frame
-from gbgui.ui.sheet.model import Heading, SheetModel, padded_width
-from gbgui.ui.sheet.rows import Line, Rows
-from gbgui.ui.theme import Ink, Paint
+from gbgui.ui.sheet.model import ColumnHeading, SheetModel, padded_width
+from gbgui.ui.sheet.rows import SheetRow, SheetRows
+from gbgui.ui.widgets.theme import Ink, Paint
 
 Reader = Callable[[Ints | slice], Floats]
 _SAMPLE, _LOOKED_AT_FOR_DECIMALS = 2_000, 50
@@ -47,7 +47,7 @@ class _Quantity:
     `typical` and `size` are their mean and greatest magnitudes. `detail` is a difference that has to show.
     """
 
-    heading: Heading
+    heading: ColumnHeading
     read: Reader | None
     typical: float = 1.0
     size: float = 1.0
@@ -87,7 +87,7 @@ class _Quantity:
 class StageModel(SheetModel):
     """The first column repeats the target, for when its own column has been scrolled out of view."""
 
-    def __init__(self, rows: Rows, parent: QObject) -> None:
+    def __init__(self, rows: SheetRows, parent: QObject) -> None:
         super().__init__(rows, parent)
         self.digits = 3
         self.spare_places: list[int] = []
@@ -121,10 +121,10 @@ class StageModel(SheetModel):
             self._widths[digits] = [quantity.width(digits) for quantity in self._quantities]
         return list(self._widths[digits])
 
-    def heading(self, place: int) -> Heading:
+    def heading(self, place: int) -> ColumnHeading:
         return self._quantities[place].heading
 
-    def cell(self, place: int, line: Line) -> tuple[str, Paint]:
+    def cell(self, place: int, line: SheetRow) -> tuple[str, Paint]:
         quantity, value = self._quantities[place], self._value(place, line)
         if value is None:
             return "", Ink.TEXT
@@ -132,7 +132,7 @@ class StageModel(SheetModel):
             return leaf_name(int(value)), int(value)
         return quantity.text(value, self.digits), Ink.TEXT
 
-    def full_text(self, place: int, line: Line) -> str:
+    def full_text(self, place: int, line: SheetRow) -> str:
         title, value = self.heading(place).title, self._value(place, line)
         return "" if value is None or self._quantities[place].is_leaf else f"{title} = {number_text(value)}"
 
@@ -146,39 +146,39 @@ class StageModel(SheetModel):
             return Column(-1, _LEAF, Kind.CATEGORY, values, names)
         return Column(-1, quantity.heading.title, Kind.NUMBER, values)
 
-    def _value(self, place: int, line: Line) -> float | None:
+    def _value(self, place: int, line: SheetRow) -> float | None:
         read = self._quantities[place].read
         return (
             None if read is None or line.index is None else float(read(slice(line.index, line.index + 1))[0])
         )
 
 
-def _headings(loss: type[Loss], position: Position, by_leaf: bool) -> dict[str, Heading]:
+def _headings(loss: type[Loss], position: Position, by_leaf: bool) -> dict[str, ColumnHeading]:
     stage = max(position.stage, 1)
     before, after = "F" + subscript(stage - 1), "F" + subscript(stage)
     gradient = ("r", "the residual") if loss.is_quadratic else ("g", "the negative gradient")
     meaning = "1 for the positive class, and otherwise 0" if loss.link.gives_probability else "the target"
     headings = {
-        "y": Heading("y", f"y, {meaning}. Double-click a value to edit it", Ink.ACCENT),
-        "before": Heading(before, f"{before}, the {loss.score_name} before stage {stage:,}"),
-        "g": Heading(gradient[0], f"{', '.join(gradient)} at {before}: {loss.gradient_text}"),
-        "leaf": Heading(_LEAF, "The leaf region of this stage's tree that the row falls in"),
-        "h": Heading("h", f"h, the tree's value for the row: the mean of {gradient[0]} in its leaf"),
+        "y": ColumnHeading("y", f"y, {meaning}. Double-click a value to edit it", Ink.ACCENT),
+        "before": ColumnHeading(before, f"{before}, the {loss.score_name} before stage {stage:,}"),
+        "g": ColumnHeading(gradient[0], f"{', '.join(gradient)} at {before}: {loss.gradient_text}"),
+        "leaf": ColumnHeading(_LEAF, "The leaf region of this stage's tree that the row falls in"),
+        "h": ColumnHeading("h", f"h, the tree's value for the row: the mean of {gradient[0]} in its leaf"),
     }
     if by_leaf:
-        headings["gamma"] = Heading("γⱼ", "γⱼ, the step of the row's leaf. It takes the place of h")
-        headings["update"] = Heading("νγⱼ", "νγⱼ, the share of the leaf's step that is added to F")
+        headings["gamma"] = ColumnHeading("γⱼ", "γⱼ, the step of the row's leaf. It takes the place of h")
+        headings["update"] = ColumnHeading("νγⱼ", "νγⱼ, the share of the leaf's step that is added to F")
     update = f": {before} + νγⱼ" if by_leaf else ""
-    headings["after"] = Heading(after, f"{after}, the {loss.score_name} after the update{update}")
+    headings["after"] = ColumnHeading(after, f"{after}, the {loss.score_name} after the update{update}")
     if not loss.link.is_identity:
         done = subscript(position.stage if position.finished else position.stage - 1)
         symbol, formula = loss.link.symbol, loss.link.formula
         tip = f"{symbol}{done}, the {loss.prediction_name} from F{done}: {formula}"
-        headings["prediction"] = Heading(symbol + done, tip)
+        headings["prediction"] = ColumnHeading(symbol + done, tip)
     return headings
 
 
-def _told_apart(headings: dict[str, Heading], document: Document) -> dict[str, Heading]:
+def _told_apart(headings: dict[str, ColumnHeading], document: Document) -> dict[str, ColumnHeading]:
     """A symbol that is also the name of one of the user's columns says what it stands for."""
     target = document.roles.target
     names = {column.name for column in document.table.columns}
@@ -212,7 +212,7 @@ def _readers(frame: Frame) -> dict[str, Reader]:
     return readers
 
 
-def _quantity(heading: Heading, read: Reader | None, frame: Frame | None, key: str) -> _Quantity:
+def _quantity(heading: ColumnHeading, read: Reader | None, frame: Frame | None, key: str) -> _Quantity:
     if frame is None or read is None:
         return _Quantity(replace(heading, ink=Ink.FAINT), None, exact_decimals=0 if key == "y" else None)
     y = frame.vectors.y

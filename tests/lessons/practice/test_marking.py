@@ -4,7 +4,7 @@ import pytest
 
 from gbgui.document.document import Lab
 from gbgui.lessons.practice.exercise import Blank, Exercise, Slip
-from gbgui.lessons.practice.marking import Mark, mark_answers
+from gbgui.lessons.practice.marking import Grade, mark_answers
 
 THIRD = Slip("Third", "", (Fraction(1, 3),))
 LUCKY = Slip("Lucky", "", (Fraction(-45, 8),))
@@ -25,7 +25,7 @@ def test_decimals_fractions_and_fair_rounding_are_right(typed):
 @pytest.mark.parametrize("typed", ["5.625", "-5.626", "-5.61", "-6", "0"])
 def test_other_numbers_are_wrong_with_no_diagnosis(typed):
     marking = mark_answers(ONE, [typed])
-    assert (marking.marks, marking.slips) == ((Mark.WRONG,), ())
+    assert (marking.marks, marking.slips) == ((Grade.WRONG,), ())
 
 
 def test_too_few_places_are_asked_for_again():
@@ -34,7 +34,7 @@ def test_too_few_places_are_asked_for_again():
 
 
 @pytest.mark.parametrize(
-    ("typed", "mark"), [(" ", Mark.EMPTY), ("abc", Mark.UNREADABLE), ("1/0", Mark.UNREADABLE)]
+    ("typed", "mark"), [(" ", Grade.EMPTY), ("abc", Grade.UNREADABLE), ("1/0", Grade.UNREADABLE)]
 )
 def test_what_is_no_number_is_not_called_wrong(typed, mark):
     assert mark_answers(ONE, [typed]).marks == (mark,)

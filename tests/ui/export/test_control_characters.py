@@ -6,7 +6,7 @@ import pytest
 from gbgui.ui.export.images import card_drawing
 from gbgui.ui.export.report import write_report
 from gbgui.ui.export.report_content import run_report
-from gbgui.ui.panels.tree import TreePanel
+from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
 from tests.documents import document_of
 
 CONTROLS = "\x01\x08\x1b\x7f\uffff"

@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from gbgui.lessons.expressions import plus
 from gbgui.lessons.steps import Heading, Note, chain
 from gbgui.ui.export.pages import WIDTH, Pages, Strip, on_paper, step_strips, table_strips, together
-from gbgui.ui.theme import Ink, colour, look
+from gbgui.ui.widgets.theme import Ink, colour, look
 
 
 @pytest.fixture

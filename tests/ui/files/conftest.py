@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox, QWi
 
 from gbgui.ui.files.actions import FileActions
 from gbgui.ui.files.import_dialog import ImportDialog
-from gbgui.ui.status_bar import StatusBar
-from gbgui.ui.widgets import show_message
+from gbgui.ui.shell.status_bar import StatusBar
+from gbgui.ui.widgets.controls import show_message
 
 PEOPLE = "name,age,sex,weight\nAl,54,M,57.1\nBo,59,F,55.6\nCy,42,F,95.7\nDi,46,M,98.1\n"
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gbgui.document.edits import SetCell
-from gbgui.formats.saved import load_document
+from gbgui.formats.saved.document_file import load_document
 from gbgui.ui.files import recovery
 from gbgui.ui.files.actions import FileActions
 

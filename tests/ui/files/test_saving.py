@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QTableView
 from gbgui.document.document import Pin
 from gbgui.document.edits import SetCell, SetLab, SetPins, SetRoles, SetSettings
 from gbgui.document.position import Phase, Position
-from gbgui.formats.saved import load_document, save_document
+from gbgui.formats.saved.document_file import load_document, save_document
 from gbgui.ui.files import saving, waiting
 from gbgui.ui.files.kept_lab import keep_lab, kept_lab
 from gbgui.ui.files.recovery import recovery_folder
-from gbgui.ui.window import MainWindow
+from gbgui.ui.shell.window import MainWindow
 from tests.documents import snapshot
 from tests.driving import change_settings
 

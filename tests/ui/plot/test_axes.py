@@ -7,7 +7,7 @@ import pytest
 
 from gbgui.ui.plot.marks import Label
 from gbgui.ui.plot.picture import Axis, Picture, dot_key, line_key
-from gbgui.ui.theme import Ink
+from gbgui.ui.widgets.theme import Ink
 from tests.driving import pixels
 from tests.reading_plots import extent, texts, ticks, writing
 

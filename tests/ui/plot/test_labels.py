@@ -1,6 +1,6 @@
 import numpy as np
 
-from gbgui.ui.figures.line_search import Curve, leaf_searches_picture
+from gbgui.ui.charts.search_curves import Curve, leaf_searches_picture
 from gbgui.ui.plot.marks import Dots, Label
 from tests.reading_plots import writing
 

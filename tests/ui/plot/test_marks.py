@@ -10,8 +10,8 @@ from PySide6.QtSvg import QSvgRenderer
 from gbgui.ui.export.images import Drawing
 from gbgui.ui.plot.marks import ABOVE, LEFT, RIGHT, Box, Cloud, Dots, Label, Polyline, Segments, Shape, Tiles
 from gbgui.ui.plot.picture import Axis, Picture
-from gbgui.ui.style import apply_style
-from gbgui.ui.theme import Ink
+from gbgui.ui.widgets.style import apply_style
+from gbgui.ui.widgets.theme import Ink
 from tests.driving import channels, inked, pixels
 from tests.reading_plots import by_the_ticks, extent, has_ink, svg_writing, texts, writing
 

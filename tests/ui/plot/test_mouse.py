@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolTip
 
 from gbgui.ui.plot.marks import Dots
 from gbgui.ui.plot.picture import Axis, Picture
-from gbgui.ui.theme import Ink
+from gbgui.ui.widgets.theme import Ink
 from tests.driving import LEFT, click, drag, pixel, pixels
 from tests.reading_plots import by_the_ticks, has_ink, ticks
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QMenu
 
 from gbgui.document.edits import SetCell
 from gbgui.document.position import Position
-from gbgui.ui.panels.fit import FitPanel
+from gbgui.ui.pages.stages.panels.fit_panel import FitPanel
 from gbgui.ui.plot.plot import Plot
-from gbgui.ui.theme import Ink, colour
+from gbgui.ui.widgets.theme import Ink, colour
 from tests.documents import document_of
 from tests.driving import change_settings, channels, choose, click, drag, example, pixels
 from tests.reading_plots import by_the_ticks, extent, has_ink, texts, ticks, writing

@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from gbgui.ui.panels.data import DataPanel
+from gbgui.ui.pages.stages.panels.data_panel import DataPanel
 
 
 class User:

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from gbgui.document.document import new_document
 from gbgui.document.position import Position
-from gbgui.formats.saved import load_document, save_document
+from gbgui.formats.saved.document_file import load_document, save_document
 from gbgui.formats.tables import Pasted, read_table
 
 COMMAS, POINTS, WHOLE = "si;y\n12.500;1,5\n950;2,5\n", "si,y\n12500,1.5\n950,2.5\n", "si,y\n12500,1\n950,2\n"

@@ -9,8 +9,8 @@ from gbgui.document.document import Role, assign_role
 from gbgui.document.edits import DeleteRows
 from gbgui.document.position import Phase, Position
 from gbgui.ui.export.images import Drawing
-from gbgui.ui.sheet.rows import Mark
-from gbgui.ui.theme import Ink, colour
+from gbgui.ui.sheet.rows import RowBadge
+from gbgui.ui.widgets.theme import Ink, colour
 from tests.documents import document_of
 
 
@@ -105,8 +105,8 @@ def test_rows_that_are_not_fitted_are_marked(user):
     user.load(document_of({"holdout": 0.2, "subsample": 0.5}, x=range(11), y=[None, *range(10)]))
     lines, frame = [user.sheet.rows[line] for line in range(11)], user.state.frame
     assert (lines[0].excluded, user.shown(user.sheet.stage)["r"][0]) == ("no target", "")
-    assert [line.mark is Mark.HELD_OUT for line in lines[1:]] == frame.run.held_out.tolist()
-    assert [line.mark is Mark.DRAWN for line in lines[1:]] == frame.vectors.drawn.tolist()
+    assert [line.mark is RowBadge.HELD_OUT for line in lines[1:]] == frame.run.held_out.tolist()
+    assert [line.mark is RowBadge.DRAWN for line in lines[1:]] == frame.vectors.drawn.tolist()
     assert user.panel.card.hint.text() == "11 rows · ◇ held out · ● drawn"
 
 

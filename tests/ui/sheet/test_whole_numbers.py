@@ -5,11 +5,11 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication
 
-from gbgui.document.digits import MINUS
+from gbgui.text.digits import MINUS
 from gbgui.ui.files.preview import Preview
 from gbgui.ui.sheet import grid
-from gbgui.ui.theme import font
-from gbgui.ui.whole_numbers import shortened_to
+from gbgui.ui.widgets.theme import font
+from gbgui.ui.widgets.whole_numbers import shortened_to
 from tests.documents import document_of
 from tests.driving import pixels
 

@@ -1,21 +1,21 @@
 """What the working says about each loss. One that has no entry here is told in general terms."""
 
 from gbgui.core.losses import Loss
-from gbgui.lessons.stage.losses.base import Telling
-from gbgui.lessons.stage.losses.linked import GammaTelling, LogisticTelling, PoissonTelling, TweedieTelling
-from gbgui.lessons.stage.losses.residual import AbsoluteTelling, HuberTelling, QuantileTelling, SquaredTelling
+from gbgui.lessons.stage.losses.base import LossLesson
+from gbgui.lessons.stage.losses.linked import GammaLesson, LogisticLesson, PoissonLesson, TweedieLesson
+from gbgui.lessons.stage.losses.residual import AbsoluteLesson, HuberLesson, QuantileLesson, SquaredLesson
 
-_TELLINGS = {
-    "squared": SquaredTelling,
-    "absolute": AbsoluteTelling,
-    "quantile": QuantileTelling,
-    "huber": HuberTelling,
-    "logistic": LogisticTelling,
-    "poisson": PoissonTelling,
-    "gamma": GammaTelling,
-    "tweedie": TweedieTelling,
+_LESSONS = {
+    "squared": SquaredLesson,
+    "absolute": AbsoluteLesson,
+    "quantile": QuantileLesson,
+    "huber": HuberLesson,
+    "logistic": LogisticLesson,
+    "poisson": PoissonLesson,
+    "gamma": GammaLesson,
+    "tweedie": TweedieLesson,
 }
 
 
-def telling(loss: Loss) -> Telling:
-    return _TELLINGS.get(loss.name, Telling)(loss)
+def loss_lesson(loss: Loss) -> LossLesson:
+    return _LESSONS.get(loss.name, LossLesson)(loss)

@@ -19,7 +19,7 @@ from gbgui.lessons.steps import Equation, Step, chain
 
 
 @dataclass(frozen=True)
-class Telling:
+class LossLesson:
     """`mean` stands for the prediction: F itself, the probability p or the expected value μ."""
 
     loss: Loss
@@ -57,8 +57,12 @@ class Telling:
 
     def best_shift(self, name: str, line: Line, shift: float, start: bool, label: str = "") -> list[Step]:
         """How the best amount to add to all these rows was found. At the `start`, their F is 0."""
-        check = slope_check(self.loss, line, shift, f"{sigma(line.w is not None)}gᵢ")
-        return [chain(name, shift, label=label), check]
+        found = chain(name, shift, label=label)
+        if self.loss.has_kinks:  # There the slope jumps over 0, and need never equal it.
+            return [found]
+        return [found, slope_check(self.loss, line, shift, f"{sigma(line.w is not None)}gᵢ")]
 
     def method(self, start: bool) -> str:
+        if self.loss.has_kinks:
+            return "The slope of this loss jumps at its kinks, and the loss is least where it passes 0."
         return "No formula gives it, so Newton's method is repeated until the gradients there add up to 0."

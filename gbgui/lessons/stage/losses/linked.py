@@ -13,12 +13,12 @@ from gbgui.lessons.expressions import (
 )
 from gbgui.lessons.line_search_steps import sigma
 from gbgui.lessons.rounding import subtractable
-from gbgui.lessons.stage.losses.base import Telling
+from gbgui.lessons.stage.losses.base import LossLesson
 from gbgui.lessons.stage.sums import written_sum
 from gbgui.lessons.steps import Step, chain, say
 
 
-class LogisticTelling(Telling):
+class LogisticLesson(LossLesson):
     gradient_term = "(yᵢ − p)"
     curvature_term = "pᵢ(1 − pᵢ)"
 
@@ -53,7 +53,7 @@ class LogisticTelling(Telling):
         )
 
 
-class PoissonTelling(Telling):
+class PoissonLesson(LossLesson):
     _actual, _expected = "yᵢ", "μᵢ"
     gradient_term = "(yᵢ − Eᵢ·exp(c))"
     curvature_term = "μᵢ"
@@ -99,7 +99,7 @@ class PoissonTelling(Telling):
         return "1 − y/μ"
 
 
-class GammaTelling(PoissonTelling):
+class GammaLesson(PoissonLesson):
     _actual, _expected = "(yᵢ/μᵢ)", ""
     gradient_term = "(yᵢ/μᵢ − 1)"
     curvature_term = "(yᵢ/μᵢ)"
@@ -117,7 +117,7 @@ class GammaTelling(PoissonTelling):
         return "1/μ − y/μ²"
 
 
-class TweedieTelling(PoissonTelling):
+class TweedieLesson(PoissonLesson):
     loss: Tweedie
     _actual, _expected = "yᵢμᵢ¹⁻ᵖ", "μᵢ²⁻ᵖ"
     gradient_term = "(yᵢ − μᵢ)μᵢ¹⁻ᵖ"

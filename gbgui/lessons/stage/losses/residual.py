@@ -15,12 +15,12 @@ from gbgui.lessons.expressions import (
     times,
 )
 from gbgui.lessons.line_search_steps import sigma
-from gbgui.lessons.stage.losses.base import Telling
+from gbgui.lessons.stage.losses.base import LossLesson
 from gbgui.lessons.stage.sums import written_sum
 from gbgui.lessons.steps import Equation, Step, chain, say
 
 
-class SquaredTelling(Telling):
+class SquaredLesson(LossLesson):
     gradient_term = "(yᵢ − c)"
 
     def formula(self) -> Expression:
@@ -45,7 +45,7 @@ class SquaredTelling(Telling):
         return f"The loss is least at the mean of {'y' if start else 'the residuals'}."
 
 
-class AbsoluteTelling(Telling):
+class AbsoluteLesson(LossLesson):
     gradient_term = "sign(yᵢ − c)"
 
     def formula(self) -> Expression:
@@ -82,7 +82,7 @@ class AbsoluteTelling(Telling):
         return "where the rows above balance those below"
 
 
-class QuantileTelling(AbsoluteTelling):
+class QuantileLesson(AbsoluteLesson):
     loss: Quantile
     gradient_term = "g(yᵢ, c)"
 
@@ -102,7 +102,7 @@ class QuantileTelling(AbsoluteTelling):
         return "which has a share α of the rows below it"
 
 
-class HuberTelling(Telling):
+class HuberLesson(LossLesson):
     loss: Huber
     gradient_term = "clip(yᵢ − c, −δ, δ)"
 

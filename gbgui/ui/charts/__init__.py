@@ -1,0 +1,1 @@
+"""A frame or plain numbers, drawn: for the pages and for reports alike."""

@@ -1,0 +1,1 @@
+"""Phase 4: the model beside the data."""

@@ -1,0 +1,147 @@
+"""What the pictures of a fit need from the model: predictions for rows, on a line and on a plane."""
+
+from collections.abc import Hashable
+from functools import lru_cache
+
+import numpy as np
+
+from gbgui.core.arrays import Floats
+from gbgui.core.fit.problem import Problem
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.model.ensemble import Ensemble
+from gbgui.core.threads import in_blocks
+from gbgui.document.fitting import Prepared
+from gbgui.document.position import Phase
+from gbgui.text.bidi import isolated
+from gbgui.text.digits import subscript
+from gbgui.ui.charts.feature_scale import FeatureScale
+from gbgui.ui.charts.fit.bands import Bands, bands_picture
+from gbgui.ui.charts.fit.feature_map import Plane, model_picture, regions_picture
+from gbgui.ui.charts.fit.scatter import Fitted, Staircase
+from gbgui.ui.frame import Frame, Selection
+from gbgui.ui.plot.array_key import ArrayKey
+from gbgui.ui.plot.picture import Picture, span_of
+
+# A model with more thresholds than this on a feature is drawn from an even choice of them.
+_MOST_STAIRS, _MOST_MAP_CELLS = 500, 80
+
+
+def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
+    """With an exposure, both observations and predictions are rates."""
+    run, prepared, term, m = frame.run, frame.prepared, frame.term, frame.position.stage
+    unit, symbol = isolated(prepared.target.name), run.loss.link.symbol
+    if prepared.exposure:
+        unit, symbol = f"{unit} ÷ {isolated(prepared.exposure.name)}", "rate"
+    elif run.loss.link.gives_probability:
+        unit = f"P({unit} is {isolated(prepared.positive or '1')})"
+    before = symbol + subscript(max(m - 1, 0)) + (" before" if frame.position.finished else "")
+    return Fitted(
+        _observed(run.problem),
+        _predicted(frame, frame.vectors.all_before) if term else None,
+        _predicted(frame, frame.vectors.all_after) if frame.position.finished else None,
+        unit,
+        (before, symbol + subscript(m) + (" after" if term else "")),
+        frame.vectors.leaf if frame.reached(Phase.TREE) else None,
+        term.tree.leaf_count if term else 1,
+        frame.row_groups,
+        frame.index_of(selection.row),
+        frame.lit_leaves(selection),
+        hold,
+    )
+
+
+def _predicted(frame: Frame, F: Floats) -> Floats:
+    """For the output on show, from every output's F."""
+    link, output = frame.run.loss.link, frame.vectors.output
+    if link.is_identity:
+        return np.asarray(F[output])
+    return np.concatenate(in_blocks(F.shape[1], lambda rows: link.inverse(F[:, rows])[output]))
+
+
+def staircase(frame: Frame, scale: FeatureScale) -> Staircase:
+    model, m = frame.vectors.ensemble, frame.position.stage
+    edges, values = scale.cells(model(m).thresholds(0), _MOST_STAIRS)
+    before = _predicted(frame, model(m - 1).scores([values])) if m else None
+    after = _predicted(frame, model(m).scores([values])) if frame.position.finished else None
+    return Staircase(edges, before, after)
+
+
+def regions_map(
+    frame: Frame, term: FittedTerm, fit: Fitted, across: FeatureScale, up: FeatureScale
+) -> Picture:
+    plane, columns = _plane(frame, Ensemble(frame.run.f0, [[term]], frame.run.loss.link), fit, across, up)
+    return regions_picture(fit, plane, term.tree.route(columns).reshape(len(plane.y_edges) - 1, -1))
+
+
+def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
+    model = frame.vectors.ensemble(frame.finished_stages)
+    plane, columns = _plane(frame, model, fit, across, up)
+    predictions = _predicted(frame, model.scores(columns)).reshape(len(plane.y_edges) - 1, -1)
+    # A rate from a short exposure can be huge, and would leave the model no colours.
+    span = (
+        span_of(0.0, 3 * np.exp(frame.vectors.f0), margin=0)
+        if model.link.takes_exposure
+        else span_of(fit.observed, margin=0)
+    )
+    return model_picture(fit, plane, predictions, span)
+
+
+def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unseen: bool) -> Picture:
+    prepared = frame.prepared
+    weight = "exposure" if prepared.exposure else "weight" if prepared.weight else "rows"
+    held_out = None if frame.run.held_out is None else ArrayKey(frame.run.held_out)
+    rows = "all rows" if held_out is None else "the held-out rows" if unseen else "the training rows"
+    return bands_picture(fit, _bands(prepared, held_out, unseen, scale), weight, rows)
+
+
+def forget_views() -> None:
+    """Let go of the last table."""
+    for cached in (_bands, _observed, _typical):
+        cached.cache_clear()
+
+
+@lru_cache(maxsize=2)
+def _bands(prepared: Prepared, held_out: ArrayKey | None, unseen: bool, scale: FeatureScale) -> Bands:
+    weights = np.ones(len(prepared.problem.y))
+    for column in filter(None, (prepared.weight, prepared.exposure)):
+        weights = weights * column.values[prepared.problem.rows]
+    return Bands.of(scale, weights if held_out is None else weights * (held_out.array == unseen))
+
+
+@lru_cache(maxsize=1)
+def _observed(problem: Problem) -> Floats:
+    return problem.y if problem.offset is None else problem.y / np.exp(problem.offset)
+
+
+@lru_cache(maxsize=1)
+def _typical(problem: Problem) -> list[float]:
+    """Each feature's median or commonest level, among evenly spaced rows."""
+    rows, typical = problem.rows[:: max(len(problem.rows) // 5000, 1)], []
+    for feature in problem.features:
+        values = feature.values[rows]
+        values = values[~np.isnan(values)]
+        if not len(values):
+            typical.append(np.nan)
+        else:
+            typical.append(
+                float(np.bincount(values.astype(np.intp)).argmax() if feature.levels else np.median(values))
+            )
+    return typical
+
+
+def _plane(
+    frame: Frame, model: Ensemble, fit: Fitted, across: FeatureScale, up: FeatureScale
+) -> tuple[Plane, list[Floats]]:
+    """The cells within which these trees are constant, and a row of features for each cell."""
+    problem, columns = frame.run.problem, frame.prepared.columns
+    first, second = columns.index(across.column), columns.index(up.column)
+    x_edges, x = across.cells(model.thresholds(first), _MOST_MAP_CELLS)
+    y_edges, y = up.cells(model.thresholds(second), _MOST_MAP_CELLS)
+    caption, others = "A slice, with the other features at typical values.", _typical(problem)
+    if fit.selected is not None:
+        row = frame.row_of(fit.selected)
+        caption = f"A slice, with the other features as in row {row + 1:,}."
+        others = [float(feature.values[row]) for feature in problem.features]
+    grid = [np.broadcast_to(value, len(x) * len(y)) for value in others]
+    grid[first], grid[second] = np.tile(x, len(y)), np.repeat(y, len(x))
+    return Plane(across, up, x_edges, y_edges, caption if len(columns) > 2 else ""), grid

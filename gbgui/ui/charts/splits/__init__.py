@@ -1,0 +1,1 @@
+"""Why this split: a node's candidates."""

@@ -1,0 +1,153 @@
+"""The view that shows a tree diagram, with fit, zoom and pan."""
+
+import math
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QToolTip, QWidget
+
+from gbgui.ui.charts.tree.drawing import LEGIBLE, TreeDrawing
+from gbgui.ui.charts.tree.layout import NodeBox
+from gbgui.ui.widgets.controls import button, row, tooltip
+from gbgui.ui.widgets.theme import Ink, colour
+
+_SCALE_STEPS = 25
+
+
+class TreeDiagram(QGraphicsView):
+    """A tree too large to be both whole and legible starts legible, centred on the selected node.
+
+    The scene holds no items, because each step has a new tree, and reports paint the same drawing.
+    """
+
+    node_clicked = Signal(object)
+    """A node's index, or None for the background."""
+    node_double_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.drawing: TreeDrawing | None = None
+        self._knots: list[NodeBox] = []
+        self._path: tuple[int, ...] = ()
+        self._describe: Callable[[int], str] | None = None
+        self._zoomed: float | None = None
+        self._whole = False
+        self._pressed: QPoint | None = None
+        self.setScene(QGraphicsScene(self))
+        self.setAccessibleName("Tree diagram")
+        self.setFrameShape(QGraphicsView.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAcceptDrops(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.fit_button = button("Fit", "small", "Show the whole tree")
+        zoom_in, zoom_out = (
+            button("+", "small", "Zoom in (Ctrl and the wheel)"),
+            button("−", "small", "Zoom out"),
+        )
+        self.fit_button.clicked.connect(self.fit)
+        zoom_in.clicked.connect(self.zoom_in)
+        zoom_out.clicked.connect(self.zoom_out)
+        self._tools = QWidget(self)
+        self._tools.setLayout(row(zoom_out, zoom_in, self.fit_button, spacing=1, margins=(4, 0, 0, 0)))
+        self._tools.hide()
+
+    def show_tree(
+        self, boxes: list[NodeBox], path: tuple[int, ...], describe: Callable[[int], str] | None = None
+    ) -> None:
+        """`path` runs from the root to the selected node, and `describe` gives a node's tooltip."""
+        reshaped = [box.children for box in boxes] != [box.children for box in self._knots]
+        moved = path != self._path
+        self._knots, self._path, self._describe = boxes, path, describe
+        lit = self._lay_out()
+        if reshaped or (moved and not self._visible().contains(lit)):
+            self.centerOn(lit.center())
+
+    def fit(self) -> None:
+        self._zoomed, self._whole = None, True
+        self._apply_scale()
+
+    def zoom_in(self) -> None:
+        self._zoom(1.3)
+
+    def zoom_out(self) -> None:
+        self._zoom(1 / 1.3)
+
+    def paint_on(self, painter: QPainter) -> None:
+        painter.save()
+        painter.setTransform(self.viewportTransform(), combine=True)
+        self.drawBackground(painter, self._visible())
+        painter.restore()
+
+    def drawBackground(self, painter: QPainter, area: QRectF | QRect) -> None:
+        painter.fillRect(area, colour(Ink.CARD))
+        if self.drawing:
+            self.drawing.paint(painter, self._path, QRectF(area).adjusted(-2, -2, 2, 2))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._zoomed = None
+        if self._knots:
+            self.centerOn(self._lay_out().center())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self._describe:
+            node = self._node_at(event.pos())
+            QToolTip.showText(event.globalPos(), "" if node is None else tooltip(self._describe(node)), self)
+            return True
+        return super().viewportEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        self._pressed = event.position().toPoint() if event.button() == Qt.MouseButton.LeftButton else None
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        pressed, self._pressed = self._pressed, None
+        if pressed is not None and (event.position().toPoint() - pressed).manhattanLength() <= 4:
+            self.node_clicked.emit(self._node_at(pressed))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (node := self._node_at(event.position().toPoint())) is not None:
+            self.node_double_clicked.emit(node)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorUnderMouse)
+            self._zoom(1.002 ** event.angleDelta().y())
+            self.setTransformationAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
+        else:
+            super().wheelEvent(event)
+
+    def _lay_out(self) -> QRectF:
+        """Gives the box of the selected node, or else of the root."""
+        self.drawing = TreeDrawing(self._knots, QSizeF(self.size()))
+        self.setSceneRect(self.drawing.layout.bounds)
+        self._apply_scale()
+        self.viewport().update()
+        return self.drawing.layout.rects[self._path[-1] if self._path else 0]
+
+    def _visible(self) -> QRectF:
+        return self.mapToScene(self.rect()).boundingRect()
+
+    def _node_at(self, position: QPoint) -> int | None:
+        return self.drawing.node_at(self.mapToScene(position)) if self.drawing else None
+
+    def _zoom(self, factor: float) -> None:
+        self._zoomed = min(self.transform().m11() * factor, 4.0)
+        self._apply_scale()
+
+    def _apply_scale(self) -> None:
+        fitting = self.drawing.fitting_scale if self.drawing else 1.0
+        # Glyphs are rendered anew for each scale, so one stage's tree shares its scale with the next.
+        stepped = math.floor(fitting * _SCALE_STEPS) / _SCALE_STEPS
+        scale = fitting if self._whole and fitting < LEGIBLE else max(stepped, LEGIBLE)
+        scale = max(self._zoomed, fitting) if self._zoomed else scale
+        if scale != self.transform().m11():
+            self.setTransform(QTransform.fromScale(scale, scale))
+        can_pan = scale > fitting
+        self.setDragMode(self.DragMode.ScrollHandDrag if can_pan else self.DragMode.NoDrag)
+        self._tools.setVisible(can_pan or fitting < LEGIBLE)
+        self._tools.adjustSize()

@@ -1,0 +1,183 @@
+"""A tree diagram laid out for the room there is, and painted."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cache, lru_cache
+from itertools import accumulate
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+
+from gbgui.ui.charts.tree.layout import INDENT, NodeBox, TreeLayout, downward, sideways, walk
+from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.theme import Ink, Paint, colour, font, look, scaled
+from gbgui.ui.widgets.whole_numbers import shortened_to
+
+LEGIBLE = 0.8
+"""The smallest scale at which the text can be read."""
+_COMFORTABLE = LEGIBLE * 1.05
+_SHORTEST_QUESTION, _LONGEST_QUESTION, _NARROWEST_CARD = 125, 200, 104
+_ELIDE = Qt.TextElideMode.ElideRight
+_Line = tuple[str, int, bool, Paint]
+"""Text, with its size, boldness and colour."""
+
+
+class TreeDrawing:
+    """Downward if that is legible in `room`, and otherwise sideways."""
+
+    boxes: list[NodeBox]
+    layout: TreeLayout
+
+    def __init__(self, boxes: list[NodeBox], room: QSizeF) -> None:
+        self._room = room
+        self._columns: dict[int, float] = {}
+        self._turn_sideways(boxes)
+        turned, turned_scale = (self.boxes, self.layout), self.fitting_scale
+        # Most trees have so many leaves that a downward drawing need not even be tried.
+        best_downward = room.width() / (_NARROWEST_CARD * (len(boxes) + 1) / 2)
+        if best_downward < _COMFORTABLE and best_downward <= turned_scale:
+            return
+        self.boxes = [
+            replace(box, heading=_elided(box.heading, box.subject, _LONGEST_QUESTION, scaled(12)))
+            for box in boxes
+        ]
+        self.layout = downward(self.boxes, [self._card_size(box) for box in self.boxes], self._room)
+        if self.fitting_scale < _COMFORTABLE and self.fitting_scale <= turned_scale:
+            self.boxes, self.layout = turned
+
+    @property
+    def fitting_scale(self) -> float:
+        """The scale that shows the whole tree."""
+        bounds, largest = self.layout.bounds, max(1.15, self._room.height() / 420)
+        return min(self._room.width() / bounds.width(), self._room.height() / bounds.height(), largest)
+
+    def node_at(self, point: QPointF) -> int | None:
+        return next((node for node, rect in self.layout.rects.items() if rect.contains(point)), None)
+
+    def paint(self, painter: QPainter, path: Collection[int], visible: QRectF) -> None:
+        """`path` holds the nodes from the root to the selected one."""
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(_face(11))
+        for branch in sorted(self.layout.branches, key=lambda branch: branch.child in path):
+            line, lit = QPolygonF(list(branch.points)), branch.child in path
+            if line.boundingRect().adjusted(-20, -20, 20, 20).intersects(visible):
+                painter.setPen(QPen(colour(Ink.ACCENT if lit else Ink.FAINT), 2.2 if lit else 1))
+                painter.drawPolyline(line)
+                painter.setPen(colour(Ink.ACCENT if lit else Ink.MUTED))
+                answer, at = lettered(branch.answer, _face(11)), branch.answer_at
+                answer.draw_level_with(painter, at.x() - answer.width / 2, at.y())
+        for node, rect in self.layout.rects.items():
+            if rect.intersects(visible):
+                self._paint_box(painter, self.boxes[node], rect, node in path and node == max(path))
+
+    def _turn_sideways(self, boxes: list[NodeBox]) -> None:
+        """To stay legible it gives up an unused h, then the updates, then parts of long questions.
+
+        Tooltips have them all.
+        """
+        leaves = [_lines(box) for box in boxes if not box.children]
+        widths = [max(_width(*line[:3]) for line in column) + 9 for column in zip(*leaves, strict=True)]
+        depths, used = dict(walk(boxes)), 1 + max(box.used for box in boxes)
+        choices = {
+            tuple(range(len(widths))): _LONGEST_QUESTION,
+            (0, *range(used, len(widths))): _LONGEST_QUESTION,
+            (0, used): _SHORTEST_QUESTION,
+        }
+        for kept, least in choices.items():
+            self._columns = {line: widths[line] for line in kept}
+            leaf = QSizeF(sum(self._columns.values()) + 6, 23)
+            room = self._room.width() / LEGIBLE - leaf.width() - 58
+            self.boxes = [
+                replace(
+                    box,
+                    heading=_elided(
+                        box.heading,
+                        box.subject,
+                        round(max(room - INDENT * depths[node], least)),
+                        scaled(12),
+                    ),
+                )
+                for node, box in enumerate(boxes)
+            ]
+            sizes = [
+                QSizeF(_width(box.heading, scaled(12), True) + 14, 20) if box.children else leaf
+                for box in self.boxes
+            ]
+            self.layout = sideways(self.boxes, sizes, self._room.height())
+            if self.layout.bounds.width() * LEGIBLE <= self._room.width():
+                break
+
+    def _card_size(self, box: NodeBox) -> QSizeF:
+        width = max(_width(*line[:3]) for line in _lines(box))
+        return QSizeF(
+            max(width + 22, _NARROWEST_CARD), scaled(39) if box.children else 26 + 19 * len(box.details)
+        )
+
+    def _paint_box(self, painter: QPainter, box: NodeBox, rect: QRectF, selected: bool) -> None:
+        edge: Paint = Ink.ACCENT if selected else Ink.FAINT
+        painter.setPen(Qt.PenStyle.NoPen)
+        if box.leaf is None:
+            painter.setBrush(colour(Ink.CARD))
+        else:
+            edge = box.leaf
+            painter.setBrush(colour(box.leaf, 0.2 if selected else 0.09))
+        style = Qt.PenStyle.DashLine if box.edited else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(colour(edge), 2.2 if selected else 1.6 if box.edited else 1, style))
+        painter.drawRoundedRect(rect, 5, 5)
+        lines = _lines(box)
+        if not self.layout.sideways:
+            pitch = (rect.height() - 7) / len(lines)
+            cells = [
+                QRectF(rect.left(), rect.top() + 3.5 + n * pitch, rect.width(), pitch)
+                for n in range(len(lines))
+            ]
+        elif box.children:
+            cells = [rect]
+        else:
+            lines = [lines[line] for line in self._columns]
+            cells = [rect.adjusted(x, 0, 0, 0) for x in accumulate(self._columns.values(), initial=8.0)]
+        left = self.layout.sideways and not box.children
+        for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
+            painter.setFont(_face(size, bold))
+            painter.setPen(colour(ink))
+            x = cell.left() if left else cell.center().x() - _width(text, size, bold) / 2
+            painter.drawText(QPointF(x, cell.center().y() + _below_middle(size)), text)
+
+
+def _lines(box: NodeBox) -> list[_Line]:
+    if box.leaf is None:
+        return [(box.heading, scaled(12), True, Ink.TEXT), (box.details[0], scaled(11), False, Ink.MUTED)]
+    details = (
+        (text, scaled(12), line == box.used, Ink.TEXT if line == box.used else Ink.MUTED)
+        for line, text in enumerate(box.details)
+    )
+    return [(box.heading, scaled(12), True, box.leaf), *details]
+
+
+def _face(size: int, bold: bool = False) -> QFont:
+    """In pixels. Larger text grows within boxes of the same height, or scaling to fit would undo it."""
+    return font(size / look.scale, bold)
+
+
+@lru_cache(maxsize=2048)
+def _width(text: str, size: int, bold: bool) -> float:
+    """A tree's numbers are new at each stage, so `lettered` would only add its own cost."""
+    return QFontMetricsF(_face(size, bold)).horizontalAdvance(text)
+
+
+@cache
+def _below_middle(size: int) -> float:
+    """Where the baseline lies in a line."""
+    metrics = QFontMetricsF(_face(size))
+    return (metrics.ascent() - metrics.descent()) / 2
+
+
+@lru_cache(maxsize=2048)
+def _elided(heading: str, subject: str, width: int, size: int) -> str:
+    """The feature's name gives way first, and then a list of levels. A threshold stays whole."""
+    if _width(heading, size, True) <= width:
+        return heading
+    metrics, test = QFontMetricsF(_face(size, True)), heading.removeprefix(subject)
+    name = metrics.elidedText(subject, _ELIDE, max(width - metrics.horizontalAdvance(test), 0.4 * width))
+    room = width + 1 - metrics.horizontalAdvance(name)
+    return name + (test if test.startswith(" ≤") else shortened_to(room, test, _face(size, True)))

@@ -1,0 +1,130 @@
+"""A tree as an outline: each region's merged rule, its rows and its values."""
+
+from collections.abc import Sequence
+from typing import cast
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
+
+from gbgui.core.arrays import Floats
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.fit.step_rules import StepRule
+from gbgui.document.position import Phase
+from gbgui.document.rules import rule_text
+from gbgui.document.table import Column
+from gbgui.text.digits import leaf_name, show_number
+from gbgui.ui.charts.tree.boxes import leaf_values
+from gbgui.ui.widgets.controls import tooltip
+from gbgui.ui.widgets.theme import Ink, colour, font, look, scaled
+from gbgui.ui.widgets.whole_numbers import WholeNumbers
+
+_NODE, _DEPTH = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
+_H, _MOST_INDENT, _ROOM_FOR_ALL = 3, 48, 460
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Wrapping(QStyledItemDelegate):
+    """A tree view wraps a long rule only if it is told how tall that makes the row."""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        outline = cast(QTreeWidget, self.parent())
+        room = outline.columnWidth(0) - outline.indentation() * (index.data(_DEPTH) + 1) - 8
+        rect = outline.fontMetrics().boundingRect(
+            0, 0, max(room, 40), 0, Qt.TextFlag.TextWordWrap, index.data()
+        )
+        return QSize(room, rect.height() + 4)
+
+
+class TreeOutline(QTreeWidget):
+    node_clicked = Signal(object)
+    node_double_clicked = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.items: list[QTreeWidgetItem] = []
+        self._shown: object = None
+        self._lit: int | None = None
+        self._has_own_steps = False
+        self.setAccessibleName("Tree outline")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setItemDelegate(WholeNumbers(self))
+        self.setWordWrap(True)
+        self.setItemDelegateForColumn(0, _Wrapping(self))
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.setExpandsOnDoubleClick(False)
+        self.header().setStretchLastSection(False)
+        self.header().setMinimumSectionSize(30)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().sectionResized.connect(self.scheduleDelayedItemsLayout)
+        self.itemSelectionChanged.connect(self._announce_click)
+        self.itemActivated.connect(self._announce_double_click)
+
+    def show_tree(
+        self, term: FittedTerm, columns: Sequence[Column], rule: StepRule, phase: Phase, lit: int | None
+    ) -> None:
+        self._lit = lit
+        if (term, phase, look.dark, look.scale) != self._shown:
+            self._shown, self.items = (term, phase, look.dark, look.scale), []
+            self.clearSelection()
+            self.clear()
+            self._fill(term, columns, leaf_values(term, rule, phase))
+        if lit is None:
+            self.clearSelection()
+        else:
+            self.setCurrentItem(self.items[lit])
+
+    def _fill(self, term: FittedTerm, columns: Sequence[Column], values: dict[str, Floats | None]) -> None:
+        due = {name: each for name, each in values.items() if each is not None}
+        self.setColumnCount(3 + len(due))
+        self.setHeaderLabels(["region", "leaf", "rows", *due])
+        for node in term.tree.nodes:
+            texts = [rule_text(term.tree, node.index, columns), "", f"{node.rows:,}"]
+            if node.leaf is not None:
+                texts[1] = leaf_name(node.leaf)
+                texts += [show_number(each[node.leaf]) for each in due.values()]
+                texts[_H] += " (yours)" * (node.leaf in term.edited)
+            item = QTreeWidgetItem(
+                self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
+            )
+            item.setData(0, _NODE, node.index)
+            item.setData(0, _DEPTH, node.depth)
+            item.setToolTip(0, tooltip(rule_text(term.tree, node.index, columns, most_levels=40)))
+            if node.leaf is None:
+                item.setForeground(0, colour(Ink.MUTED))
+                item.setForeground(2, colour(Ink.MUTED))
+            else:
+                item.setForeground(1, colour(node.leaf))
+                item.setFont(1, font(bold=True))
+            self.items.append(item)
+        for item in (self.headerItem(), *self.items):
+            for column in range(1, self.columnCount()):
+                item.setTextAlignment(column, _RIGHT)
+        self.setIndentation(min(10, _MOST_INDENT // max(node.depth + 1 for node in term.tree.nodes)))
+        self.expandAll()
+        self._has_own_steps = "γⱼ" in due
+        self._make_room_for_rules()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._make_room_for_rules()
+
+    def _make_room_for_rules(self) -> None:
+        """h gives way to the leaves' own steps, which take its place in the update."""
+        self.setColumnHidden(_H, self._has_own_steps and self.width() < scaled(_ROOM_FOR_ALL))
+
+    def _announce_click(self) -> None:
+        chosen = self.selectedItems()
+        if self.items and chosen and chosen[0].data(0, _NODE) != self._lit:
+            self.node_clicked.emit(chosen[0].data(0, _NODE))
+
+    def _announce_double_click(self, item: QTreeWidgetItem) -> None:
+        self.node_double_clicked.emit(item.data(0, _NODE))

@@ -1,1 +1,0 @@
-"""Figures drawn from plain data, for the panels, the lab and exports."""

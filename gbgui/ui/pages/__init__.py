@@ -1,0 +1,1 @@
+"""The window's pages. They do not import one another."""

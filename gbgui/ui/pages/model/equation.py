@@ -1,0 +1,56 @@
+"""The model's equation, and one row's sum, as worked steps."""
+
+import math
+
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.fit.step_rules import StepRule
+from gbgui.lessons.expressions import Call, Expression, Minus, Quotient, long_sum, plus, times
+from gbgui.lessons.steps import Step, Working, aside, chain
+from gbgui.text.digits import subscript
+from gbgui.ui.pages.model.trace import Trace
+
+_MOST_TERMS = 4
+
+
+def model_working(trace: Trace) -> Working:
+    count, recipe = trace.stages, trace.run.recipe
+    numbers = range(1, count + 1) if count <= _MOST_TERMS else (1, 2, count)
+    terms = [_term(number, trace.term(number), recipe.step, recipe.nu) for number in numbers]
+    updates = [float(trace.updates[number - 1]) for number in numbers]
+    f0, score = float(trace.scores[0]), trace.score_symbol
+    symbols = long_sum(("F₀", *(symbol for symbol, _ in terms)), count + 1) if count else None
+    steps: list[Step] = [
+        chain(f"{score}(x)", symbols, long_sum((f0, *(term for _, term in terms)), count + 1))
+    ]
+    if count:
+        added = (Minus(-update) if update < 0 else update for update in updates)
+        steps.append(chain(score, long_sum((f0, *added), count + 1), trace.score, label="This row"))
+    steps += _link_steps(trace)
+    if idle := [number for number in range(1, count + 1) if not trace.term(number).step.outcome.moves]:
+        subject = f"Stage {idle[0]:,}" + (f" and {len(idle) - 1:,} more" if len(idle) > 1 else "")
+        steps.append(aside(f"{subject} took no step, and so added 0."))
+    if count and recipe.step.by_leaf:
+        steps.append(aside("γₘ(x) is the step γⱼ of the leaf that x reaches in tree m."))
+    return Working("The model", tuple(steps))
+
+
+def _term(number: int, fitted: FittedTerm, rule: StepRule, nu: float) -> tuple[Expression, Expression]:
+    """One stage's term, in symbols and with its numbers."""
+    m = subscript(number)
+    if rule.by_leaf:
+        symbol, term = f"νγ{m}(x)", times(nu, f"γ{m}(x)")
+    elif rule is StepRule.FIXED:
+        symbol, term = f"νh{m}(x)", times(nu, f"h{m}(x)")
+    else:
+        symbol, term = f"νγ*{m}h{m}(x)", times(nu, float(fitted.step.leaf_gamma[0]), Call(f"h{m}", "x"))
+    return symbol, term if fitted.step.outcome.moves else 0.0
+
+
+def _link_steps(trace: Trace) -> list[Step]:
+    link, score = trace.run.loss.link, trace.score
+    if link.is_identity or not math.isfinite(trace.prediction):
+        return []
+    if link.gives_probability:
+        return [chain("p", Quotient(1, plus(1, Call("exp", -score))), trace.prediction)]
+    exposure = trace.exposure if trace.prepared.exposure else None
+    return [chain("μ", times(exposure, Call("exp", score)), trace.prediction)]

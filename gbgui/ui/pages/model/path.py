@@ -1,0 +1,60 @@
+"""The card that shows the new row's path through one tree."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
+
+from gbgui.text.digits import equation, leaf_name, subscript
+from gbgui.ui.charts.tree.boxes import node_boxes
+from gbgui.ui.charts.tree.diagram import TreeDiagram
+from gbgui.ui.pages.model.trace import Trace
+from gbgui.ui.widgets.card import Card
+from gbgui.ui.widgets.controls import button, label
+from gbgui.ui.widgets.scrolling import scrolling
+
+
+class PathCard(Card):
+    def __init__(self) -> None:
+        super().__init__("Path")
+        self.diagram, self.answers = TreeDiagram(), label(wrap=True)
+        self.answers.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.answers.setContentsMargins(10, 4, 8, 4)
+        self._scroll = scrolling(self.answers)
+        self._scroll.setAccessibleName("The row's answers")
+        self._scroll.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.opener = button("Open stage", "link", "Go to this stage on the Stages page")
+        self._body_widget = QWidget()
+        layout = QVBoxLayout(self._body_widget)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.diagram, 1)
+        layout.addWidget(self._scroll)
+        self.add_controls(self.opener)
+        self.add_bodies(self._body_widget)
+        self.define(
+            "A value on a threshold answers yes. A blank or a level that a node never saw in training "
+            "follows its heavier side: the one that took more rows, or more weight."
+        )
+
+    def show_trace(self, trace: Trace, number: int) -> None:
+        self.title.setText(f"Path through h{subscript(number)}" if number else "Path")
+        if not number:
+            self.show_message("Stage 0 has no tree: every row starts from the same score, F₀.")
+            return
+        term, rule = trace.term(number), trace.run.recipe.step
+        update = rule.update_name
+        self.diagram.show_tree(node_boxes(term, trace.columns_for(number), rule), trace.path(number))
+        reached = (
+            f"{leaf_name(int(trace.leaves[number - 1]))} adds {equation(update, trace.updates[number - 1])}"
+        )
+        self.answers.setText("\n".join((*trace.answers(number), f"{reached}.")))
+        self._share_room()
+        self.show_body(self._body_widget)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """The answers take what they need, up to a third of the card."""
+        needed = max(self.answers.heightForWidth(self.width() - 20), 0)
+        self._scroll.setFixedHeight(min(max(needed, 0), self.height() // 3))

@@ -1,0 +1,1 @@
+"""The Stages page: one stage, phase by phase."""

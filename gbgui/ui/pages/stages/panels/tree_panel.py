@@ -1,0 +1,160 @@
+"""Phase 2: the tree and its leaf regions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from gbgui.core.fit.recipe import LeafOverride
+from gbgui.core.fit.split_search import FeatureCandidates, candidates
+from gbgui.core.fit.stage import FittedTerm
+from gbgui.document.edits import SetLeafEdits
+from gbgui.document.position import Phase
+from gbgui.document.rules import rule_text
+from gbgui.text.digits import leaf_name, show_number
+from gbgui.ui.charts.splits.view import SplitFigure
+from gbgui.ui.charts.tree.boxes import leaf_equations, node_boxes
+from gbgui.ui.charts.tree.diagram import TreeDiagram
+from gbgui.ui.charts.tree.outline import TreeOutline
+from gbgui.ui.frame import Fit, Frame
+from gbgui.ui.pages.stages.panel import Panel
+from gbgui.ui.session.state import State
+from gbgui.ui.widgets.controls import Tabs
+from gbgui.ui.widgets.entry_dialog import EntryDialog
+from gbgui.ui.widgets.symbols import defined
+from gbgui.ui.widgets.typed_number import typed_number
+
+_DIAGRAM, _OUTLINE, _WHY = range(3)
+_CELLS_AT_ONCE = 20_000
+_Subject = tuple[Fit, int, int]
+
+
+class TreePanel(Panel):
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "Tree and leaf regions", Phase.TREE)
+        self._editing: LeafOverride | None = None
+        self._explained: _Subject | None = None
+        self.diagram, self.outline, self.splits = TreeDiagram(), TreeOutline(), SplitFigure()
+        for view in (self.diagram, self.outline):
+            view.node_clicked.connect(self._select)
+            view.node_double_clicked.connect(self._edit_node)
+        self.tabs = Tabs(["Diagram", "Outline", "Why this split"])
+        self.tabs.switched.connect(self.refresh)
+        state.leaf_edit_requested.connect(self._edit_lit_leaf)
+        self.card.title.short = "Tree"
+        self.card.define(defined("h", "Rⱼ", "γ*", "γⱼ", "ν"))
+        self.card.add_controls(self.tabs)
+        self.card.add_bodies(self.diagram, self.outline, self.splits)
+
+    def draw(self, frame: Frame) -> None:
+        term, columns = frame.term, frame.prepared.columns
+        if self._explained and self._explained[0] is not frame.fit:
+            self._explained = None
+        if term is None:
+            self.card.show_message("Stage 0 has no tree: every row gets the same score, F₀.")
+            return
+        if not frame.reached(Phase.TREE):
+            fitted = "the residuals" if frame.run.loss.is_quadratic else "g"
+            self.card.show_message(
+                f"Phase 2 fits a tree h to {fitted}.\nIt will show the splits and each leaf's mean."
+            )
+            return
+        lit = frame.lit_node(self.state.selection)
+        rule, phase = frame.run.recipe.step, frame.position.phase
+        if self.tabs.index == _DIAGRAM:
+            path = () if lit is None else term.tree.ancestry(lit)
+            self.diagram.show_tree(node_boxes(term, columns, rule, phase), path, self._describe)
+            self.card.show_body(self.diagram)
+        elif self.tabs.index == _OUTLINE:
+            self.outline.show_tree(term, columns, rule, phase, lit)
+            self.card.show_body(self.outline)
+        else:
+            self._explain_split(frame, term, lit or 0)
+
+    def _explain_split(self, frame: Frame, term: FittedTerm, index: int) -> None:
+        """A leaf is explained by the split that made it."""
+        node = term.tree.nodes[index]
+        index = index if node.split else node.parent or 0
+        subject = frame.fit, frame.position.stage, index
+        if subject == self._explained:
+            self.card.show_body(self.splits)
+        elif len(frame.vectors.y) * len(frame.prepared.columns) <= _CELLS_AT_ONCE:
+            self._show_candidates(subject, candidates(frame.vectors, index))
+            self.card.show_body(self.splits)
+        else:
+            if self.card.body is not self.splits:
+                self.card.show_message("Weighing every split…")
+            self.state.tasks.start(
+                "Weighing every split",
+                lambda task: candidates(frame.vectors, index),
+                partial(self._receive_candidates, subject),
+                key="splits",
+            )
+
+    def _receive_candidates(self, subject: _Subject, found: Sequence[FeatureCandidates]) -> None:
+        self._show_candidates(subject, found)
+        self.refresh()
+
+    def _show_candidates(self, subject: _Subject, found: Sequence[FeatureCandidates]) -> None:
+        fit, number, node = self._explained = subject
+        columns = fit.prepared.columns
+        self.splits.show_splits(
+            found, columns, rule_text(fit.run.stages[number - 1].terms[0].tree, node, columns)
+        )
+
+    def _describe(self, node: int) -> str:
+        frame = self.state.frame
+        if frame is None or frame.term is None:
+            return ""
+        rule = rule_text(frame.term.tree, node, frame.prepared.columns, most_levels=40)
+        leaf = frame.term.tree.nodes[node].leaf
+        if leaf is None:
+            return f"{rule}\nDouble-click to see why this split."
+        step = frame.run.recipe.step
+        values = filter(None, leaf_equations(frame.term, step, frame.position.phase, leaf))
+        advice = "The leaf's own step takes the place of h." if step.by_leaf else "Double-click to change h."
+        return "\n".join((rule, *values, advice))
+
+    def _select(self, node: int | None) -> None:
+        self.state.select(node=node)
+
+    def _edit_lit_leaf(self) -> None:
+        frame = self.state.frame
+        if frame is None or frame.term is None or not frame.reached(Phase.TREE):
+            self.state.notify("There is no tree on show yet. Step on to a stage's second phase.")
+            return
+        tree = frame.term.tree
+        self._edit_node(tree.leaf_nodes[tree.leaves_under(frame.lit_node(self.state.selection) or 0)[0]])
+
+    def _edit_node(self, index: int) -> None:
+        frame = self.state.frame
+        if frame is None or (term := frame.term) is None:
+            return
+        node = term.tree.nodes[index]
+        if node.leaf is None:
+            self.state.select(node=index)
+            self.tabs.buttons[_WHY].click()
+        elif frame.run.recipe.step.by_leaf:
+            self.state.notify(
+                "This step rule takes only the regions from the tree. To change h, use Line search."
+            )
+        else:
+            h = float(term.h[node.leaf])
+            self._editing = LeafOverride(frame.position.stage, term.tree.signature, node.leaf, h)
+            title = f"{leaf_name(node.leaf)}: {rule_text(term.tree, index, frame.prepared.columns)}"
+            mean = show_number(term.means[node.leaf])
+            advice = f"The leaf's mean is {mean}. Give it another value, and watch γ* move."
+            dialog = EntryDialog(self.window(), title, advice, "h =", f"{h:.10g}", "Change", typed_number)
+            if node.leaf in term.edited:
+                dialog.offer_none("Use the mean")
+            dialog.entered.connect(self._set_leaf)
+            dialog.open()
+
+    def _set_leaf(self, h: float | None) -> None:
+        leaf = self._editing
+        if leaf and (h is None or f"{h:.10g}" != f"{leaf.h:.10g}"):
+            others = [
+                edit
+                for edit in self.state.document.leaf_edits
+                if (edit.stage, edit.leaf) != (leaf.stage, leaf.leaf)
+            ]
+            self.state.apply(SetLeafEdits((*others, *([] if h is None else [replace(leaf, h=h)]))))

@@ -1,1 +1,0 @@
-"""A frame turned into the pictures of its phases, for the panels and for reports."""

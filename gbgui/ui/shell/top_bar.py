@@ -1,0 +1,49 @@
+"""The top bar: the menu, the settings and the pages."""
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QIcon, QKeyEvent
+from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
+
+from gbgui.resources import ASSETS
+from gbgui.ui.settings.bar import SettingsBar
+from gbgui.ui.widgets.controls import button, row
+
+_SPACING, _MARGIN, _SLIDER_SLACK = 4, 10, 20
+
+
+class TopBar(QFrame):
+    """As room runs out, Open and Examples step aside, being in the menu too, and then the captions."""
+
+    def __init__(
+        self, menu: QMenu, open_action: QAction, examples: QMenu, settings: SettingsBar, tabs: QWidget
+    ) -> None:
+        super().__init__()
+        self.menu_button = button("Menu", "icon", "Menu (F10)")
+        self.menu_button.setIcon(QIcon(str(ASSETS / "icons" / "menu.svg")))
+        self.menu_button.setAccessibleName("Menu")
+        self._open, self._examples = button(open_action), button("Examples", tip="Tables to learn from")
+        for opener, contents in ((self.menu_button, menu), (self._examples, examples)):
+            opener.setMenu(contents)
+            opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._settings, self._tabs = settings, tabs
+        self.setProperty("role", "bar")
+        parts = self.menu_button, self._open, self._examples, _SPACING, settings, None, tabs
+        self.setLayout(row(*parts, spacing=_SPACING, margins=(_MARGIN, 6, _MARGIN, 7)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter in a box hands the keys back to stepping."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            fixed = sum(part.sizeHint().width() + _SPACING for part in (self.menu_button, self._tabs))
+            room = self.width() - 2 * _MARGIN - fixed
+            if not self._settings.isHidden():
+                room = self._settings.fit_captions(room + _SLIDER_SLACK - self._settings.bare_width)
+            for spare in (self._examples, self._open):
+                room -= spare.sizeHint().width() + _SPACING
+                spare.setVisible(room >= 0)
+        return super().event(event)

@@ -1,0 +1,1 @@
+"""Worked steps, set as formulas."""
