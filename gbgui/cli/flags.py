@@ -102,11 +102,11 @@ def _settings(args: argparse.Namespace, settings: Settings) -> Settings:
     given: dict[str, Any] = {
         name: value for name in DECLARATIONS if (value := getattr(args, name)) is not None
     }
-    loss = given.get("loss", settings.loss)
+    loss = given.get("loss", "exponential" if given.get("step") == "adaboost" else settings.loss)
     if args.exposure is not None and not LOSSES[loss].link.takes_exposure:
         choices = ", ".join(name for name, kind in LOSSES.items() if kind.link.takes_exposure)
         raise InputError(f"--exposure needs a log link, which {loss} loss lacks. Choose from {choices}.")
-    if "positive" in given and "loss" not in given and args.exposure is None:
+    if "positive" in given and "loss" not in given and args.exposure is None and loss != "exponential":
         loss = "logistic"
     for name in given:
         if loss not in (needed := losses_reading(name)):
@@ -115,7 +115,10 @@ def _settings(args: argparse.Namespace, settings: Settings) -> Settings:
             )
     if "depth" in given or "splits" in given:
         given = {"depth": None, "splits": None} | given
-    return replace(with_loss(settings, loss), **given)
+    settings = replace(with_loss(settings, loss), **given)
+    if idle := [name for name in given if not settings.reads(name)]:
+        raise InputError(f"{_flag(idle[0])} needs --step second-order. Add that, or drop it.")
+    return settings
 
 
 def _column_ids(table: Table, text: str, flag: str) -> tuple[int, ...]:

@@ -1,12 +1,13 @@
-"""The classes of a target under logistic loss."""
+"""The classes of a target under a loss that classifies."""
 
 import re
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from gbgui.core.arrays import Floats
+from gbgui.core.arrays import Floats, Ints
 from gbgui.core.errors import InputError
+from gbgui.core.losses.softmax import MOST_SOFTMAX_CLASSES
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import parse_number, value_text
 from gbgui.text.phrases import counted, listed
@@ -54,6 +55,23 @@ def _denies(label: str, other: str) -> bool:
     letters, others = (re.sub(r"[\W_]", "", text.casefold()) for text in (label, other))
     negated = re.fullmatch(f"{_NEGATING}{others}s?|{others}(?:free|less|no)", letters)
     return bool(negated or _NEGATIVE.match(label.casefold()))
+
+
+def class_numbers(target: Column, rows: Ints) -> tuple[Floats, tuple[str, ...]]:
+    """Each of these rows' class, counted from 0, and the labels of the classes that occur among them."""
+    values = target.values[rows]
+    present = set(np.unique(values).tolist())
+    if not 2 <= len(present) <= MOST_SOFTMAX_CLASSES:
+        raise InputError(
+            f"{target.name} has {counted(len(present), 'class', 'classes')}, and softmax loss takes 2 to "
+            f"{MOST_SOFTMAX_CLASSES}. Choose another target, or fit one class against the rest (--positive)."
+        )
+    if target.kind is Kind.CATEGORY:
+        classes = {label: value for label, value in classes_of(target).items() if value in present}
+    else:
+        classes = {value_text(target, value): value for value in sorted(present)}
+    order = np.argsort(stored := np.array(list(classes.values())))
+    return order[np.searchsorted(stored[order], values)].astype(float), tuple(classes)
 
 
 def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]:

@@ -8,9 +8,10 @@ import numpy as np
 from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.core.fit.recipe import FEW_LEVELS, LeafOverride
 from gbgui.core.fit.step_rules import StepRule
-from gbgui.core.losses import LOSSES
+from gbgui.core.losses import LOSSES, TwoClassLoss
+from gbgui.core.losses.softmax import MOST_SOFTMAX_CLASSES
 from gbgui.document.classes import classes_of
-from gbgui.document.settings import Settings, losses_reading, steps_for
+from gbgui.document.settings import AUTO, Settings, steps_for
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.usable import why_not_a_feature
 
@@ -144,27 +145,36 @@ def assign_role(document: Document, column_id: int, role: Role) -> Document:
     if role is Role.TARGET:
         settings = settings_for_target(settings, table.column(column_id))
     elif role is Role.EXPOSURE and not LOSSES[settings.loss].link.takes_exposure:
-        settings = replace(settings, loss="poisson")
+        settings = with_loss(settings, "poisson")
     return replace(document, roles=roles, settings=settings)
 
 
 def settings_for_target(settings: Settings, target: Column) -> Settings:
-    """Text is classified, one class against the rest if need be. So are 0s and 1s, unless taken as counts."""
+    """Text is classified, and so are 0s and 1s unless they are taken as counts."""
+    loss, positive = LOSSES[settings.loss], None
+    two_class = loss.name if issubclass(loss, TwoClassLoss) else "logistic"
     if target.kind is Kind.CATEGORY:
         classes = list(classes_of(target))
-        return replace(settings, loss="logistic", positive=classes[0] if len(classes) > 2 else None)
-    values = target.values[~np.isnan(target.values)]
-    if not np.isin(values, (0, 1)).all():
-        settings = replace(settings, loss="squared") if settings.loss == "logistic" else settings
-    elif 0 < values.sum() < len(values) and LOSSES[settings.loss].link.is_identity:
-        settings = replace(settings, loss="logistic")
-    return replace(settings, positive=None)
+        name = "softmax" if 2 < len(classes) <= MOST_SOFTMAX_CLASSES else two_class
+        positive = classes[0] if len(classes) > 2 else None
+    elif not np.isin(values := target.values[~np.isnan(target.values)], (0, 1)).all():
+        name = "squared" if loss.link.gives_probability else loss.name
+    elif loss.link.gives_probability or (0 < values.sum() < len(values) and loss.link.is_identity):
+        name = two_class
+    else:
+        name = loss.name
+    return replace(with_loss(settings, name), positive=positive)
 
 
 def with_loss(settings: Settings, loss: str) -> Settings:
-    """Under a loss with no curvature, the per-leaf step stands in for Newton's."""
-    step = settings.step if settings.step in steps_for(loss) else StepRule.PER_LEAF.value
-    return replace(settings, loss=loss, step=step)
+    """A step that the loss cannot take gives way: Newton's to the per-leaf step, and any other to auto."""
+    stand_in = StepRule.PER_LEAF.value if settings.step == StepRule.NEWTON else AUTO
+    return replace(settings, loss=loss, step=settings.step if settings.step in steps_for(loss) else stand_in)
+
+
+def with_step(settings: Settings, step: str) -> Settings:
+    """AdaBoost brings its loss with it."""
+    return replace(settings, step=step, loss="exponential" if step == StepRule.ADABOOST else settings.loss)
 
 
 def has_effect(document: Document, setting: str) -> bool:
@@ -172,7 +182,7 @@ def has_effect(document: Document, setting: str) -> bool:
     if setting == "many_levels":
         features = (column for column in document.table.columns if column.id in document.roles.features)
         return any(len(column.levels) > FEW_LEVELS for column in features)
-    return document.settings.loss in losses_reading(setting)
+    return document.settings.reads(setting)
 
 
 def same_fit(a: Document, b: Document) -> bool:

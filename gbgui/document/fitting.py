@@ -10,15 +10,15 @@ from gbgui.core.arrays import Bools, Floats, Ints, weighted
 from gbgui.core.errors import InputError
 from gbgui.core.fit.defaults import NEWTON_REACH, usual_min_leaf, usual_step
 from gbgui.core.fit.problem import Feature, Problem
-from gbgui.core.fit.recipe import Recipe, TreeShape
+from gbgui.core.fit.recipe import Penalties, Recipe, TreeShape
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.sampling import held_out_count
 from gbgui.core.fit.step_rules import StepRule
-from gbgui.core.losses import LOSSES, Loss
-from gbgui.document.classes import indicator
+from gbgui.core.losses import LOSSES, Loss, Softmax, TwoClassLoss
+from gbgui.document.classes import class_numbers, indicator
 from gbgui.document.document import Document
 from gbgui.document.matching import LabelNote, label_notes, level_codes
-from gbgui.document.settings import AUTO, Settings
+from gbgui.document.settings import AUTO, PENALTIES, Settings
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.values import cell_text
 from gbgui.text.phrases import counted, listed
@@ -26,7 +26,10 @@ from gbgui.text.phrases import counted, listed
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`columns` are the features, in order. `left_out` counts the rows not fitted, by reason."""
+    """`columns` are the features, in order. `left_out` counts the rows not fitted, by reason.
+
+    `classes` labels the outputs of a softmax run, and is empty under any other loss.
+    """
 
     problem: Problem
     recipe: Recipe
@@ -36,6 +39,7 @@ class Prepared:
     positive: str | None
     weight: Column | None
     exposure: Column | None
+    classes: tuple[str, ...] = ()
 
 
 def prepare(document: Document) -> Prepared:
@@ -51,6 +55,10 @@ def prepare(document: Document) -> Prepared:
     rows, left_out = _rows_in_use(document, target)
     y, positive = _response(target, loss, document.settings.positive)
     y = y if len(rows) == len(table) else y[rows]
+    classes: tuple[str, ...] = ()
+    if isinstance(loss, Softmax):
+        y, classes = class_numbers(target, rows)
+        loss = Softmax(len(classes))
     remedy = "Correct it, leave the row out, or choose another loss."
     if loss.link.gives_probability:
         remedy = "Name the value that counts as 1 as the positive class (--positive), or choose another loss."
@@ -71,7 +79,7 @@ def prepare(document: Document) -> Prepared:
             weights = weighted(exposures**loss.exposure_power, weights)
     problem = Problem(features, rows, y, weights, offset, table.row_ids[rows])
     recipe = _recipe(document, loss, len(rows))
-    return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure)
+    return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure, classes)
 
 
 def exclusions(document: Document, rows: Ints | slice) -> dict[str, Bools]:
@@ -145,15 +153,19 @@ def loss_of(settings: Settings) -> Loss:
 def _recipe(document: Document, loss: Loss, rows: int) -> Recipe:
     settings = document.settings
     start, min_leaf = settings.start, settings.min_leaf
+    step = usual_step(type(loss)) if settings.step == AUTO else StepRule(settings.step)
+    penalties = Penalties(*(getattr(settings, name) for name in PENALTIES)) if settings.reads("l2") else None
     if isinstance(min_leaf, str):
-        min_leaf = usual_min_leaf(loss, rows - held_out_count(rows, settings.holdout))
+        min_leaf = usual_min_leaf(loss, step, rows - held_out_count(rows, settings.holdout))
     return Recipe(
         loss=loss,
-        step=usual_step(type(loss)) if settings.step == AUTO else StepRule(settings.step),
+        step=step,
         newton_reach=NEWTON_REACH if settings.step == AUTO else math.inf,
         start={"best": None, "zero": 0.0}[start] if isinstance(start, str) else float(start),
         nu=float(settings.nu),
-        shape=TreeShape(settings.depth, settings.splits, min_leaf, settings.many_levels == "screen"),
+        shape=TreeShape(
+            settings.depth, settings.splits, min_leaf, settings.many_levels == "screen", penalties
+        ),
         exact=settings.exact,
         holdout=settings.holdout,
         subsample=settings.subsample,
@@ -186,12 +198,12 @@ def _rows_in_use(document: Document, target: Column) -> tuple[Ints, dict[str, in
 def _response(target: Column, loss: Loss, positive: str | None) -> tuple[Floats, str | None]:
     if target.kind is Kind.DATE:
         raise InputError(f"{target.name} holds dates. Choose a target that holds numbers or classes.")
-    if loss.link.gives_probability:
+    if isinstance(loss, TwoClassLoss):
         return indicator(target, positive)
-    if target.kind is Kind.CATEGORY:
+    if target.kind is Kind.CATEGORY and not loss.link.gives_probability:
         raise InputError(
             f"{target.name} holds text, and {loss.name} loss needs numbers. "
-            "Choose logistic loss, or another target."
+            "Choose logistic or softmax loss, or another target."
         )
     return target.values, None
 

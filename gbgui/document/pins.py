@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gbgui.document.document import Pin
-from gbgui.document.settings import DECLARATIONS, losses_reading
+from gbgui.document.settings import DECLARATIONS
 from gbgui.text.phrases import counted, listed
 
 MOST_PINS_SHOWN = 3
@@ -26,7 +26,7 @@ def run_names(runs: Sequence[Pin]) -> list[str]:
         for name in DECLARATIONS
         if name != "stages"
         and len({getattr(run.settings, name) for run in runs}) > 1
-        and runs[0].settings.loss in losses_reading(name)
+        and any(run.settings.reads(name) for run in runs)
     ]
     parts = [[_setting(name, getattr(run.settings, name)) for name in differing] for run in runs]
     if len({frozenset(run.roles.features) for run in runs}) > 1:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from gbgui.core.errors import InputError
-from gbgui.core.fit.recipe import FEW_LEVELS, MAX_LEAVES
+from gbgui.core.fit.recipe import FEW_LEVELS, MAX_LEAVES, Penalties
 from gbgui.core.fit.step_rules import StepRule
-from gbgui.core.losses import LOSSES
+from gbgui.core.losses import LOSSES, TwoClassLoss
 from gbgui.text.digits import show_number
 
 MAX_STAGES = 10_000
 AUTO = "auto"
+PENALTIES = tuple(each.name for each in fields(Penalties))
 STEP_TITLES = {rule.value: rule.label for rule in StepRule}
 
 
@@ -124,6 +125,15 @@ class Settings:
         f"When a category of more than {FEW_LEVELS} levels may be split",
         choices={"screen": "If they beat chance", "always": "Always"},
     )
+    l2: float = _setting(
+        1.0, "Penalty λ", "Added to each leaf's H, which shortens its step: XGBoost's lambda", Span(0, 1e100)
+    )
+    min_gain: float = _setting(
+        0.0, "Least gain", "Splits that gain less are pruned, from the leaves up: XGBoost's gamma", Span(0)
+    )
+    min_cover: float = _setting(
+        1.0, "Least cover", "The least H that a leaf may have: XGBoost's min_child_weight", Span(0)
+    )
     delta: float | None = _setting(
         None,
         "Huber δ",
@@ -167,11 +177,21 @@ class Settings:
                 raise InputError(f"{declaration.label} must be {declaration.allowed}, not {value}.")
         if self.depth is None and self.splits is None:
             raise InputError("A tree needs a limit. Set its depth or its number of splits.")
+        if self.step == StepRule.ADABOOST and self.step not in steps_for(self.loss):
+            raise InputError(
+                f"AdaBoost needs exponential loss, not {self.loss}. Choose another step or loss."
+            )
         if self.step not in steps_for(self.loss):
             raise InputError(
-                f"A Newton step divides by the loss's curvature, which {self.loss} loss lacks. "
-                "Choose the per-leaf step, or another loss."
+                f"A {'Newton' if self.step == StepRule.NEWTON else self.step} step divides by the loss's "
+                f"curvature, which {self.loss} loss lacks. Choose the per-leaf step, or another loss."
             )
+
+    def reads(self, setting: str) -> bool:
+        """Whether a setting has any effect under this loss and step."""
+        if setting in PENALTIES:
+            return self.step == StepRule.SECOND_ORDER
+        return self.loss in losses_reading(setting)
 
 
 DECLARATIONS: dict[str, Declaration] = {each.name: each.metadata["declaration"] for each in fields(Settings)}
@@ -180,7 +200,7 @@ DECLARATIONS: dict[str, Declaration] = {each.name: each.metadata["declaration"] 
 def losses_reading(setting: str) -> list[str]:
     """The losses under which a setting has any effect."""
     if setting == "positive":
-        return [name for name, loss in LOSSES.items() if loss.link.gives_probability]
+        return [name for name, loss in LOSSES.items() if issubclass(loss, TwoClassLoss)]
     return [name for name, loss in LOSSES.items() if setting in loss.parameters] or list(LOSSES)
 
 

@@ -127,7 +127,7 @@ def test_flags_choose_the_features(fit, flags, features):
     [
         ([], "--target. The columns are area, age, years, years, n, kind"),
         (["--target", "Area"], "Did you mean area?"),
-        (["--target", "kind"], "3 classes: p, q, r"),
+        (["--target", "kind", "--loss", "logistic"], "3 classes: p, q, r"),
         (["--target", "n", "--features", "n"], "n is the target"),
         (["--target", "n", "--weight", "n"], "both the target and the weight"),
         (["--target", "n", "--nu", "0"], "--nu: must be a number above 0 and at most 1"),

@@ -8,10 +8,9 @@ from gbgui.core.fit.run import Run
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, Quantile
 
-ALL_LOSSES = [kind() for kind in LOSSES.values()] + [Quantile(0.9)]
-LOSSES_AND_RULES = [
-    (loss, rule) for loss in ALL_LOSSES for rule in StepRule if loss.has_curvature or rule != "newton"
-]
+# Those of one score a row. Softmax has its own tests.
+ALL_LOSSES = [kind() for kind in LOSSES.values() if kind().outputs == 1] + [Quantile(0.9)]
+LOSSES_AND_RULES = [(loss, rule) for loss in ALL_LOSSES for rule in StepRule if rule.suits(type(loss))]
 
 
 def problem_of(columns, y, weights=None, offset=None, levels=None):
@@ -22,8 +21,8 @@ def problem_of(columns, y, weights=None, offset=None, levels=None):
     return Problem(features, np.arange(len(y)), np.array(y, float), weights, offset)
 
 
-def fit(problem, stages=1, depth=3, splits=None, min_leaf=1, **recipe):
-    run = Run(problem, Recipe(shape=TreeShape(depth, splits, min_leaf), **recipe))
+def fit(problem, stages=1, depth=3, splits=None, min_leaf=1, penalties=None, **recipe):
+    run = Run(problem, Recipe(shape=TreeShape(depth, splits, min_leaf, penalties=penalties), **recipe))
     list(run.grow(stages))
     return run
 

@@ -162,7 +162,7 @@ def test_a_leaf_with_no_curvature_is_searched():
     assert run.vectors(1).after == approx([np.log(2)] * 3)
 
 
-@pytest.mark.parametrize("rule", StepRule)
+@pytest.mark.parametrize("rule", [rule for rule in StepRule if rule.suits(Logistic)])
 @pytest.mark.parametrize(
     ("loss", "y"), [(Logistic(), [0, 0, 1, 1]), (Poisson(), [0, 0, 1, 1]), (Tweedie(), [0, 0, 0, 1])]
 )

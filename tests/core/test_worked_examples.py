@@ -30,9 +30,9 @@ def test_three_weights():
     assert [stage.terms[0].step.gamma for stage in run.stages] == approx([1] * 10, rel=1e-14)
 
 
-@pytest.mark.parametrize("rule", StepRule)
+@pytest.mark.parametrize("rule", ["line-search", "per-leaf", "newton", "fixed"])
 def test_rent_under_squared_error_is_the_same_by_every_rule(rule):
-    run = fit(RENT, 3, splits=1, nu=1, step=rule)
+    run = fit(RENT, 3, splits=1, nu=1, step=StepRule(rule))
     assert run.f0[0] == 1418
     assert thresholds(run) == [925, 825, 925]
     assert steps(run) == approx(np.array([[-145.5, 582], [-92.5, 61.666667], [15.416667, -61.666667]]))

@@ -56,7 +56,7 @@ def test_the_positive_class_counts_as_one(y, positive, expected, label):
         ),
         ({"loss": "gamma"}, {"y": [1, 0]}, "Row 2 has y = 0"),
         ({"loss": "logistic"}, {"y": [1, 2]}, "Row 2 has y = 2.*positive class"),
-        ({"positive": None}, {"y": list("abc")}, "3 classes: a, b, c"),
+        ({"loss": "logistic", "positive": None}, {"y": list("abc")}, "3 classes: a, b, c"),
         ({"positive": "z"}, {"y": list("ab")}, "No row has y = z"),
         ({"loss": "squared"}, {"y": list("ab")}, "holds text"),
         ({}, {"y": ["2024-01-01", "2024-01-02"]}, "holds dates"),

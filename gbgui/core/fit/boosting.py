@@ -8,18 +8,22 @@ from typing import Protocol
 
 import numpy as np
 
-from gbgui.core.arrays import EPSILON, Floats, Ints, total
+from gbgui.core.arrays import EPSILON, Floats, Ints, weighted
 from gbgui.core.fit.direction import Direction
 from gbgui.core.fit.grower import Grower, Grown
-from gbgui.core.fit.recipe import LeafOverride
+from gbgui.core.fit.pruning import pruned
+from gbgui.core.fit.recipe import Penalties, Recipe
 from gbgui.core.fit.sampling import draw_subsample
 from gbgui.core.fit.stage import FittedTerm, Stage
-from gbgui.core.fit.step_rules import StepRecord, choose_step
+from gbgui.core.fit.step_rules import StepRecord, StepRule, shared_step, step_by_leaf
 from gbgui.core.fit.training import Point, Scores, Training
+from gbgui.core.kernels.by_leaf import sum_by_leaf
 from gbgui.core.losses import Evaluation
-from gbgui.core.losses.solvers import ENDINGS, Outcome
+from gbgui.core.losses.solvers import Outcome
+from gbgui.core.model.tree import Tree
 
 _NOISE_ROWS = 512
+_NO_PENALTIES = Penalties(0.0, 0.0, 0.0)
 
 
 class Method(Protocol):
@@ -40,7 +44,10 @@ class Boosting:
         return best if start is None else np.full(len(best), float(start))
 
     def stages(self, training: Training, start: Point) -> Iterator[tuple[Stage, Scores]]:
-        grower = Grower(training.problem.features, training.codes, training.rows.w, training.recipe.shape)
+        has_weights = training.rows.w is not None or (
+            training.recipe.step.reweighs and not training.loss.is_quadratic
+        )
+        grower = Grower(training.problem.features, training.codes, has_weights, training.recipe.shape)
         return _boost(training, start, grower)
 
 
@@ -49,44 +56,70 @@ def _boost(training: Training, point: Point, grower: Grower) -> Iterator[tuple[S
         with np.errstate(all="ignore"):  # An overflow is an outcome.
             stage, point = _stage(m, point, training, grower)
         yield stage, point.F
-        if stage.outcome in ENDINGS:
+        if stage.is_last:
             return
 
 
 def _stage(m: int, before: Point, training: Training, grower: Grower) -> tuple[Stage, Point]:
-    recipe, rows, loss = training.recipe, training.rows, training.loss.output_loss
+    recipe, rows, loss, rule = training.recipe, training.rows, training.loss, training.recipe.step
     drawn = draw_subsample(len(rows.y), recipe, m)
-    terms, leaves = [], []
 
-    # 1. Gradient
-    for output, at in enumerate(before.outputs):
-        # 2. Tree
-        tree, means, weights, leaf = grown = grower.grow(at.g, drawn, _noise(training, at))
-        h, edited = _overridden(grown, [each for each in recipe.overrides if each.stage == m])
+    # 1. Gradient, and 2. Tree: one for each output
+    trees = [_tree(training, grower, at, drawn) for at in before.outputs]
+    edits = [_edits(recipe, m, output, grown.tree) for output, grown in enumerate(trees)]
+    directions = [
+        _direction(training, *each, drawn) for each in zip(before.outputs, trees, edits, strict=True)
+    ]
 
-        # 3. Line search
-        wh = weights * h
-        A, B = total(means, wh), total(h, wh)
-        direction = Direction(loss, means, weights, h, at.y, at.score, rows.w, leaf, at).only(drawn)
-        step = choose_step(recipe.step, direction, A, B, recipe.newton_reach / recipe.nu)
-        terms.append(
-            FittedTerm(
-                tree=tree,
-                update=step.update(recipe.nu),
-                output=output,
-                means=means,
-                weights=weights,
-                h=h,
-                A=A,
-                B=B,
-                step=step,
-                edited=edited,
-            )
-        )
-        leaves.append(leaf)
+    # 3. Line search
+    if rule.by_leaf:
+        l2, reach = (recipe.shape.penalties or _NO_PENALTIES).l2, recipe.newton_reach / recipe.nu
+        steps = [
+            step_by_leaf(rule, direction, grown.weights + l2, loss.newton_share, reach)
+            for direction, grown in zip(directions, trees, strict=True)
+        ]
+    else:
+        steps = shared_step(rule, loss, directions, rows.y, before.F.training, drawn)
 
     # 4. Update
-    return take_step(training, m, before, terms, leaves)
+    terms = [
+        FittedTerm.of(
+            trees[output].tree, output, directions[output], step, recipe.nu, frozenset(edits[output])
+        )
+        for output, step in enumerate(steps)
+    ]
+    return take_step(training, m, before, terms, [grown.leaf for grown in trees])
+
+
+def _tree(training: Training, grower: Grower, at: Evaluation, drawn: Ints | None) -> Grown:
+    rule, penalties = training.recipe.step, training.recipe.shape.penalties
+    values, weights = rule.tree_target(training.loss, at, training.rows.w)
+    grown = grower.grow(values, weights, drawn, 8 * EPSILON if rule == "adaboost" else _noise(training, at))
+    if penalties and penalties.min_gain:
+        grown = pruned(grown, penalties.min_gain)
+    return grown if training.loss.outputs == 1 else grown._replace(leaf=grown.leaf.copy())
+
+
+def _direction(
+    training: Training, at: Evaluation, grown: Grown, edits: dict[int, float], drawn: Ints | None
+) -> Direction:
+    rule, w, (tree, means, weights, leaf) = training.recipe.step, training.rows.w, grown
+    h = means
+    if rule.reweighs and not training.loss.is_quadratic:
+        # The tree's own means and weights are of another target.
+        some = slice(None) if drawn is None else drawn
+        weights = tree.leaf_rows.astype(float) if w is None else sum_by_leaf(leaf[some], w[some], len(h))
+        if rule is StepRule.ADABOOST:
+            h, means = (
+                np.where(means > 0, 1.0, -1.0),
+                sum_by_leaf(leaf[some], weighted(at.g, w)[some], len(h)) / weights,
+            )
+        else:
+            h = means = means * grown.weights / weights
+    if edits:
+        h = h.copy()
+        h[list(edits)] = list(edits.values())
+    return Direction(training.loss.output_loss, means, weights, h, at.y, at.score, w, leaf, at).only(drawn)
 
 
 def take_step(
@@ -98,10 +131,19 @@ def take_step(
         steps = (StepRecord.none(Outcome.DIVERGED, term.tree.leaf_count) for term in terms)
         terms = [replace(term, step=step, update=step.move) for term, step in zip(terms, steps, strict=True)]
         after = before
+    outcome = terms[0].step.outcome
+    # After either of AdaBoost's endings the same tree would come again, unless other rows are drawn.
+    is_last = outcome == "diverged" or (outcome in ("perfect", "chance") and training.recipe.subsample == 1)
     held_out = training.held_out_loss(after.F)
-    return Stage(
-        number=m, terms=terms, loss_before=before.loss, loss=after.loss, held_out_loss=held_out
-    ), after
+    stage = Stage(
+        number=m,
+        terms=terms,
+        loss_before=before.loss,
+        loss=after.loss,
+        held_out_loss=held_out,
+        is_last=is_last,
+    )
+    return stage, after
 
 
 def _noise(training: Training, at: Evaluation) -> float:
@@ -116,11 +158,9 @@ def _noise(training: Training, at: Evaluation) -> float:
     return EPSILON * min(max(8, 1 / training.recipe.nu), 1e4) * float(size[size.argmax()])
 
 
-def _overridden(grown: Grown, overrides: list[LeafOverride]) -> tuple[Floats, frozenset[int]]:
-    """h, and the leaves where it is the user's."""
-    if not overrides:
-        return grown.means, frozenset()
-    values = {override.leaf: override.h for override in overrides if override.fits(grown.tree)}
-    h = grown.means.copy()
-    h[list(values)] = list(values.values())
-    return h, frozenset(values)
+def _edits(recipe: Recipe, m: int, output: int, tree: Tree) -> dict[int, float]:
+    """The user's own h, by leaf."""
+    if not recipe.overrides:
+        return {}
+    here = (each for each in recipe.overrides if (each.stage, each.output) == (m, output))
+    return {each.leaf: each.h for each in here if each.fits(tree)}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -103,13 +103,15 @@ class LossCurve:
 
 
 def _summed(loss: Loss, line: Line, steps: Floats) -> Floats:
-    flat = steps.reshape(-1, 1)
-
     def change(block: slice) -> Floats:
         rows = line.only(block)
-        return np.asarray(weighted(loss.change(rows.y, rows.score, flat * rows.h), rows.w).sum(axis=1))
+        return np.asarray(
+            weighted(loss.change(rows.y, rows.score, np.multiply.outer(steps.ravel(), rows.h)), rows.w).sum(
+                axis=1
+            )
+        )
 
-    size = max(1, _BLOCK_TERMS // max(1, steps.size))
+    size = max(1, _BLOCK_TERMS // max(1, steps.size * loss.outputs))
     return np.asarray(np.sum(in_blocks(len(line.y), change, size), axis=0)).reshape(steps.shape)
 
 
@@ -127,7 +129,9 @@ def loss_along(vectors: StageVectors, leaf: int | None = None) -> LossCurve:
             return total(direction.leaf_losses) if leaf is None else float(direction.leaf_losses[leaf])
 
     if leaf is None:
-        searched = step.gamma if rule is StepRule.LINE_SEARCH and step.outcome is Outcome.STEP else None
+        searched = step.gamma if rule.searches_tree and step.outcome is Outcome.STEP else None
+        if len(vectors.stage.terms) > 1:
+            return _joint_curve(vectors, searched)
         return LossCurve(direction.loss, direction.line, sketch, at_zero, -term.A, searched=searched)
     found = rule is StepRule.PER_LEAF and step.outcome.moves and leaf not in step.capped
     return LossCurve(
@@ -140,13 +144,34 @@ def loss_along(vectors: StageVectors, leaf: int | None = None) -> LossCurve:
     )
 
 
-def loss_of_constant(training: Training) -> LossCurve:
-    """The loss of the training rows when F is the constant γ.
+def _joint_curve(vectors: StageVectors, searched: float | None) -> LossCurve:
+    loss, line, slope = (
+        vectors.training.loss,
+        vectors.joint_line(),
+        -sum(term.A for term in vectors.stage.terms),
+    )
+
+    def sketch() -> Line:
+        some = line.only(np.random.default_rng(0).integers(0, len(line.y), _EXACT_ROWS))
+        return replace(some, w=weighted(np.full(_EXACT_ROWS, len(line.y) / _EXACT_ROWS), some.w))
+
+    def at_zero() -> float:
+        drawn = vectors.drawn_places is not None
+        return total(loss.pointwise(line.y, line.score), line.w) if drawn else vectors.stage.loss_before
+
+    return LossCurve(
+        loss, lambda: line, sketch if len(line.y) > _EXACT_ROWS else None, at_zero, slope, searched=searched
+    )
+
+
+def loss_of_constant(training: Training, output: int = 0) -> LossCurve:
+    """The loss of the training rows when one output's F is the constant γ, and any others are at their best.
 
     It is measured from its least point: from 0, the dip of targets far from 0 would be lost to rounding.
     """
-    loss, best, ones = training.loss, float(training.best_constant[0]), np.ones(len(training.rows.y))
-    rows = line = Line(training.rows.y, training.rows.score(best * ones), ones, training.rows.w)
+    start, loss = training.start(training.best_constant), training.loss.output_loss
+    at, best = start.outputs[output], float(training.best_constant[output])
+    rows = line = Line(at.y, at.score, np.ones(len(at.y)), training.rows.w)
     if terms := loss.pooled(rows.y, rows.score):
         a, b = (np.array([total(term, rows.w)]) for term in terms)
         line = Line.pooling(a, b, np.ones(1)) or rows
@@ -154,7 +179,7 @@ def loss_of_constant(training: Training) -> LossCurve:
     def sketch() -> Line:
         return merged_line(rows.y, rows.score, rows.w, np.zeros(len(rows.y), np.uint8), np.ones(1))[0]
 
-    least = total(row_by_row(loss.pointwise, rows.y, rows.score), rows.w)
+    least = start.loss
     with np.errstate(all="ignore"):
         slope = -total(row_by_row(loss.negative_gradient, line.y, line.score), line.w)
     many = len(line.y) > _EXACT_ROWS
@@ -164,5 +189,5 @@ def loss_of_constant(training: Training) -> LossCurve:
 def prepare_curves(training: Training) -> None:
     """If the run needs the merging kernel, load it on the calling thread, so the first curve need not."""
     one = np.ones(1)
-    if len(training.rows.y) > _EXACT_ROWS and training.loss.pooled(one, one) is None:
+    if len(training.rows.y) > _EXACT_ROWS and training.loss.output_loss.pooled(one, one) is None:
         merged_line(one, one, None, np.zeros(1, np.uint8), one)

@@ -14,6 +14,6 @@ def usual_step(loss: type[Loss]) -> StepRule:
     return StepRule.PER_LEAF if loss.has_kinks else StepRule.LINE_SEARCH
 
 
-def usual_min_leaf(loss: Loss, training_rows: int) -> int:
-    """Under a link, a leaf of a few rows asks for a score near ±∞."""
-    return 1 if loss.link.is_identity else min(max(training_rows // 25, 1), 20)
+def usual_min_leaf(loss: Loss, step: StepRule, training_rows: int) -> int:
+    """Under a link, a leaf of a few rows asks for a score near ±∞, unless the rule itself holds it back."""
+    return 1 if loss.link.is_identity or step.reweighs else min(max(training_rows // 25, 1), 20)

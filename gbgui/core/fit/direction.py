@@ -1,11 +1,12 @@
 """A tree's direction h, with the rows that it was fitted on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from gbgui.core.arrays import Floats, Ints, weighted
+from gbgui.core.arrays import Floats, Ints, total, weighted
 from gbgui.core.kernels.by_leaf import by_row, sum_by_leaf
 from gbgui.core.losses import Evaluation, Line, Loss
 from gbgui.core.threads import row_by_row
@@ -27,6 +28,10 @@ class Direction:
     w: Floats | None
     leaf: Ints
     known: Evaluation | None = None
+
+    def __post_init__(self) -> None:
+        wh = self.weights * self.h
+        self.A, self.B = total(self.means, wh), total(self.h, wh)
 
     def only(self, rows: Ints | None) -> "Direction":
         if rows is None:
@@ -80,6 +85,12 @@ class Direction:
         """Like `line`, or a leaf's, with similar rows merged."""
         line, leaves = self._merged
         return line if leaf is None else _moving_together(line.only(leaves == leaf))
+
+
+def joint_line(directions: Sequence[Direction], y: Floats, scores: Floats, drawn: Ints | None) -> Line:
+    """The drawn rows with all their outputs moving together, each along its own tree."""
+    y, scores = (y, scores) if drawn is None else (y[drawn], scores[:, drawn])
+    return Line(y, scores, np.array([by_row(each.h, each.leaf) for each in directions]), directions[0].w)
 
 
 def merged_line(y: Floats, score: Floats, w: Floats | None, leaf: Ints, h: Floats) -> tuple[Line, Ints]:

@@ -19,6 +19,15 @@ FEW_LEVELS, FEW_ROWS = 12, 100
 
 
 @dataclass(frozen=True)
+class Penalties:
+    """The second-order rule's λ, the least gain that survives pruning, and the least H in a leaf."""
+
+    l2: float = 1.0
+    min_gain: float = 0.0
+    min_cover: float = 1.0
+
+
+@dataclass(frozen=True)
 class TreeShape:
     """With `screen_levels`, a category of many levels is split only where they differ by more than chance."""
 
@@ -26,6 +35,7 @@ class TreeShape:
     splits: int | None = None
     min_leaf: int = 1
     screen_levels: bool = True
+    penalties: Penalties | None = None
 
     def unscreened_levels(self, rows: int) -> int:
         """The most levels that a category can have among so many training rows, and always be tried."""
@@ -45,6 +55,7 @@ class LeafOverride:
     tree: str
     leaf: int
     h: float
+    output: int = 0
 
     def fits(self, tree: Tree) -> bool:
         return self.tree == tree.signature and 0 <= self.leaf < tree.leaf_count

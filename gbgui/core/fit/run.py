@@ -11,7 +11,6 @@ from gbgui.core.fit.sampling import draw_held_out
 from gbgui.core.fit.stage import Stage
 from gbgui.core.fit.training import Scores, Training, check
 from gbgui.core.fit.vectors import StageVectors
-from gbgui.core.losses.solvers import ENDINGS
 from gbgui.core.model.ensemble import Ensemble
 
 CHECKPOINT_BYTES = 160 << 20
@@ -46,13 +45,14 @@ class Run:
     @property
     def ended(self) -> bool:
         """Whether the last stage's outcome allows no other."""
-        return bool(self.stages) and self.stages[-1].outcome in ENDINGS
+        return bool(self.stages) and self.stages[-1].is_last
 
     @property
     def stale_overrides(self) -> list[LeafOverride]:
         """The changed leaf values that were ignored, because their stage's tree is another now."""
         reached = (each for each in self.recipe.overrides if 0 < each.stage <= len(self.stages))
-        return [each for each in reached if not each.fits(self.stages[each.stage - 1].terms[0].tree)]
+        trees = ((each, self.stages[each.stage - 1].terms[each.output : each.output + 1]) for each in reached)
+        return [each for each, terms in trees if not any(each.fits(term.tree) for term in terms)]
 
     def grow(self, until: int) -> Iterator[Stage]:
         """Fit and yield the stages still missing up to `until`. Stop at any time, and call again to go on."""

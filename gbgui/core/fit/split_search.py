@@ -7,10 +7,19 @@ import numpy as np
 from gbgui.core.arrays import Bools, Floats, Ints, total, weighted
 from gbgui.core.fit.grower import GrownTree
 from gbgui.core.fit.recipe import TreeShape
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.fit.vectors import StageVectors
 from gbgui.core.kernels.by_leaf import sum_by_leaf
-from gbgui.core.kernels.splitting import beats_chance, gain_ratio, midpoint, to_beat
+from gbgui.core.kernels.splitting import (
+    beats_chance,
+    can_be_leaves,
+    cost_of_a_leaf,
+    gain_ratio,
+    midpoint,
+    to_beat,
+)
 from gbgui.core.kernels.workspace import NARROW, Codes
+from gbgui.core.losses import Evaluation
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +35,7 @@ class FeatureCandidates:
     levels: tuple[int, ...] | None
     has_missing: bool
     error_before: float
-    """Σw(g − mean)² in the node."""
+    """Σw(g − mean)² in the node. Here and below, g and w are as `StepRule.tree_target` gives them."""
     thresholds: Floats
     counts: Ints
     missing_left: Bools
@@ -67,8 +76,13 @@ def candidates(vectors: StageVectors, node: int) -> tuple[FeatureCandidates, ...
     leaves, split, drawn = tree.leaves_under(node), tree.nodes[node].split, vectors.drawn_places
     inside = np.flatnonzero((direction.leaf >= leaves[0]) & (direction.leaf <= leaves[-1]))
     with np.errstate(all="ignore"):
-        g = direction.loss.negative_gradient(direction.y[inside], direction.score[inside])
-        w = None if direction.w is None else direction.w[inside]
+        y, score = direction.y[inside], direction.score[inside]
+        at = Evaluation(y, score, direction.loss.negative_gradient(y, score))
+        g, w = training.recipe.step.tree_target(
+            training.loss, at, None if direction.w is None else direction.w[inside]
+        )
+        if w is not None and training.recipe.step is StepRule.ADABOOST:
+            w *= tree.cover[node]  # They add up to 1 over the tree, and not over this node.
         mean = float(np.average(g, weights=w))
         index = inside if drawn is None else drawn[inside]
         rows = _NodeRows(index, mean, weighted(g - mean, w), w, total((g - mean) ** 2, w))
@@ -132,10 +146,14 @@ def _list(
     place, missing_left = np.repeat(np.arange(len(occupied)), len(sides)), np.tile(sides, len(occupied))
     left = np.cumsum(histogram[:, occupied], axis=1)[:, place] + histogram[:, :1] * missing_left
     right = histogram.sum(axis=1, keepdims=True) - left
-    allowed = (np.minimum(left[0], right[0]) >= shape.min_leaf) & (right[1] > 0) & (not screened)
-    left, right, place = left[:, allowed], right[:, allowed], place[allowed]
+    l2, min_cover = (shape.penalties.l2, shape.penalties.min_cover) if shape.penalties else (0.0, 0.0)
     _, weight, deviation = histogram.sum(axis=1)
-    squares, balances = gain_ratio(left[2], left[1], deviation / weight, weight)
+    allowed = (np.minimum(left[0], right[0]) >= shape.min_leaf) & (right[1] > 0) & (not screened)
+    allowed &= can_be_leaves(left[1], weight, min_cover)
+    left, right, place = left[:, allowed], right[:, allowed], place[allowed]
+    # Each child has λ as a row at 0, which deviates by −mean.
+    whole, pull = weight + 2 * l2, l2 * rows.mean
+    squares, balances = gain_ratio(left[2] - pull, left[1] + l2, (deviation - 2 * pull) / whole, whole)
     return FeatureCandidates(
         feature,
         levels=tuple((occupied - 1).tolist()) if is_category else None,
@@ -147,7 +165,7 @@ def _list(
         left_rows=left[0].astype(int),
         left_means=rows.mean + left[2] / left[1],
         right_means=rows.mean + right[2] / right[1],
-        gains=squares / balances * weight,
+        gains=squares / balances * whole - cost_of_a_leaf(rows.mean * weight, weight, l2),
         screened=screened,
     )
 

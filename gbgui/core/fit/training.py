@@ -21,6 +21,8 @@ from gbgui.core.model.ensemble import Term
 from gbgui.core.model.tree import Tree
 from gbgui.core.threads import in_blocks
 
+MOST_SCORES = 30_000_000
+
 _LARGEST = 1e100
 """Squares of sums of values up to this cannot overflow."""
 
@@ -151,7 +153,15 @@ def check(problem: Problem, recipe: Recipe) -> None:
     if not problem.has_weight.any():
         raise InputError("There are no rows to fit. Add a row with a target, and a weight above 0.")
     if not recipe.step.suits(type(loss)):
-        raise InputError(f"{loss.title} loss has no curvature for Newton steps. Choose another step rule.")
+        lack = (
+            "is not AdaBoost's" if recipe.step == "adaboost" else f"has no curvature for {recipe.step} steps"
+        )
+        raise InputError(f"{loss.title} loss {lack}. Choose another step rule.")
+    if len(y) * loss.outputs > MOST_SCORES:
+        raise InputError(
+            f"{len(y):,} rows of {loss.outputs} classes are over the limit of {MOST_SCORES:,} scores. "
+            "Use fewer rows, or fit one class against the rest."
+        )
 
 
 def training_rows(problem: Problem, held_out: Bools | None) -> Bools:

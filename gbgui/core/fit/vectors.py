@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.core.fit.boosting import take_step
-from gbgui.core.fit.direction import Direction
+from gbgui.core.fit.direction import Direction, joint_line
 from gbgui.core.fit.sampling import draw_subsample
 from gbgui.core.fit.stage import FittedTerm, Stage
 from gbgui.core.fit.training import Scores, Training
+from gbgui.core.losses import Line
 from gbgui.core.model.ensemble import Ensemble
 from gbgui.core.threads import in_blocks
 
@@ -95,13 +96,21 @@ class StageVectors:
 
     @cached_property
     def direction(self) -> Direction:
-        """What the step was chosen from."""
-        rows, term, loss = self.training.rows, self.term, self.training.loss
-        y = loss.output_target(rows.y, self.output)
-        score = loss.output_score(rows.score(self.start.training), self.output)
-        whole = Direction(
-            self.loss, term.means, term.weights, term.h, y, score, rows.w, self._leaves[self.output]
+        """What the step of this output's tree was chosen from."""
+        return self._direction(self.term)
+
+    def joint_line(self) -> Line:
+        """The drawn rows, moving along all the stage's trees at once."""
+        directions = [self._direction(term) for term in self.stage.terms]
+        return joint_line(directions, self.training.rows.y, self.start.training, self.drawn_places)
+
+    def _direction(self, term: FittedTerm) -> Direction:
+        rows, loss, output = self.training.rows, self.training.loss, term.output
+        y, score = (
+            loss.output_target(rows.y, output),
+            loss.output_score(rows.score(self.start.training), output),
         )
+        whole = Direction(self.loss, term.means, term.weights, term.h, y, score, rows.w, self._leaves[output])
         return whole.only(self.drawn_places)
 
     def with_nu(self, nu: float) -> "StageVectors":

@@ -97,7 +97,7 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
     """One for each kernel. Inputs are typed read-only, which accepts writable arrays too."""
     floats, octets = types.float64[::1], types.uint8[::1]
     in_floats, in_octets = floats.copy(readonly=True), octets.copy(readonly=True)
-    codes, least = numba.typeof(workspace.empty_codes()), workspace.Limits(1, 1, 1, 1, 1, 0.0)
+    codes, least = numba.typeof(workspace.empty_codes()), workspace.Limits(1, 1, 1, 1, 1, 0.0, 0.0, 0.0, 0.0)
     work = numba.typeof(workspace.new_workspace(workspace.empty_codes(), least, 1, False))
     limits = numba.typeof(least)
     sample = numba.typeof(workspace.Sample(np.empty(0), np.empty(0), np.empty(0), 0, True))

@@ -42,6 +42,18 @@ def gain_ratio(left_sum: Any, left_weight: Any, mean: float, whole: float) -> tu
 
 
 @helper
+def cost_of_a_leaf(total: float, weight: float, l2: float) -> float:
+    """λ acts as a row of that weight at 0 in each leaf. This is what a split loses by having a second one."""
+    return total * total * l2 / ((weight + l2) * (weight + 2 * l2)) if l2 else 0.0
+
+
+@helper
+def can_be_leaves(left_weight: Any, whole: float, least: float) -> Any:
+    """Whether both children weigh at least so much, give or take rounding."""
+    return np.minimum(left_weight, whole - left_weight) >= least - 1e-12 * whole
+
+
+@helper
 def beats_chance(between: float, groups: int, variance: float) -> bool:
     """Whether Σ W(group mean − mean)² is three standard deviations above what random groups would give."""
     return between > variance * (groups - 1 + 3 * math.sqrt(2 * (groups - 1)))
@@ -72,7 +84,8 @@ def find_split(codes: Codes, work: Workspace, limits: Limits, sample: Sample, in
     """Note the node's best feature, its gain, and how many of the occupied bins go left."""
     node = work.nodes[index]
     rounding = node["weight"] * limits.noise * limits.noise
-    bar, variance, mean = -1.0, -1.0, node["sum"] / node["weight"]
+    cost = cost_of_a_leaf(node["sum"], node["weight"], limits.l2)
+    bar, variance, mean = limits.least_gain + cost, -1.0, node["sum"] / node["weight"]
     for feature in range(len(codes.columns)):
         entries = work.entries[work.lists[index, feature, 0] : work.lists[index, feature, 1]]
         if codes.columns[feature]["levels"] > limits.few_levels:
@@ -83,10 +96,10 @@ def find_split(codes: Codes, work: Workspace, limits: Limits, sample: Sample, in
         missing, present = _in_order(
             entries, codes.columns[feature]["is_category"], work.sorting, limits.noise
         )
-        gain, count = _scan(missing[:0], present, node, limits.min_leaf, bar, rounding)
+        gain, count = _scan(missing[:0], present, node, limits, bar, rounding)
         missing_left = False
         if len(missing):
-            other, other_count = _scan(missing, present, node, limits.min_leaf, bar, rounding)
+            other, other_count = _scan(missing, present, node, limits, bar, rounding)
             if other_count and (
                 count == 0
                 or other > to_beat(gain, rounding)
@@ -95,20 +108,21 @@ def find_split(codes: Codes, work: Workspace, limits: Limits, sample: Sample, in
                 gain, count, missing_left = other, other_count, True
         if count:
             bar = to_beat(gain, rounding)
-            node["gain"], node["feature"], node["cut"] = gain, feature, count
+            node["gain"], node["feature"], node["cut"] = gain - cost, feature, count
             node["missing_left"], node["saw_missing"] = missing_left, len(missing)
 
 
 @helper
 def _scan(
-    first: Records, entries: Records, node: Record, min_leaf: int, bar: float, rounding: float
+    first: Records, entries: Records, node: Record, limits: Limits, bar: float, rounding: float
 ) -> tuple[float, int]:
     """The best prefix of `entries` to send left with `first`: its gain and size, or 0 if none beats `bar`."""
-    whole, most = node["weight"], node["rows"] - min_leaf
+    l2, min_leaf = limits.l2, limits.min_leaf
+    whole, most = node["weight"] + 2 * l2, node["rows"] - min_leaf
     mean, scaled_bar = node["sum"] / whole, bar / whole
-    total, weight, rows = 0.0, 0.0, 0
+    total, weight, rows = 0.0, l2, 0
     for entry in first:
-        total, weight, rows = entry["sum"], entry["weight"], entry["rows"]
+        total, weight, rows = entry["sum"], entry["weight"] + l2, entry["rows"]
     best, count = 0.0, 0
     for i in range(len(entries)):
         entry = entries[i]
@@ -116,7 +130,12 @@ def _scan(
         weight += entry["weight"]
         rows += entry["rows"]
         square, balance = gain_ratio(total, weight, mean, whole)
-        if square > scaled_bar * balance and balance > 0 and min_leaf <= rows <= most:
+        if (
+            square > scaled_bar * balance
+            and balance > 0
+            and min_leaf <= rows <= most
+            and can_be_leaves(weight, whole, limits.min_cover + l2)
+        ):
             best, count = square / balance * whole, i + 1
             scaled_bar = to_beat(best, rounding) / whole
     return best, count

@@ -78,6 +78,9 @@ class Limits(NamedTuple):
     min_leaf: int
     batch: int  # how many nodes may be split at once
     few_levels: int  # a category with more must beat chance
+    l2: float  # λ
+    min_cover: float
+    least_gain: float  # a split must gain more; negative if any will do
     noise: float  # differences in g up to this are rounding error
 
 

@@ -2,13 +2,16 @@
 
 from gbgui.core.losses.base import Evaluation, Line, Loss
 from gbgui.core.losses.deviance import Gamma, Poisson, Tweedie
-from gbgui.core.losses.logistic import Logistic
+from gbgui.core.losses.exponential import Exponential
+from gbgui.core.losses.logistic import Logistic, TwoClassLoss
 from gbgui.core.losses.regression import AbsoluteError, Huber, Quantile, SquaredError
+from gbgui.core.losses.softmax import Softmax
 
 __all__ = [
     "LOSSES",
     "AbsoluteError",
     "Evaluation",
+    "Exponential",
     "Gamma",
     "Huber",
     "Line",
@@ -16,8 +19,10 @@ __all__ = [
     "Loss",
     "Poisson",
     "Quantile",
+    "Softmax",
     "SquaredError",
     "Tweedie",
+    "TwoClassLoss",
 ]
 
 _ALL: tuple[type[Loss], ...] = (
@@ -26,6 +31,8 @@ _ALL: tuple[type[Loss], ...] = (
     Huber,
     Quantile,
     Logistic,
+    Softmax,
+    Exponential,
     Poisson,
     Gamma,
     Tweedie,

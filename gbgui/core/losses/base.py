@@ -29,7 +29,9 @@ class Line:
         return cls(a / b, np.zeros(len(h)), h, b) if b.min() > 1e-200 else None
 
     def only(self, rows: Bools | Ints | slice) -> "Line":
-        return Line(self.y[rows], self.score[rows], self.h[rows], None if self.w is None else self.w[rows])
+        return Line(
+            self.y[rows], self.score[..., rows], self.h[..., rows], None if self.w is None else self.w[rows]
+        )
 
 
 class Evaluation(NamedTuple):
@@ -63,6 +65,8 @@ class Loss(ABC):
     has_kinks: ClassVar[bool] = False
     """Whether the slope jumps. Such a loss overrides `kinks` and `minimise`."""
     is_quadratic: ClassVar[bool] = False
+    second_order_factor: ClassVar[float] = 1.0
+    """What the second-order rule multiplies the curvature by."""
     mean_name: ClassVar[str] = "{weighted}mean loss"
     """What the mean of ℓ over the rows is usually called."""
     score_name: ClassVar[str] = "score"
@@ -121,7 +125,10 @@ class Loss(ABC):
         """The γ of least loss, of either sign, or ±inf when there is none. Some h must not be 0."""
         # A few rows nearly always settle this.
         if any(
-            all(self.falls_for_ever(line.y[rows], sign * line.h[rows]) for rows in (slice(64), slice(None)))
+            all(
+                self.falls_for_ever(line.y[rows], sign * line.h[..., rows])
+                for rows in (slice(64), slice(None))
+            )
             for sign in (1, -1)
         ):
             return math.inf if self.falls_for_ever(line.y, line.h) else -math.inf
@@ -145,6 +152,16 @@ class Loss(ABC):
     def best_constant(self, y: Floats, offset: Floats, w: Floats | None) -> Floats:
         """The F of least loss for each output, if every row is to have the same."""
         return np.array([self.minimise(Line(y, offset, np.ones(len(y)), w))])
+
+    @property
+    def outputs(self) -> int:
+        """How many scores a row has, and so how many trees a stage."""
+        return 1
+
+    @property
+    def newton_share(self) -> float:
+        """How much of its own Newton step each output takes, when all move at once."""
+        return 1.0
 
     @property
     def output_loss(self) -> "Loss":

@@ -34,6 +34,18 @@ def _exp(score: Floats) -> Floats:
     return np.exp(score)
 
 
+def relative_odds(scores: Floats) -> Floats:
+    """e^score, as class × row, with each row's greatest scaled to 1 and none quite 0."""
+    return np.asarray(np.exp(np.maximum(scores - scores.max(axis=0), -_LARGEST_EXPONENT)))
+
+
+def _softmax(scores: Floats) -> Floats:
+    odds = relative_odds(scores)
+    return np.asarray(np.divide(odds, odds.sum(axis=0), out=odds))
+
+
 IDENTITY = Link(lambda score: score, "F")
 LOGIT = Link(lambda score: 1 / (1 + odds_of(-score)), "p", "1/(1 + e^−F)", gives_probability=True)
+HALF_LOGIT = Link(lambda score: LOGIT.inverse(2 * score), "p", "1/(1 + e^−2F)", gives_probability=True)
+SOFTMAX = Link(_softmax, "p", "e^F over the sum of e^F for all classes", gives_probability=True)
 LOG = Link(_exp, "μ", "e^F, times any exposure", takes_exposure=True)

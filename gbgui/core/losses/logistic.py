@@ -17,7 +17,22 @@ def _softplus(x: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Logistic(Loss):
+class TwoClassLoss(Loss):
+    """A loss of the margin, for y in {0, 1}."""
+
+    prediction_name = "probability"
+    range_text = "0 or 1"
+    no_start_text = "every fitted row is in the same class"
+
+    def out_of_range(self, y: Floats) -> Bools:
+        return np.asarray((y != 0) & (y != 1))
+
+    def falls_for_ever(self, y: Floats, h: Floats) -> bool:
+        return not ((y - 0.5) * h < 0).any()
+
+
+@dataclass(frozen=True)
+class Logistic(TwoClassLoss):
     """ℓ = log(1 + e^F) − yF, for y in {0, 1}.
 
     The formulas work from the odds of each row's own class, since 1 − p is lost to rounding as p nears 1.
@@ -32,9 +47,6 @@ class Logistic(Loss):
     curvature_latex = "p(1 - p)"
     link = LOGIT
     score_name = "log-odds"
-    prediction_name = "probability"
-    range_text = "0 or 1"
-    no_start_text = "every fitted row is in the same class"
 
     def pointwise(self, y: Floats, score: Floats) -> Floats:
         return _softplus((1 - 2 * y) * score)
@@ -53,12 +65,6 @@ class Logistic(Loss):
         if largest(step) <= 1:
             return near
         return np.where(np.abs(step) <= 1, near, self.pointwise(y, score + step) - self.pointwise(y, score))
-
-    def out_of_range(self, y: Floats) -> Bools:
-        return np.asarray((y != 0) & (y != 1))
-
-    def falls_for_ever(self, y: Floats, h: Floats) -> bool:
-        return not ((y - 0.5) * h < 0).any()
 
     def evaluator(self, y: Floats, w: Floats | None) -> Evaluator:
         against, carefully = 1 - 2 * y, super().evaluator(y, w)

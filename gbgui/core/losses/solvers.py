@@ -28,15 +28,15 @@ class Outcome(StrEnum):
     UPHILL = "uphill"
     STALLED = "stalled"
     DIVERGED = "diverged"
+    PERFECT = "perfect"
+    """AdaBoost's ε = 0."""
+    CHANCE = "chance"
+    """AdaBoost's ε = ½."""
 
     @property
     def moves(self) -> bool:
         """Whether F changes."""
-        return self in (Outcome.STEP, Outcome.CAPPED)
-
-
-ENDINGS = frozenset({Outcome.DIVERGED})
-"""After one of these, a run has no further stage."""
+        return self in ("step", "capped", "perfect")
 
 
 def solve_quadratic(A: Number, B: Number) -> tuple[Number | None, Outcome]:

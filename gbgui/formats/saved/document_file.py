@@ -55,6 +55,9 @@ SETTING_KEYS = {
     "splits": "splits",
     "min_leaf": "min-leaf",
     "many_levels": "many-levels",
+    "l2": "l2",
+    "min_gain": "min-gain",
+    "min_cover": "min-cover",
     "delta": "delta",
     "alpha": "alpha",
     "power": "power",
@@ -84,7 +87,7 @@ def save_document(
             "roles": _roles_entry(document.roles),
             "settings": _settings_entry(document.settings),
             "leaf-values": [
-                {"stage": edit.stage, "tree": edit.tree, "leaf": edit.leaf, "h": edit.h}
+                {"stage": edit.stage, "tree": edit.tree, "leaf": edit.leaf, "h": edit.h, "class": edit.output}
                 for edit in document.leaf_edits
             ],
             "lab": {"r": lab.r, "h": lab.h, "leaves": lab.leaves, "nu": lab.nu},
@@ -205,9 +208,10 @@ def _leaf_value(saved: dict[str, Any]) -> LeafOverride:
         checked(saved["leaf"], int),
         checked(saved["h"], int, float),
     )
-    if stage < 1 or leaf < 0 or not abs(h) <= MAX_MAGNITUDE:
+    output = checked(saved.get("class", 0), int)
+    if stage < 1 or min(leaf, output) < 0 or not abs(h) <= MAX_MAGNITUDE:
         raise Damage("a changed leaf value is out of range")
-    return LeafOverride(stage=stage, tree=checked(saved["tree"], str), leaf=leaf, h=float(h))
+    return LeafOverride(stage=stage, tree=checked(saved["tree"], str), leaf=leaf, h=float(h), output=output)
 
 
 def _lab(saved: dict[str, Any]) -> Lab:

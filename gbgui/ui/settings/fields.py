@@ -11,9 +11,9 @@ from gbgui.core.errors import InputError
 from gbgui.core.fit.defaults import usual_step
 from gbgui.core.losses import LOSSES
 from gbgui.document.classes import MOST_CLASSES, classes_of, usual_positive
-from gbgui.document.document import with_loss
+from gbgui.document.document import with_loss, with_step
 from gbgui.document.edits import SetSettings
-from gbgui.document.settings import AUTO, DECLARATIONS, STEP_TITLES, steps_for
+from gbgui.document.settings import AUTO, DECLARATIONS, STEP_TITLES, losses_reading, steps_for
 from gbgui.text.numbers import number_text
 from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import Choice, label, row, tooltip
@@ -43,9 +43,8 @@ class Field(QObject):
     def enter(self, value: Any, merge: object = None) -> None:
         settings = self.state.document.settings
         try:
-            changed = (
-                with_loss(settings, value) if self.name == "loss" else replace(settings, **{self.name: value})
-            )
+            change = {"loss": with_loss, "step": with_step}.get(self.name)
+            changed = change(settings, value) if change else replace(settings, **{self.name: value})
         except InputError as error:
             self._refuse(error)
             return
@@ -151,8 +150,9 @@ class ChoiceField(Field):
 class StepField(ChoiceField):
     def options(self) -> list[tuple[str, Any]]:
         loss = self.state.document.settings.loss
+        steps = steps_for("exponential" if loss in losses_reading("positive") else loss)
         titles = {AUTO: f"Auto: {STEP_TITLES[usual_step(LOSSES[loss])]}", **STEP_TITLES}
-        return [(titles[step], step) for step in steps_for(loss)]
+        return [(titles[step], step) for step in steps]
 
 
 class PositiveField(ChoiceField):

@@ -48,7 +48,7 @@ class Offers(QObject):
 
     def _describe(self, target: Column) -> None:
         settings = self._state.document.settings
-        if target.kind is Kind.CATEGORY and settings.positive and len(classes_of(target)) > 2:
+        if settings.reads("positive") and settings.positive and len(classes_of(target)) > 2:
             self._state.notify(
                 f"{target.name} has {len(classes_of(target)):,} classes, so {settings.positive} is fitted "
                 "against the rest. Pick another class beside Target."
