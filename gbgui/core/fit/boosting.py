@@ -18,6 +18,7 @@ from gbgui.core.fit.stage import FittedTerm, Stage
 from gbgui.core.fit.step_rules import StepRecord, StepRule, shared_step, step_by_leaf
 from gbgui.core.fit.training import Point, Scores, Training
 from gbgui.core.kernels.by_leaf import sum_by_leaf
+from gbgui.core.kernels.warm_up import kernels
 from gbgui.core.losses import Evaluation
 from gbgui.core.losses.solvers import Outcome
 from gbgui.core.model.tree import Tree
@@ -53,23 +54,26 @@ class Boosting:
 
 def _boost(training: Training, point: Point, grower: Grower) -> Iterator[tuple[Stage, Scores]]:
     for m in count(1):
-        with np.errstate(all="ignore"):  # An overflow is an outcome.
-            stage, point = _stage(m, point, training, grower)
+        stage, point = _stage(m, point, training, grower)
         yield stage, point.F
         if stage.is_last:
             return
 
 
+@np.errstate(all="ignore")  # An overflow is an outcome.
 def _stage(m: int, before: Point, training: Training, grower: Grower) -> tuple[Stage, Point]:
     recipe, rows, loss, rule = training.recipe, training.rows, training.loss, training.recipe.step
     drawn = draw_subsample(len(rows.y), recipe, m)
+    trees, edits, directions = [], [], []
 
-    # 1. Gradient, and 2. Tree: one for each output
-    trees = [_tree(training, grower, at, drawn) for at in before.outputs]
-    edits = [_edits(recipe, m, output, grown.tree) for output, grown in enumerate(trees)]
-    directions = [
-        _direction(training, *each, drawn) for each in zip(before.outputs, trees, edits, strict=True)
-    ]
+    for output, at in enumerate(before.outputs):
+        # 1. Gradient
+        values, weights = rule.tree_target(loss, at, rows.w)
+
+        # 2. Tree
+        trees.append(grown := _tree(training, grower, at, values, weights, drawn))
+        edits.append(edited := _edits(recipe, m, output, grown.tree))
+        directions.append(_direction(training, at, grown, edited, drawn))
 
     # 3. Line search
     if rule.by_leaf:
@@ -91,9 +95,15 @@ def _stage(m: int, before: Point, training: Training, grower: Grower) -> tuple[S
     return take_step(training, m, before, terms, [grown.leaf for grown in trees])
 
 
-def _tree(training: Training, grower: Grower, at: Evaluation, drawn: Ints | None) -> Grown:
+def _tree(
+    training: Training,
+    grower: Grower,
+    at: Evaluation,
+    values: Floats,
+    weights: Floats | None,
+    drawn: Ints | None,
+) -> Grown:
     rule, penalties = training.recipe.step, training.recipe.shape.penalties
-    values, weights = rule.tree_target(training.loss, at, training.rows.w)
     grown = grower.grow(values, weights, drawn, 8 * EPSILON if rule == "adaboost" else _noise(training, at))
     if penalties and penalties.min_gain:
         grown = pruned(grown, penalties.min_gain)
@@ -105,7 +115,7 @@ def _direction(
 ) -> Direction:
     rule, w, (tree, means, weights, leaf) = training.recipe.step, training.rows.w, grown
     h = means
-    if rule.reweighs and not training.loss.is_quadratic:
+    if not training.loss.is_quadratic and rule.reweighs:
         # The tree's own means and weights are of another target.
         some = slice(None) if drawn is None else drawn
         weights = tree.leaf_rows.astype(float) if w is None else sum_by_leaf(leaf[some], w[some], len(h))
@@ -149,13 +159,12 @@ def take_step(
 def _noise(training: Training, at: Evaluation) -> float:
     """The rounding error in g: its own, and what it inherits from the score. A spread of rows will do."""
     loss, some = training.loss.output_loss, slice(None, None, 1 + len(at.g) // _NOISE_ROWS)
-    inherited = np.abs(at.score[some])
+    inherited = at.score[some]
     if not loss.is_quadratic:
-        inherited += not loss.link.is_identity
-        inherited *= loss.curvature(at.y[some], at.score[some])
-    size = np.abs(at.g[some]) + inherited
+        inherited = (np.abs(inherited) + (not loss.link.is_identity)) * loss.curvature(at.y[some], inherited)
+    size = kernels(len(at.g)).largest_sum(at.g[some], inherited)
     # A few units in the last place; or, with a small ν, the most that would vanish when added to F.
-    return EPSILON * min(max(8, 1 / training.recipe.nu), 1e4) * float(size[size.argmax()])
+    return EPSILON * min(max(8, 1 / training.recipe.nu), 1e4) * float(size)
 
 
 def _edits(recipe: Recipe, m: int, output: int, tree: Tree) -> dict[int, float]:

@@ -58,7 +58,7 @@ class StepRule(StrEnum):
 
     def tree_target(self, loss: Loss, at: Evaluation, w: Floats | None) -> tuple[Floats, Floats | None]:
         """What the least-squares tree is fitted to, and each row's weight in it."""
-        if not self.reweighs or loss.is_quadratic:
+        if loss.is_quadratic or not self.reweighs:
             return at.g, w
         curvature = loss.output_loss.curvature(at.y, at.score) if at.curvature is None else at.curvature
         if self is StepRule.ADABOOST:
@@ -117,7 +117,7 @@ def _shared_gamma(
         A, B = A + each.A, B + each.B
     if not math.isfinite(A + B):
         return None, Outcome.DIVERGED
-    if rule is StepRule.ADABOOST and B and abs(A) <= BALANCED * total(first.leaf_losses, np.abs(first.h)):
+    if rule == "adaboost" and B and abs(A) <= BALANCED * total(first.leaf_losses, np.abs(first.h)):
         return 0.0, Outcome.CHANCE
     gamma, outcome = solve_quadratic(A, B)
     if gamma is None or outcome is Outcome.UPHILL:

@@ -108,6 +108,7 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
         "assign_leaves": (codes, nodes, octets, octets, whole),
         "sum_leaves": (in_octets, in_floats, types.float64[:, ::1]),
         "add_update": (in_floats, in_octets, in_floats, floats),
+        "largest_sum": (in_floats.copy(layout="A"), in_floats.copy(layout="A")),
     }
 
 

@@ -76,3 +76,11 @@ def sum_leaves(leaf: Bytes, values: Floats, sums: Floats) -> None:
 def add_update(F: Floats, leaf: Bytes, update: Floats, after: Floats) -> None:
     for i in range(len(F)):
         after[i] = F[i] + update[leaf[i]]
+
+
+def largest_sum(a: Floats, b: Floats) -> float:
+    """The greatest |a| + |b|. In numpy this is a tenth of the time of a small stage."""
+    largest = 0.0
+    for i in range(len(a)):
+        largest = max(largest, abs(a[i]) + abs(b[i]))
+    return largest

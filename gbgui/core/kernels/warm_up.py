@@ -23,6 +23,7 @@ class Kernels(NamedTuple):
     assign_leaves: Callable[..., None] = replaying.assign_leaves
     sum_leaves: Callable[..., None] = replaying.sum_leaves
     add_update: Callable[..., None] = replaying.add_update
+    largest_sum: Callable[..., float] = replaying.largest_sum
 
 
 PLAIN = Kernels()
