@@ -13,6 +13,7 @@ BENCHMARKS = {
     "exact": "fitting",
     "binned": "fitting",
     "losses": "fitting",
+    "methods": "fitting",
     "real": "fitting",
     "held_out": "accuracy",
     "deviance": "accuracy",

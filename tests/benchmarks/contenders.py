@@ -14,10 +14,11 @@ import xgboost
 from sklearn import ensemble
 from threadpoolctl import threadpool_limits
 
-from gbgui.core.fit.recipe import Recipe, TreeShape
+from gbgui.core.fit.recipe import Penalties, Recipe, TreeShape
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.step_rules import StepRule
-from gbgui.core.losses import LOSSES
+from gbgui.core.losses import LOSSES, Softmax
+from tests.benchmarks.tables import CLASSES
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,11 @@ def limited(threads):
 
 
 def gbgui(data, job, step=StepRule.LINE_SEARCH):
-    shape = TreeShape(job.depth, None, job.min_leaf)
-    run = Run(data.problem(), Recipe(LOSSES[job.loss](), step, nu=job.nu, shape=shape, exact=job.exact))
+    shape = TreeShape(
+        job.depth, None, job.min_leaf, penalties=Penalties() if step == "second-order" else None
+    )
+    loss = Softmax(CLASSES) if job.loss == "softmax" else LOSSES[job.loss]()
+    run = Run(data.problem(), Recipe(loss, step, nu=job.nu, shape=shape, exact=job.exact))
     list(run.grow(job.stages))
     return lambda new: run.ensemble().scores(list(new.X.T))[0]
 
@@ -55,7 +59,10 @@ def _margin(data):
 
 def light_gbm(data, job):
     settings = {
-        "objective": {"squared": "regression", "logistic": "binary", "poisson": "poisson"}[job.loss],
+        "objective": {"squared": "regression", "logistic": "binary", "softmax": "multiclass"}.get(
+            job.loss, job.loss
+        ),
+        "num_class": CLASSES if job.loss == "softmax" else 1,
         "learning_rate": job.nu,
         "max_depth": job.depth,
         "num_leaves": 2**job.depth,
@@ -75,7 +82,9 @@ def xg_boost(data, job):
             "squared": "reg:squarederror",
             "logistic": "binary:logistic",
             "poisson": "count:poisson",
+            "softmax": "multi:softprob",
         }[job.loss],
+        "num_class": CLASSES if job.loss == "softmax" else 1,
         "tree_method": "exact" if job.exact else "hist",
         "eta": job.nu,
         "max_depth": job.depth,
@@ -104,7 +113,7 @@ def hist_gradient_boosting(data, job):
         "early_stopping": False,
         "categorical_features": list(data.levels) or None,
     }
-    if job.loss == "logistic":
+    if job.loss in ("logistic", "softmax"):
         classifier = ensemble.HistGradientBoostingClassifier(**settings).fit(data.X, data.y)
         return lambda new: classifier.decision_function(new.X)
     counts = job.loss == "poisson"

@@ -70,6 +70,15 @@ def losses(options):
             )
 
 
+def methods(options):
+    for loss, step in (("logistic", "second-order"), ("softmax", "newton"), ("softmax", "second-order")):
+        data, ours = tables.friedman(options.seed, 100_000, 20, loss), partial(gbgui, step=StepRule(step))
+        for depth, threads in product(DEPTHS, THREADS):
+            job = Job(depth, threads, loss, min_leaf=20 if step == "newton" else 1)
+            times, _ = _race({"gbgui": ours} | BINNED_PEERS, data, job, options)
+            yield speed_up(_describe(f"{loss.title()}, {step}, 100,000 × 20", job), times, 2)
+
+
 def real(options):
     if options.data is None:
         yield Result("Real tables", "not run: give --data")

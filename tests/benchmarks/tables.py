@@ -6,6 +6,8 @@ import numpy as np
 
 from gbgui.core.fit.problem import Feature, Problem
 
+CLASSES = 5
+
 
 @dataclass(frozen=True)
 class Data:
@@ -36,6 +38,8 @@ def friedman(seed, rows, features, loss="squared"):
     signal = 10 * np.sin(np.pi * x[0] * x[1]) + 20 * (x[2] - 0.5) ** 2 + 10 * x[3] + 5 * x[4]
     if loss == "logistic":
         return Data(x.T, 1.0 * (signal + 3 * random.logistic(size=rows) > 14.4))
+    if loss == "softmax":
+        return Data(x.T, 1.0 * np.digitize(signal + 2 * random.logistic(size=rows), [9.5, 13, 16, 19.5]))
     if loss == "poisson":
         return Data(x.T, 1.0 * random.poisson(np.exp(signal / 8 - 2)))
     return Data(x.T, signal + random.normal(size=rows))

@@ -11,7 +11,7 @@ from gbgui.core.losses.logistic import Logistic
 from gbgui.core.threads import in_blocks
 
 MOST_SOFTMAX_CLASSES = 50
-_BLOCK_SCORES = 65_536
+_BLOCK_SCORES = 40_000
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,7 @@ class Softmax(Loss):
         return np.asarray(logs - logs.mean())
 
     def evaluator(self, y: Floats, w: Floats | None) -> Evaluator:
-        is_own, places = self._is_own(y), y.astype(np.intp)[None]
-        targets = is_own.astype(float)
+        targets = self._is_own(y).astype(float)
 
         def evaluate(scores: Floats) -> tuple[float, list[Evaluation]]:
             log_odds, g, curvature = np.empty((3, *scores.shape))
@@ -107,10 +106,12 @@ class Softmax(Loss):
             def fill(rows: slice) -> float:
                 p, rest = _shares(scores[:, rows])
                 np.multiply(p, rest, out=curvature[:, rows])
-                g[:, rows] = np.where(is_own[:, rows], rest, -p)
+                # Each product is exact, and a choice by np.where would take longer than all the rest.
+                np.multiply(targets[:, rows] - 1, p, out=g[:, rows])
+                g[:, rows] += targets[:, rows] * rest
                 odds = np.divide(p, rest, out=p)
                 np.log(odds, out=log_odds[:, rows])
-                own = np.take_along_axis(odds, places[:, rows], 0)[0]
+                own = np.einsum("ki,ki->i", odds, targets[:, rows])
                 if own.min(initial=1) < 1e-290:  # Past the reach of `relative_odds`.
                     return total(self.pointwise(y[rows], scores[:, rows]), None if w is None else w[rows])
                 return total(np.log1p(1 / own), None if w is None else w[rows])
