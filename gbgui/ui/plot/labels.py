@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QPainter
 
 from gbgui.core.arrays import Floats
 from gbgui.ui.plot.items import FEW_DOTS, MarkItem
-from gbgui.ui.plot.marks import Dots, Label, Mark, Polyline
+from gbgui.ui.plot.marks import Box, Dots, Label, Mark, Polyline
 from gbgui.ui.plot.viewport import Viewport, within
 from gbgui.ui.widgets.text_cache import Lettering, elided, lettered
 from gbgui.ui.widgets.theme import Ink, colour, font, look, scaled
@@ -59,7 +59,7 @@ class LabelsItem(MarkItem, pg.GraphicsObject):  # type: ignore[misc]
 
 
 class _Clutter:
-    """What labels keep clear of, in pixels: points along the lines, and the boxes of dots and labels."""
+    """What labels keep clear of, in pixels: points along lines, and the boxes of dots, bars and labels."""
 
     def __init__(self, marks: Sequence[Mark], view: Viewport) -> None:
         self.boxes: list[object] = []
@@ -74,6 +74,9 @@ class _Clutter:
                 dots.append(np.array(view.pixels(*view.moved(mark))))
                 half, centres = mark.size * look.scale / 2, dots[-1].T.tolist()
                 self.boxes += [(x - half, y - half, x + half, y + half) for x, y in centres if x + y == x + y]
+            elif isinstance(mark, Box) and mark.outline:
+                across, down = np.sort(view.pixels(mark.x, mark.y))
+                self.boxes.append((across[0], down[0], across[1], down[1]))
         self._points, self._dots = np.concatenate(points, axis=1), np.concatenate(dots, axis=1)
 
     def astray(self, x: float, y: float, left: Floats, top: Floats, width: float, height: float) -> Floats:

@@ -57,7 +57,7 @@ class Segments:
 
 @dataclass(frozen=True, eq=False)
 class Box:
-    """A filled rectangle, at least `least` pixels wide."""
+    """A filled rectangle, at least `least` pixels wide. Labels avoid one that has an `outline`."""
 
     x: Span
     y: Span = EVERYWHERE

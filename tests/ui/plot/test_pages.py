@@ -4,13 +4,14 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtCore import QPoint, QPointF, QRectF
 from PySide6.QtGui import QAction, QContextMenuEvent
 from PySide6.QtWidgets import QMenu
 
 from gbgui.document.edits import SetCell
 from gbgui.document.position import Position
 from gbgui.ui.pages.stages.panels.fit_panel import FitPanel
+from gbgui.ui.plot.marks import Box
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.widgets.theme import Ink, colour
 from tests.documents import document_of
@@ -82,6 +83,25 @@ def test_the_waterfall_and_the_partial_dependence(shown, state):
     assert extent(pixels(plot), Ink.AFTER)[1::2] == pytest.approx(
         [by_the_ticks(plot, 1, score)[1] for score in (30, 20)], abs=2
     )
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1440, 900)])
+@pytest.mark.parametrize("row", [0, 3])
+@pytest.mark.parametrize("stage", [1, 4])
+def test_no_label_of_the_waterfall_lies_on_a_bar(window, shown, state, settle, size, row, stage):
+    window.resize(*size)
+    state.go(Position(stage))
+    state.select(row=row)
+    settle(state)
+    plot = shown("Model", "The row's score")
+    bars = [
+        QRectF(*(QPointF(*plot.view.pixel(x, y)) for x, y in zip(mark.x, mark.y, strict=True))).normalized()
+        for mark in plot.picture.marks
+        if isinstance(mark, Box) and mark.ink is Ink.AFTER
+    ]
+    assert len(bars) == stage
+    assert sum(text.startswith("F") for text in texts(plot)) == 2
+    assert not [each.text for each in writing(plot) if any(map(each.box.intersects, bars))]
 
 
 def test_the_lab(shown):

@@ -24,27 +24,20 @@ def waterfall_picture(trace: Trace, lit: int) -> Picture:
     room = max(0.06 * count, 0.7)
     end = count + 0.75 * room + 0.2
     marks += [Dots(0, scores[0], Ink.TEXT)]
-    if count:
-        # Clear of the last bar's own label when there is one, and otherwise of the bars.
-        rising = trace.score >= scores[count - count // 6 - 1]
-        ahead = BELOW if rising == (count <= _MOST_LABELS) else ABOVE
-        marks += [
-            Segments(count, trace.score, end, trace.score, Ink.FAINT),
-            Dots(end, trace.score, Ink.TEXT),
-            Label(
-                end,
-                trace.score,
-                equation(trace.score_symbol, trace.score),
-                sides=(ahead, ABOVE, BELOW),
-                bold=True,
-            ),
-        ]
-    behind = BELOW if count and scores[min(count, 3)] > scores[0] else ABOVE
-    marks.append(Label(0, scores[0], equation("F₀", scores[0]), sides=(behind,), bold=not count))
     for stage in range(1, count + 1) if count <= _MOST_LABELS else ():
         update = trace.updates[stage - 1]
         side = ABOVE if update > 0 else BELOW
         marks.append(Label(stage, scores[stage], signed(update), Ink.AFTER, (side,), optional=True, gap=2))
+    if count:
+        rising = trace.score >= scores[count - count // 6 - 1]
+        sides = (ABOVE, BELOW) if rising else (BELOW, ABOVE)
+        marks += [
+            Segments(count, trace.score, end, trace.score, Ink.FAINT),
+            Dots(end, trace.score, Ink.TEXT),
+            Label(end, trace.score, equation(trace.score_symbol, trace.score), sides=sides, bold=True),
+        ]
+    behind = BELOW if count and scores[min(count, 3)] > scores[0] else ABOVE
+    marks.append(Label(0, scores[0], equation("F₀", scores[0]), sides=(behind,), bold=not count))
     observed = _observed(trace)
     if not math.isnan(observed):
         marks += [
