@@ -1,17 +1,26 @@
-"""Fitting text into a cell, so that no part of a number is ever shown for the whole."""
+"""Fitting text into a cell or a box, so that no part of a number is ever shown for the whole."""
 
 import re
 from decimal import ROUND_HALF_UP, Context
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QLineEdit,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionFrame,
+    QStyleOptionViewItem,
+)
 
 from gbgui.ui.widgets.theme import scaled
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d{1,3})?")
 _NUMBER_IN_TEXT = re.compile(r"[-−]?\d+([.,]\d+)*(e[-+−]?\d+|×10[⁻⁰¹²³⁴-⁹]+)?")
 _LEAST_DIGITS, _LEAST_CUT_WIDTH, _TEXT_HEIGHT = 2, 56, 12
+# What QLineEdit leaves on each side of its text.
+_EDIT_MARGIN = 2
 
 
 def shortened_to(room: float, text: str, face: QFont) -> str:
@@ -74,6 +83,25 @@ class WholeNumbers(QStyledItemDelegate):
 
     def _repaint(self) -> None:
         self._view.viewport().update()
+
+
+class WholeNumberEdit(QLineEdit):
+    """Shows its text as a cell would, until it has the focus. The text itself keeps every digit."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        frame = QStyleOptionFrame()
+        self.initStyleOption(frame)
+        box = self.style().subElementRect(QStyle.SubElement.SE_LineEditContents, frame, self)
+        box.adjust(_EDIT_MARGIN, 0, -_EDIT_MARGIN, 0)
+        shown = shortened_to(box.width(), self.text(), self.font())
+        if self.hasFocus() or shown == self.text():
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            self.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelLineEdit, frame, painter, self)
+            # Level with the line that QLineEdit draws, so that the text does not jump on a click.
+            box.setTop(box.top() + (box.height() - self.fontMetrics().height() + 1) // 2)
+            painter.drawText(box, Qt.AlignmentFlag.AlignTop, shown)
 
 
 def _rounded(number: str, digits: int) -> str:

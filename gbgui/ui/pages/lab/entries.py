@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from gbgui.document.document import Lab
 from gbgui.lessons.lab import LabCase, LabError, read_nu
@@ -14,6 +14,7 @@ from gbgui.lessons.typed import MOST_ENTRIES, vector_text
 from gbgui.text.digits import show_number
 from gbgui.ui.widgets.controls import Tabs, button, label, row, set_role, tooltip
 from gbgui.ui.widgets.symbols import defined
+from gbgui.ui.widgets.whole_numbers import WholeNumberEdit
 
 NU_NOTCHES = 100
 _FIELDS = {
@@ -34,7 +35,7 @@ class Entries(QWidget):
         self._lab = Lab()
         self._case: LabCase | None = None
         self._gesture = object()
-        self.boxes = {field: QLineEdit() for field in _FIELDS}
+        self.boxes = {field: WholeNumberEdit() for field in _FIELDS}
         self._names: dict[str, QLabel] = {}
         for field, (name, tip) in _FIELDS.items():
             self._names[field] = label(name, "muted")

@@ -4,7 +4,6 @@ import math
 from fractions import Fraction
 
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
-from PySide6.QtWidgets import QLineEdit
 
 from gbgui.core.errors import InputError
 from gbgui.lessons.mistakes import Mistake
@@ -13,6 +12,7 @@ from gbgui.ui.charts.search_curves import Stop
 from gbgui.ui.plot.marks import Shape, Span
 from gbgui.ui.widgets.controls import tooltip
 from gbgui.ui.widgets.theme import Ink
+from gbgui.ui.widgets.whole_numbers import WholeNumberEdit
 
 
 class Trial(QObject):
@@ -26,7 +26,7 @@ class Trial(QObject):
         self._gamma: float | None = None
         self._shown = 0.0
         self._wrong = False
-        self.box = QLineEdit()
+        self.box = WholeNumberEdit()
         self.box.setAccessibleName("Trial γ")
         self.box.setToolTip(tooltip("A step size to try. Type it, or drag the diamond along the curve."))
         self.box.setFixedWidth(88)

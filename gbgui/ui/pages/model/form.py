@@ -21,6 +21,7 @@ from gbgui.ui.pages.model.new_row import NewRow
 from gbgui.ui.widgets.controls import Hint, button, label, row, set_role
 from gbgui.ui.widgets.scrolling import scrolling
 from gbgui.ui.widgets.theme import Ink
+from gbgui.ui.widgets.whole_numbers import WholeNumberEdit
 
 # Fields are slow to build in thousands, so beyond this many they are found by name.
 MOST_FIELDS = 40
@@ -106,7 +107,7 @@ class RowForm(QWidget):
             self.setTabOrder(first, second)
 
     def _editor(self, column: Column) -> QWidget:
-        field = self.fields[column.id] = QLineEdit(placeholderText="missing")
+        field = self.fields[column.id] = WholeNumberEdit(placeholderText="missing")
         field.textChanged.connect(partial(self._type, column.id))
         if column.kind is not Kind.CATEGORY:
             return field

@@ -18,7 +18,7 @@ from gbgui.ui.pages.model.page import ModelPage
 from gbgui.ui.plot.marks import Box
 from gbgui.ui.widgets.theme import Ink
 from tests.documents import document_of
-from tests.driving import change_settings, choose
+from tests.driving import change_settings, choose, pixels
 
 STUMP = {"depth": 1, "stages": 1, "nu": 1.0}
 
@@ -68,6 +68,19 @@ def test_the_waterfall_runs_from_f0_to_the_engines_score_for_the_selected_row(pa
     assert [after for _, after in bars] == [run.vectors(m).after[7] for m in range(1, 8)]
     assert page.result.value.text() == show_number(state.frame.vectors.after[7])
     assert list(page.trace.leaves) == [run.vectors(m).leaf[7] for m in range(1, 8)]
+
+
+def test_a_number_too_long_for_its_field_is_shown_rounded_and_kept_whole(page, load):
+    load(STUMP, x=[1.2345678901234567e-25, 1], y=[0, 1])
+    field = next(iter(page.form.fields.values()))
+    field.setFixedWidth(80)
+    assert float(field.text()) == 1.2345678901234567e-25
+    shown, matches = pixels(field), []
+    for rounded in ("1.23e-25", "1.235e-25"):
+        field.setText(rounded)
+        field.setCursorPosition(0)
+        matches.append(np.array_equal(shown, pixels(field)))
+    assert any(matches)
 
 
 def test_an_unfinished_stage_is_not_part_of_the_model(page, state, settle):
