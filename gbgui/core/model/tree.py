@@ -25,16 +25,18 @@ class Comparison(NamedTuple):
     strict: bool = False
     single: bool = False
 
-    def greatest_left(self, threshold: float) -> float:
-        """The greatest 64-bit number that goes left, so that routing is always a plain ≤."""
-        if self.strict and np.isfinite(threshold):
-            threshold = float(np.nextafter(threshold, -np.inf))
-        if not self.single or not abs(threshold) < float(np.finfo(np.float32).max):
-            return threshold
-        low = np.float32(threshold)
-        low = np.nextafter(low, np.float32(-np.inf)) if float(low) > threshold else low
-        middle = (float(low) + float(np.nextafter(low, np.float32(np.inf)))) / 2
-        return middle if np.float32(middle) == low else float(np.nextafter(middle, -np.inf))
+    def greatest_left(self, thresholds: Floats | float) -> Floats | float:
+        """The greatest 64-bit number that goes left of each, so that routing is always a plain ≤."""
+        if self.strict:
+            thresholds = np.where(np.isfinite(thresholds), np.nextafter(thresholds, -np.inf), thresholds)
+        if not self.single:
+            return thresholds
+        within = np.abs(thresholds) < float(np.finfo(np.float32).max)
+        low = np.where(within, thresholds, 0).astype(np.float32)
+        low = np.where(low.astype(float) > thresholds, np.nextafter(low, np.float32(-np.inf)), low)
+        middle = (low.astype(float) + np.nextafter(low, np.float32(np.inf)).astype(float)) / 2
+        greatest = np.where(middle.astype(np.float32) == low, middle, np.nextafter(middle, -np.inf))
+        return np.where(within, greatest, thresholds)
 
 
 AT_MOST = Comparison()
@@ -60,10 +62,14 @@ class Split:
     right: int
     comparison: Comparison = AT_MOST
 
+    @cached_property
+    def _bound(self) -> float:
+        assert self.threshold is not None
+        return float(self.comparison.greatest_left(self.threshold))
+
     def goes_left(self, values: Floats) -> Bools:
         if self.threshold is not None:
-            bound = self.comparison.greatest_left(self.threshold)
-            return ~(values > bound) if self.missing_left else values <= bound
+            return ~(values > self._bound) if self.missing_left else values <= self._bound
         # Place 0 is for a missing value, and the next and the last are for levels that the node never saw.
         left = np.full(max(self.left_levels + self.right_levels, default=0) + 4, self.unseen_left)
         left[0] = self.missing_left
