@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QScrollBar, QWidget
 
 from gbgui.core.arrays import Ints
 from gbgui.document.document import Document
@@ -16,7 +16,6 @@ from gbgui.ui.sheet.drawing import sheet_drawing
 from gbgui.ui.sheet.grid import CellGrid
 from gbgui.ui.sheet.headers import HEADER_HEIGHT
 from gbgui.ui.sheet.rows import SheetRows
-from gbgui.ui.sheet.scrolling import OuterScrollBar
 from gbgui.ui.sheet.sizes import Widths, line_height
 from gbgui.ui.sheet.stage_model import StageModel
 from gbgui.ui.widgets.theme import scaled
@@ -43,10 +42,10 @@ class Sheet(QWidget):
         self._selection = Selection()
         self._is_arranging = False
 
-        self._down = OuterScrollBar(
+        self._down = _OuterScrollBar(
             Qt.Orientation.Vertical, self.data.verticalScrollBar(), self.stage.verticalScrollBar()
         )
-        self._across = OuterScrollBar(Qt.Orientation.Horizontal, self.data.horizontalScrollBar())
+        self._across = _OuterScrollBar(Qt.Orientation.Horizontal, self.data.horizontalScrollBar())
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -234,3 +233,21 @@ class Sheet(QWidget):
         self._state.select()
         if focused := QApplication.focusWidget():
             focused.clearFocus()
+
+
+class _OuterScrollBar(QScrollBar):
+    """Stands outside a grid for the grid's own bar, so that it takes no height from one grid alone."""
+
+    def __init__(self, orientation: Qt.Orientation, *bars: QScrollBar) -> None:
+        super().__init__(orientation)
+        self._leader = bars[0]
+        self._leader.rangeChanged.connect(self._follow)
+        for bar in bars:
+            bar.valueChanged.connect(self.setValue)
+            self.valueChanged.connect(bar.setValue)
+        self._follow(0, 0)
+
+    def _follow(self, low: int, high: int) -> None:
+        self.setRange(low, high)
+        self.setPageStep(max(self._leader.pageStep(), 1))
+        self.setVisible(high > low)

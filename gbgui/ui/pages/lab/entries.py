@@ -8,8 +8,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QWidget
 
 from gbgui.document.document import Lab
-from gbgui.lessons.lab import LabCase, LabError, read_nu
-from gbgui.lessons.lab_edits import with_leaves, with_row_added, with_row_removed, with_typed_h
+from gbgui.lessons.lab import (
+    LabCase,
+    LabError,
+    read_nu,
+    with_leaves,
+    with_row_added,
+    with_row_removed,
+    with_typed_h,
+)
 from gbgui.lessons.typed import MOST_ENTRIES, vector_text
 from gbgui.text.digits import show_number
 from gbgui.ui.widgets.controls import Tabs, button, label, row, set_role, tooltip

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
 
 from gbgui.document.document import Lab
 from gbgui.document.edits import SetLab
-from gbgui.lessons.lab import LAB_EXAMPLES, LabError, read_lab
-from gbgui.lessons.lab_edits import with_entry, with_row_in_next_leaf
+from gbgui.lessons.lab import LAB_EXAMPLES, LabError, read_lab, with_entry, with_row_in_next_leaf
 from gbgui.lessons.line_search_steps import line_search_working
 from gbgui.ui.charts.lab.geometry import plane_of
 from gbgui.ui.charts.lab.pictures import LabPictures

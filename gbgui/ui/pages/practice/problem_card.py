@@ -1,18 +1,30 @@
 """One problem: its statement, the answer fields, and what came of checking them."""
 
+from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from gbgui.document.document import Lab
-from gbgui.ui.pages.practice.answers import Answers
+from gbgui.lessons.practice.exercise import Blank, Exercise
+from gbgui.lessons.practice.marking import Grade, Marking
+from gbgui.lessons.render import equation_text, note_text
+from gbgui.lessons.steps import Equation, Note
 from gbgui.ui.pages.practice.attempt import Attempt
-from gbgui.ui.pages.practice.statement import Statement
 from gbgui.ui.widgets.card import Card
-from gbgui.ui.widgets.controls import button, label, row, set_role
+from gbgui.ui.widgets.controls import Choice, button, label, row, set_role, tooltip
 from gbgui.ui.widgets.scrolling import scrolling
+from gbgui.ui.widgets.symbols import SYMBOLS
 from gbgui.ui.widgets.theme import scaled
+
+_MARKS = {
+    Grade.RIGHT: ("right", "good"),
+    Grade.WRONG: ("not yet", "error"),
+    Grade.UNREADABLE: ("not a number", "error"),
+}
 
 
 class ProblemCard(Card):
@@ -123,3 +135,106 @@ class ProblemCard(Card):
         self.hint_text.setText(f"Hint: {attempt.exercise.hint}")
         self.hint_text.setVisible(attempt.hint_shown)
         self.changed.emit()
+
+
+class Statement(QWidget):
+    """What a problem gives and asks."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        super().__init__()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(scaled(14))
+        for step in exercise.given:
+            if isinstance(step, Note):
+                layout.addWidget(_text(note_text(step), wrap=True))
+        if equations := [step for step in exercise.given if isinstance(step, Equation)]:
+            layout.addLayout(row(_shaded([[_equation(each)] for each in equations]), None))
+        if exercise.grid:
+            layout.addLayout(row(_shaded(_cells(exercise.grid)), None))
+        layout.addWidget(_text(exercise.question, "title", wrap=True))
+
+
+def _text(text: str, role: str = "", wrap: bool = False) -> QLabel:
+    result = label(text, role, wrap)
+    result.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return result
+
+
+def _equation(equation: Equation) -> QLabel:
+    result = _text(equation_text(equation))
+    result.setToolTip(tooltip(next((SYMBOLS[sign] for sign in result.text() if sign in SYMBOLS), "")))
+    return result
+
+
+def _cells(grid: Sequence[Sequence[str]]) -> list[list[QLabel]]:
+    rows = [
+        [_text(cell, "" if line and place else "muted") for place, cell in enumerate(cells)]
+        for line, cells in enumerate(grid)
+    ]
+    for cell in (cell for cells in rows for cell in cells[1:]):
+        cell.setAlignment(Qt.AlignmentFlag.AlignRight)
+    return rows
+
+
+def _shaded(rows: Sequence[Sequence[QLabel]]) -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", "tabs")
+    grid = QGridLayout(frame)
+    grid.setContentsMargins(16, 11, 18, 11)
+    grid.setHorizontalSpacing(scaled(22))
+    grid.setVerticalSpacing(scaled(8))
+    for line, cells in enumerate(rows):
+        for place, cell in enumerate(cells):
+            grid.addWidget(cell, line, place)
+    return frame
+
+
+class Answers(QWidget):
+    """The fields in which a problem is answered, each with its mark."""
+
+    edited = Signal(int, object)
+    """A blank's place, and its text or its yes or no."""
+    submitted = Signal()
+
+    def __init__(self, attempt: Attempt) -> None:
+        super().__init__()
+        blanks = attempt.exercise.blanks
+        self.fields = [
+            self._field(place, blank, attempt.entries[place]) for place, blank in enumerate(blanks)
+        ]
+        self.marks = [label() for _ in blanks]
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(10)
+        grid.setColumnStretch(2, 1)
+        for place, (blank, field) in enumerate(zip(blanks, self.fields, strict=True)):
+            field.setAccessibleName(blank.label)
+            field.setFixedWidth(scaled(190))
+            for column, part in enumerate((label(blank.label), field, self.marks[place])):
+                grid.addWidget(part, place, column)
+
+    def show_marking(self, marking: Marking | None) -> None:
+        for place, (field, shown) in enumerate(zip(self.fields, self.marks, strict=True)):
+            text, role = _MARKS.get(marking.marks[place], ("", "")) if marking else ("", "")
+            shown.setText(text)
+            set_role(shown, role)
+            set_role(field, role)
+            field.setAccessibleDescription(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.submitted.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def _field(self, place: int, blank: Blank, entry: str | bool) -> QWidget:
+        announce = partial(self.edited.emit, place)
+        if isinstance(blank.answer, bool):
+            choice = Choice(blank.label)
+            choice.offer([("choose", ""), ("yes", True), ("no", False)], entry)
+            choice.chosen.connect(announce)
+            return choice
+        field = QLineEdit(str(entry), placeholderText="" if place else "decimal or fraction")
+        field.textEdited.connect(announce)
+        return field
