@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_SUBSCRIPTS, _SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₘ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵖ"
-_LEVEL = str.maketrans(_SUBSCRIPTS + _SUPERSCRIPTS, "0123456789ijm0123456789-p")
+_SUBSCRIPTS, _SUPERSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₘ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵖ"
+_LEVEL = str.maketrans(_SUBSCRIPTS + _SUPERSCRIPTS, "0123456789ijkm0123456789-p")
 _COMMANDS = {
     "α": r"\alpha ",
     "γ": r"\gamma ",

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from gbgui.core.arrays import Floats
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.vectors import StageVectors
@@ -59,6 +60,11 @@ class Frame:
         return self.fit.prepared
 
     @property
+    def class_name(self) -> str | None:
+        """Of several classes, the one whose tree and gradients are on show."""
+        return self.prepared.classes[self.vectors.output] if self.prepared.classes else None
+
+    @property
     def update_name(self) -> str:
         return self.run.recipe.step.update_name
 
@@ -74,6 +80,11 @@ class Frame:
     @property
     def finished_stages(self) -> int:
         return self.position.stage if self.position.finished else self.position.stage - 1
+
+    @property
+    def latest_scores(self) -> Floats:
+        """F after the finished stages, as output × row."""
+        return self.vectors.all_after if self.position.finished else self.vectors.all_before
 
     def reached(self, phase: Phase) -> bool:
         """Whether this stage has done the phase. Stage 0 has no phases."""

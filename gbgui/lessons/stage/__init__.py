@@ -11,10 +11,12 @@ from gbgui.document.position import Phase, Position
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.gradient import gradient_steps
 from gbgui.lessons.stage.search import search_steps
+from gbgui.lessons.stage.softmax import class_gradient_steps, class_start_steps
 from gbgui.lessons.stage.start import start_steps
 from gbgui.lessons.stage.tree import tree_steps
 from gbgui.lessons.stage.update import update_steps
 from gbgui.lessons.steps import Step, Working
+from gbgui.text.bidi import isolated
 
 _PHASES: dict[Phase, Callable[[StageFacts], list[Step]]] = {
     Phase.GRADIENT: gradient_steps,
@@ -22,6 +24,7 @@ _PHASES: dict[Phase, Callable[[StageFacts], list[Step]]] = {
     Phase.LINE_SEARCH: search_steps,
     Phase.UPDATE: update_steps,
 }
+_CLASS_PHASES = _PHASES | {Phase.GRADIENT: class_gradient_steps}
 
 
 # A run on its way to diverging overflows here as it did there.
@@ -36,7 +39,17 @@ def stage_working(
 ) -> Working:
     """`index` is the row to work, and `leaf` the leaf to put first. Either one suggests the other."""
     facts = StageFacts(prepared, run, position.stage, vectors, index, leaf)
+    if prepared.classes:
+        return _class_working(facts, position)
     if position.stage == 0:
         return Working("Stage 0: the starting constant", tuple(start_steps(facts)))
     title = f"Stage {position.stage:,}: {position.phase.title.lower()}"
     return Working(title, tuple(_PHASES[position.phase](facts)))
+
+
+def _class_working(facts: StageFacts, position: Position) -> Working:
+    if position.stage == 0:
+        return Working("Stage 0: the starting scores", tuple(class_start_steps(facts)))
+    name = isolated(facts.prepared.classes[facts.vectors.output])
+    title = f"Stage {position.stage:,}, {name}: {position.phase.title.lower()}"
+    return Working(title, tuple(_CLASS_PHASES[position.phase](facts)))

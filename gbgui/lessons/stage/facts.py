@@ -124,6 +124,12 @@ class StageFacts:
     def score(self, indices: Ints | list[int], after: bool = False) -> Floats:
         return self.vectors.score(np.asarray(indices, np.intp), after)
 
+    def row_losses(self, indices: list[int]) -> Floats:
+        """ℓ after the stage, from the scores of every output."""
+        problem, loss, at = self.run.problem, self.run.loss, np.asarray(indices, np.intp)
+        scores = problem.score(self.vectors.all_after[:, at], at)
+        return loss.pointwise(problem.y[at], scores if loss.outputs > 1 else scores[0])
+
     def line(self, leaf: int | None = None) -> Line:
         """The fitted rows moving along h, or those of one leaf moving together."""
         rows, problem = self.members(leaf), self.run.problem

@@ -5,7 +5,7 @@ import numpy as np
 from gbgui.core.arrays import total
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses.solvers import Outcome
-from gbgui.lessons.expressions import Quotient, Vector, long_vector, shown_places
+from gbgui.lessons.expressions import Quotient, Vector, long_vector, shown_places, times
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.losses import loss_lesson
 from gbgui.lessons.stage.outcomes import outcome_notes
@@ -16,7 +16,7 @@ from gbgui.text.digits import leaf_name, subscript
 
 
 def leaf_search_steps(facts: StageFacts) -> list[Step]:
-    term, loss = facts.term, facts.run.loss
+    term, loss = facts.term, facts.vectors.loss
     if term.step.outcome is Outcome.ZERO_DIRECTION:
         return list(outcome_notes(facts))
     newton = facts.run.recipe.step is StepRule.NEWTON
@@ -35,6 +35,7 @@ def leaf_search_steps(facts: StageFacts) -> list[Step]:
         *first,
         *outcome_notes(facts),
         say(method),
+        *_class_notes(facts, newton),
         *(step for steps in others for step in (on_a_new_line(steps) if len(steps) > 1 else steps)),
         *([] if len(leaves) == len(term.h) else [chain("γⱼ", _every_step(facts), label="All leaves")]),
         *edit_notes(facts),
@@ -50,29 +51,40 @@ def _best_step(facts: StageFacts, leaf: int) -> list[Step]:
         return [leaf_mean(facts, leaf, "γ")]
     if leaf in facts.term.step.capped:
         return [chain(name, gamma, label=f"{leaf_name(leaf)}, capped")]
-    return loss_lesson(facts.run.loss).best_shift(name, facts.line(leaf), gamma, False, leaf_name(leaf))
+    return loss_lesson(facts.vectors.loss).best_shift(name, facts.line(leaf), gamma, False, leaf_name(leaf))
 
 
 def _newton_step(facts: StageFacts, leaf: int) -> list[Step]:
-    loss, gamma = facts.run.loss, float(facts.term.step.leaf_gamma[leaf])
+    loss, gamma = facts.vectors.loss, float(facts.term.step.leaf_gamma[leaf])
     if loss.is_quadratic:
         return _best_step(facts, leaf)
     line = facts.line(leaf)
     g, curvature = loss.derivatives(line.y, line.score)
     top, bottom = settled_sum(g, line.w), total(curvature, line.w)
-    if not bottom or abs(gamma * bottom - top) > 1e-6 * total(np.abs(g), line.w):
+    if not bottom or abs(gamma * bottom - facts.run.loss.newton_share * top) > 1e-6 * total(
+        np.abs(g), line.w
+    ):
         cause = f"{leaf_name(leaf)} has too little curvature for a safe Newton step, so it was searched."
         return [*_best_step(facts, leaf), aside(cause)]
+    classes = len(facts.prepared.classes)
+    share = Quotient(classes - 1, classes) if classes else None
     return [
         chain(
             f"γ{subscript(leaf + 1)}",
-            _newton_formula(facts),
-            Quotient(written_sum(g, line.w), written_sum(curvature, line.w)),
-            Quotient(top, bottom) if len(g) > 1 else None,
+            times(Quotient("K − 1", "K") if classes else None, _newton_formula(facts)),
+            times(share, Quotient(written_sum(g, line.w), written_sum(curvature, line.w))),
+            times(share, Quotient(top, bottom)) if len(g) > 1 else None,
             gamma if top else 0.0,
             label=leaf_name(leaf),
         )
     ]
+
+
+def _class_notes(facts: StageFacts, newton: bool) -> list[Step]:
+    if not facts.prepared.classes:
+        return []
+    reason = " All K move at once, and only K − 1 are free, so Friedman shortens it by (K − 1)/K."
+    return [say("The step is found as if the other classes' scores stayed." + reason * newton)]
 
 
 def _every_step(facts: StageFacts) -> Vector:
@@ -81,7 +93,7 @@ def _every_step(facts: StageFacts) -> Vector:
 
 
 def _newton_formula(facts: StageFacts) -> Quotient:
-    return Quotient(f"{facts.sigma}gᵢ", f"{facts.sigma}{loss_lesson(facts.run.loss).curvature_term}")
+    return Quotient(f"{facts.sigma}gᵢ", f"{facts.sigma}{loss_lesson(facts.vectors.loss).curvature_term}")
 
 
 def _why_newton(facts: StageFacts) -> Step:
@@ -89,7 +101,7 @@ def _why_newton(facts: StageFacts) -> Step:
     return fold(
         "Why this ratio",
         chain(f"Lⱼ(γ) ≈ Lⱼ(0) − γ{sums}gᵢ + ½γ²{sums}ℓ″ᵢ"),
-        chain("ℓ″", Quotient("∂²ℓ", "∂F²"), loss_lesson(facts.run.loss).curvature()),
+        chain("ℓ″", Quotient("∂²ℓ", "∂F²"), loss_lesson(facts.vectors.loss).curvature()),
         chain(f"−{sums}gᵢ + γ{sums}ℓ″ᵢ = 0 ⇒ γⱼ", Quotient(f"{sums}gᵢ", f"{sums}ℓ″ᵢ")),
         say("Where the parabola fits the true curve badly, the step can overshoot and raise the loss."),
     )

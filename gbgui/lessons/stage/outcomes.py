@@ -17,7 +17,7 @@ def outcome_notes(facts: StageFacts) -> list[Note]:
         case Outcome.ZERO_DIRECTION:
             return [warn(f"No direction: h is 0 in every leaf, to within rounding error. {_STAYS}")]
         case Outcome.UPHILL:
-            slope = chain("A", term.A)
+            slope = chain("A", sum(each.A for each in facts.stage.terms))
             return [warn("Not downhill: ", slope, f" is not above 0, so h is rejected. {_STAYS}")]
         case Outcome.STALLED:
             best = "every γⱼ is 0" if by_leaf else "γ* is 0"
@@ -41,6 +41,8 @@ def raised_loss_notes(facts: StageFacts) -> list[Note]:
         cause = "this rule does not search for the best step, and it saw only the drawn rows"
     elif facts.sampled:
         cause = "the step was chosen on the drawn rows alone, and L counts all training rows"
+    elif facts.prepared.classes and rule.by_leaf:
+        cause = "each class's steps were chosen as if the other scores stayed, and together they overshot"
     elif rule is StepRule.NEWTON:
         cause = "Newton's parabola misjudged the curve, and the step overshot"
     else:
@@ -56,6 +58,8 @@ def why_gamma_is_one(facts: StageFacts) -> list[Step]:
 
 def _capped(facts: StageFacts) -> tuple[str | float, ...]:
     kind = "one class" if facts.run.loss.link.gives_probability else "only zeros"
+    if facts.prepared.classes:
+        kind = "only this class or none of it"
     if not facts.run.recipe.step.by_leaf:
         return (
             "Capped: the loss falls for ever along h, so no γ is best. The largest |γh| is set to ",

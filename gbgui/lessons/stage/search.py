@@ -13,6 +13,7 @@ from gbgui.lessons.rounding import without_noise
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.leaf_search import leaf_search_steps
 from gbgui.lessons.stage.outcomes import outcome_notes, why_gamma_is_one
+from gbgui.lessons.stage.softmax import joint_search_steps
 from gbgui.lessons.stage.sums import difference, settled_sum, slope_check
 from gbgui.lessons.stage.tree import edit_notes, sampling_notes
 from gbgui.lessons.steps import Step, chain, fold, on_a_new_line, say
@@ -23,7 +24,10 @@ def search_steps(facts: StageFacts) -> list[Step]:
         return list(outcome_notes(facts))
     if facts.run.recipe.step.by_leaf:
         return leaf_search_steps(facts)
-    steps = _on_a_parabola(facts) if facts.run.loss.is_quadratic else _on_a_curve(facts)
+    if facts.prepared.classes:
+        steps = joint_search_steps(facts)
+    else:
+        steps = _on_a_parabola(facts) if facts.run.loss.is_quadratic else _on_a_curve(facts)
     if facts.run.recipe.step is StepRule.FIXED and facts.term.step.outcome.moves:
         return [say("The fixed rule takes γ = 1 with no search. For comparison, here is the search."), *steps]
     return steps

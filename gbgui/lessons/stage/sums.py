@@ -47,5 +47,5 @@ def summed_loss(facts: StageFacts, loss: Value) -> Equation:
         residuals = dict(zip(shown, map(without_noise, (y - score).tolist(), y.tolist()), strict=True))
         squares = facts.weighted_sum(lambda i: Square(residuals[i]))
         return chain(name, f"½{facts.sigma}(yᵢ − {facts.new})²", times(HALF, squares), loss)
-    terms = dict(zip(shown, run.loss.pointwise(y, score).tolist(), strict=True))
+    terms = dict(zip(shown, facts.row_losses(shown).tolist(), strict=True))
     return chain(name, f"{facts.sigma}ℓ(yᵢ, {facts.new})", facts.weighted_sum(terms.__getitem__), loss)

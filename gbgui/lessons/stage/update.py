@@ -8,6 +8,7 @@ from gbgui.lessons.rounding import without_noise
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.gradient import predicted, prediction_step
 from gbgui.lessons.stage.outcomes import outcome_notes, raised_loss_notes, why_gamma_is_one
+from gbgui.lessons.stage.softmax import class_update_steps
 from gbgui.lessons.stage.sums import difference, summed_loss
 from gbgui.lessons.stage.tree import edit_notes
 from gbgui.lessons.steps import Equation, Step, aside, chain, fold, on_a_new_line, say
@@ -15,10 +16,12 @@ from gbgui.text.digits import leaf_name, subscript
 
 
 def update_steps(facts: StageFacts) -> list[Step]:
-    term = facts.term
-    if not term.step.outcome.moves:
+    if not facts.stage.outcome.moves:
         unmoved = [chain(facts.new, facts.old), chain(f"L({facts.new})", f"L({facts.old})", facts.stage.loss)]
         return [*unmoved, *outcome_notes(facts), *edit_notes(facts)]
+    if facts.prepared.classes:
+        notes = [*raised_loss_notes(facts), *outcome_notes(facts), *edit_notes(facts)]
+        return [*_step_taken(facts), _new_loss(facts), *class_update_steps(facts), *notes, *_gain(facts)]
     searched = facts.run.recipe.step is StepRule.LINE_SEARCH
     steps: list[Step] = [
         *_step_taken(facts),

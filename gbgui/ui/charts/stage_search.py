@@ -88,12 +88,14 @@ def _leaf_curve(curve: LossCurve, labelled: bool, newton: bool) -> Curve:
 
 
 def _start_picture(frame: Frame) -> Picture:
-    run, curve = frame.run, loss_of_constant(frame.run.training)
+    run, curve = frame.run, loss_of_constant(frame.run.training, frame.vectors.output)
     reach = float(np.std(run.problem.y[:100_000])) if run.loss.link.is_identity else 1.0
     best = curve.best if curve.best is not None and np.isfinite(curve.best) else frame.vectors.f0
     reach = max(reach, abs(frame.vectors.f0 - best), 1e-6 * abs(best)) or 1.0
     least = "the mean" if run.loss.is_quadratic else "the best constant"
     caption = f"Stage 0 gives every row one score. The loss is least at {least}, so that is F₀."
+    if frame.class_name:
+        caption = "Each class starts from one score. With the others at their best, the loss is least at F₀."
     if run.recipe.start is not None:
         caption = f"F₀ is as you set it. The loss would be least at {least}, {show_number(best)}."
     return constant_picture(curve, frame.vectors.f0, span_of(best - reach, best + reach, margin=0.1), caption)
@@ -114,6 +116,8 @@ def _caption(frame: Frame, term: FittedTerm) -> str:
         return "The fixed rule takes γ = 1. A search would have found γ*."
     if rule.by_leaf:
         return "Select a leaf to label its curve."
+    if frame.class_name:
+        return f"One γ moves the trees of all {len(frame.prepared.classes)} classes together."
     if term.edited:
         return "With a changed leaf value, A need not equal B, so γ* can leave 1."
     return "γ* is 1 because leaf means already fit r best, so A = B." if frame.run.loss.is_quadratic else ""

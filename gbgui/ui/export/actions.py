@@ -65,7 +65,8 @@ class ExportActions(QObject):
         from gbgui.ui.export.images import card_drawing
 
         frame = self._state.frame if card.shows_a_stage else None
-        return card_drawing(card, f"stage {frame.position.stage:,}" if frame else "")
+        whose = f", {frame.class_name}" if frame and frame.class_name else ""
+        return card_drawing(card, f"stage {frame.position.stage:,}{whose}" if frame else "")
 
     def _copy(self, card: Card) -> None:
         QGuiApplication.clipboard().setImage(self._drawing(card).image())
@@ -73,7 +74,7 @@ class ExportActions(QObject):
 
     def _save(self, card: Card) -> None:
         drawing = self._drawing(card)
-        name = drawing.title.replace(" ·", ",") + ".png"
+        name = drawing.title.replace(" ·", ",").replace("/", "-") + ".png"
         path = choose_to_save(self._window, "Save the panel", name, _PICTURE_KINDS)
         if path and typeset(self._window, "the panel", lambda progress: drawing.save(path)):
             self._state.notify(f"Wrote {path.name}.")

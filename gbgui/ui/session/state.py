@@ -54,6 +54,7 @@ class State(QObject):
         self.position = Position()
         self.selection = Selection()
         self.frame: Frame | None = None
+        self._class_name: str | None = None
         self._refit()
 
     @property
@@ -82,7 +83,7 @@ class State(QObject):
     def load(self, document: Document, position: Position | None = None) -> None:
         self.history = History(document)
         self.position = min(position or Position(), Position(document.settings.stages))
-        self.selection, self.frame = Selection(), None
+        self.selection, self.frame, self._class_name = Selection(), None, None
         self._refit()
         self.loaded.emit()
         self.document_changed.emit()
@@ -121,6 +122,11 @@ class State(QObject):
             if nu != frame.vectors.nu:
                 self.frame = replace(frame, vectors=frame.vectors.with_nu(nu))
                 self.frame_changed.emit()
+
+    def show_class(self, name: str) -> None:
+        """By its label, which outlasts an edit that adds or removes another class."""
+        self._class_name = name
+        self._show()
 
     def select(self, row: int | None = None, node: int | None = None) -> None:
         if Selection(row, node) != self.selection:
@@ -164,12 +170,15 @@ class State(QObject):
         fit, old, stage = self.fitter.fit, self.frame, self.position.stage
         if fit is None or stage > len(fit.run.stages):
             return False
-        if old and old.fit is fit and old.position == self.position:
+        classes = fit.prepared.classes
+        output = classes.index(self._class_name) if self._class_name in classes else 0
+        same_view = old is not None and old.fit is fit and old.vectors.output == output
+        if old and same_view and old.position == self.position:
             return False
-        if old and old.fit is fit and old.position.stage == stage and self.trial_nu is None:
+        if old and same_view and old.position.stage == stage and self.trial_nu is None:
             self.frame = replace(old, position=self.position)
         else:
-            self.frame = Frame.at(fit, self.position)
+            self.frame = Frame.at(fit, self.position, output)
             if self.selection.node is not None and not _same_tree(old, self.frame):
                 self.selection = Selection()
         self.frame_changed.emit()

@@ -11,6 +11,7 @@ from gbgui.document.edits import SetSettings
 from gbgui.document.settings import DECLARATIONS, losses_reading
 from gbgui.ui.session.state import State
 from gbgui.ui.session.view import View
+from gbgui.ui.settings.class_chooser import ClassChooser
 from gbgui.ui.settings.fields import ChoiceField, NumberField, PositiveField, StepField, WholeField, caption
 from gbgui.ui.settings.more import MoreDialog
 from gbgui.ui.settings.offers import Offers
@@ -29,6 +30,8 @@ class SettingsBar(View):
         self._drag = object()
         self._target = RoleChoice(state, Role.TARGET, widest=150)
         self._positive, self._is = PositiveField(state, "positive", widest=110), label("is", "muted")
+        self._shown_class = ClassChooser(state, widest=110)
+        state.frame_changed.connect(self._show_class)
         self._loss, self._step = ChoiceField(state, "loss"), StepField(state, "step")
         self._sizes = {name: WholeField(state, name, unsettable=False) for name in _SIZES}
         self._nu = NumberField(state, "nu")
@@ -64,7 +67,7 @@ class SettingsBar(View):
             widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         Offers(state, self._choose_exposure, self)
 
-        target = self._captions[0], self._target, self._is, self._positive.widget
+        target = self._captions[0], self._target, self._is, self._positive.widget, self._shown_class
         loss = self._captions[1], self._loss.widget
         step = self._captions[2], self._step.widget
         size = self._measure, *(field.widget for field in self._sizes.values())
@@ -76,6 +79,8 @@ class SettingsBar(View):
         self._target.display()
         has_classes = settings.loss in losses_reading("positive")
         self._is.setVisible(has_classes)
+        self._shown_class.setVisible(settings.loss == "softmax")
+        self._show_class()
         self._positive.widget.setVisible(has_classes)
         if has_classes:
             self._positive.display()
@@ -119,6 +124,10 @@ class SettingsBar(View):
     @property
     def _notch(self) -> int:
         return max(1, round(self.state.document.settings.nu * _NU_NOTCHES))
+
+    def _show_class(self) -> None:
+        self._shown_class.display()
+        self._shown_class.setMinimumWidth(self._shown_class.sizeHint().width())
 
     def _slide(self, notch: int) -> None:
         """A drag lets a quick refit finish, or each move would cancel the last and nothing be shown."""

@@ -12,6 +12,7 @@ from gbgui.document.document import Document, Role, with_loss
 from gbgui.document.editing import change_role
 from gbgui.document.edits import SetSettings
 from gbgui.document.table import Column, Kind
+from gbgui.text.phrases import counted
 from gbgui.ui.session.state import State
 
 _COUNT_NAME = re.compile(r"claim|\bcounts?\b|_count|^n(um|b)?[_ .]|number of", re.IGNORECASE)
@@ -48,7 +49,12 @@ class Offers(QObject):
 
     def _describe(self, target: Column) -> None:
         settings = self._state.document.settings
-        if settings.reads("positive") and settings.positive and len(classes_of(target)) > 2:
+        if settings.loss == "softmax":
+            self._state.notify(
+                f"{target.name} has {counted(len(classes_of(target)), 'class', 'classes')}, so each stage "
+                "grows a tree for each. Choose whose is shown beside Target."
+            )
+        elif settings.reads("positive") and settings.positive and len(classes_of(target)) > 2:
             self._state.notify(
                 f"{target.name} has {len(classes_of(target)):,} classes, so {settings.positive} is fitted "
                 "against the rest. Pick another class beside Target."

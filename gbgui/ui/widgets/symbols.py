@@ -5,6 +5,7 @@ SYMBOLS = {
     "F": "The model's score for each row. F₀ is the starting constant, and Fₘ the score after stage m.",
     "n": "The number of rows summed.",
     "w": "A row's weight.",
+    "K": "The number of classes. A row has a score Fₖ for each, and pₖ = exp(Fₖ)/Σexp(F).",
     "E": "A row's exposure.",
     "c": "A constant score for every row.",
     "p": "The probability 1/(1 + exp(−F)) under logistic loss, and the power under Tweedie loss.",

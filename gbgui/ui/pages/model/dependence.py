@@ -18,11 +18,11 @@ _MOST_STEPS, _RUG_MARKS, _MOST_NAMED = 400, 100, 12
 
 @dataclass(frozen=True, eq=False)
 class Dependence:
-    """`scores[i]` holds between edges i and i + 1. `rug` is a spread of the training values."""
+    """`scores[output, i]` holds between edges i and i + 1. `rug` is a spread of the training values."""
 
     scale: FeatureScale
     loss: Loss
-    f0: float
+    f0: Floats
     edges: Floats
     scores: Floats
     rug: Floats
@@ -33,10 +33,10 @@ def measure_dependence(
 ) -> Dependence:
     model, training = run.ensemble(stages), run.training
     edges, grid = scale.cells(model.thresholds(feature), _MOST_STEPS)
-    scores = model.partial_dependence(training.columns(), training.rows.w, feature, grid, progress)[0]
+    scores = model.partial_dependence(training.columns(), training.rows.w, feature, grid, progress)
     values = np.zeros(0) if scale.categorical else np.sort(scale.values[~np.isnan(scale.values)])
     rug = values[np.linspace(0, len(values) - 1, min(len(values), _RUG_MARKS)).astype(int)]
-    return Dependence(scale, run.loss, float(run.f0[0]), edges, scores, rug)
+    return Dependence(scale, run.loss, run.f0, edges, scores, rug)
 
 
 def unlinked_name(loss: Loss) -> str:
@@ -44,11 +44,11 @@ def unlinked_name(loss: Loss) -> str:
     return "probability" if loss.link.gives_probability else loss.score_name.removeprefix("log ")
 
 
-def dependence_picture(dependence: Dependence, unlinked: bool) -> Picture:
+def dependence_picture(dependence: Dependence, unlinked: bool, output: int = 0) -> Picture:
     scale, loss, edges = dependence.scale, dependence.loss, dependence.edges
-    values = np.append(dependence.scores, dependence.f0)
+    values = np.column_stack((dependence.scores, dependence.f0))
     with np.errstate(over="ignore"):
-        values = loss.prediction(values) if unlinked else values
+        values = (loss.prediction(values) if unlinked else values)[output]
     y, start, axis = values[:-1], values[-1], scale.axis
     low, high = span_of(values, margin=0.14)
     marks: list[Mark] = [*scale.gap_marks(), Segments(-np.inf, start, np.inf, start, Ink.FAINT, dashed=True)]

@@ -1,10 +1,12 @@
 """The two cards on what the features do: relative influence, and partial dependence."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject
 
 from gbgui.core.arrays import Floats
+from gbgui.text.bidi import isolated
 from gbgui.ui.charts.feature_scale import Scales
 from gbgui.ui.frame import Frame
 from gbgui.ui.pages.model.dependence import Dependence, dependence_picture, measure_dependence, unlinked_name
@@ -45,6 +47,8 @@ class Effects(QObject):
     def show_frame(self, frame: Frame) -> None:
         old, self._frame = self._frame, frame
         if old and old.fit is frame.fit and old.finished_stages == frame.finished_stages:
+            if old.vectors.output != frame.vectors.output:
+                self._draw()
             return
         self._tasks.drop(_DEPENDENCE)
         self._tasks.start("", partial(_influence, frame), self._take_influence, key=_INFLUENCE)
@@ -80,6 +84,7 @@ class Effects(QObject):
         self.scale.setVisible(not loss.link.is_identity)
         self.scale.buttons[1].setText(unlinked_name(loss))
         self.shares.show_shares(columns, shares, self.feature.value)
+        self.influence_card.hint.set_text("all classes" if self._frame.prepared.classes else "")
         self.influence_card.show_body(self.shares)
         self._measure()
 
@@ -116,9 +121,14 @@ class Effects(QObject):
         self._draw()
 
     def _draw(self) -> None:
-        if self.dependence:
+        if self.dependence and (frame := self._frame) and len(self.dependence.f0) == len(frame.run.f0):
             unlinked = not self.dependence.loss.link.is_identity and self.scale.index == 1
-            self.plot.show_picture(dependence_picture(self.dependence, unlinked))
+            picture = dependence_picture(self.dependence, unlinked, frame.vectors.output)
+            if name := frame.class_name:
+                picture = replace(
+                    picture, y=replace(picture.y, label=f"{picture.y.label} of {isolated(name)}")
+                )
+            self.plot.show_picture(picture)
             self.dependence_card.show_body(self.plot)
 
     def _cancelled(self) -> None:

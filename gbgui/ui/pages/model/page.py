@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gbgui.document.position import Position
+from gbgui.text.bidi import isolated
 from gbgui.text.phrases import counted
 from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.pages.model.effects import Effects
@@ -143,7 +144,9 @@ class ModelPage(View):
         self.result.show_trace(trace, self.working.digits)
         if error:
             self.result.show_error(str(error))
-        self._model_card.hint.set_text(f"F₀ and {counted(trace.stages, 'tree')}")
+        classes = trace.prepared.classes
+        whose = f" for {isolated(classes[trace.output])}, one of {len(classes)} classes" if classes else ""
+        self._model_card.hint.set_text(f"F₀ and {counted(trace.stages, 'tree')}{whose}")
         self._waterfall_card.hint.set_text("of the last good row" if error else "")
         self.working.show_working(model_working(trace))
         self._pick(self.stage)
@@ -165,7 +168,7 @@ class ModelPage(View):
 
 def _follow(frame: Frame, new_row: NewRow, last_good: NewRow, task: Task) -> tuple[Trace, FieldError | None]:
     """While a field cannot be read, the pictures keep to the last row that could."""
-    trace = partial(trace_row, frame.prepared, frame.run, frame.finished_stages)
+    trace = partial(trace_row, frame.prepared, frame.run, frame.finished_stages, output=frame.vectors.output)
     try:
         return trace(new_row), None
     except FieldError as error:

@@ -15,6 +15,7 @@ from gbgui.document.document import Document
 from gbgui.document.fitting import encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.matching import LabelNote
 from gbgui.document.prediction_names import probability_text
+from gbgui.document.scored_columns import class_column, scored_columns
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.progress import Progress, part_of
 from gbgui.formats.tables import Question, ReadOptions, read_table, write_csv
@@ -26,29 +27,29 @@ from gbgui.ui.session.tasks import Task
 from gbgui.ui.widgets import prompts
 from gbgui.ui.widgets.controls import Choice, show_message, tooltip
 
-# Rows times stages between two chances to cancel.
+# Rows times trees between two chances to cancel.
 _BLOCK_WORK = 13_000_000
 
 
 def scored_table(fit: Fit, stages: int, table: Table, progress: Progress) -> Table:
-    """The rows as they came, with F and the prediction as two more columns."""
+    """The rows as they came, with F and the prediction as more columns."""
     model = fit.run.ensemble(stages)
     columns, offset = encode_rows(fit.prepared, table)
-    scores, size = np.empty(len(table)), max(_BLOCK_WORK // max(stages, 1), 4096)
+    scores, size = np.empty((len(model.f0), len(table))), max(_BLOCK_WORK // max(len(model.terms()), 1), 4096)
     for start in range(0, len(table), size):
         progress(start / len(table))
-        part = scores[start : start + size]
-        part[:] = model.scores([each[start : start + size] for each in columns], len(part))[0]
+        part = scores[:, start : start + size]
+        part[:] = model.scores([each[start : start + size] for each in columns], part.shape[1])
     taken, first_id = (
         {column.name for column in table.columns},
         max(column.id for column in table.columns) + 1,
     )
-    added = (
+    added = [
         Column(first_id + place, _unused(name, taken), Kind.NUMBER, values)
-        for place, (name, values) in enumerate(
-            (("F", scores), ("prediction", model.predictions(scores, offset)))
-        )
-    )
+        for place, (name, values) in enumerate(scored_columns(fit.prepared, model, scores, offset).items())
+    ]
+    if fit.prepared.classes:
+        added[-1] = class_column(fit.prepared, added[-1])
     return replace(table, columns=(*table.columns, *added))
 
 

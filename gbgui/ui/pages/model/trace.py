@@ -35,15 +35,24 @@ class Trace:
     exposure: float
     leaves: Ints
     updates: Floats
+    output: int
+    """The class whose trees `leaves` and `updates` follow, or 0."""
+    all_scores: Floats
+    """F₀, F₁ and so on for every output, added in the order that the run added them."""
 
     @property
     def stages(self) -> int:
         return len(self.updates)
 
-    @cached_property
+    @property
     def scores(self) -> Floats:
-        """F₀, F₁ and so on, added in the order that the run added them."""
-        return np.cumsum(np.concatenate((self.run.f0, self.updates)))
+        return np.asarray(self.all_scores[self.output])
+
+    @cached_property
+    def predictions(self) -> Floats:
+        """For every output, and one unit of exposure."""
+        with np.errstate(over="ignore"):
+            return self.run.loss.prediction(self.all_scores[:, -1:])[:, 0]
 
     @property
     def score(self) -> float:
@@ -56,8 +65,7 @@ class Trace:
     @property
     def unlinked(self) -> float:
         """The prediction for one unit of exposure."""
-        with np.errstate(over="ignore"):
-            return float(self.run.loss.prediction(self.scores[-1:])[0])
+        return float(self.predictions[self.output])
 
     @property
     def prediction(self) -> float:
@@ -65,7 +73,7 @@ class Trace:
         return self.exposure * self.unlinked
 
     def term(self, number: int) -> FittedTerm:
-        return self.run.stages[number - 1].terms[0]
+        return self.run.stages[number - 1].terms[self.output]
 
     def path(self, number: int) -> tuple[int, ...]:
         return self.term(number).tree.path(int(self.leaves[number - 1]))
@@ -121,8 +129,9 @@ def _beside_threshold(column: Column, value: float, threshold: float | None) -> 
     return value_text(column, value)
 
 
-def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow) -> Trace:
+def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow, output: int = 0) -> Trace:
     values = tuple(row.value(column) for column in prepared.columns)
-    return Trace(
-        prepared, run, row, values, row.exposure(prepared), *run.ensemble(stages).contributions(values)
-    )
+    model = run.ensemble(stages)
+    paths = [model.contributions(values, each) for each in range(len(model.f0))]
+    scores = np.cumsum(np.column_stack((model.f0, [updates for _, updates in paths])), axis=1)
+    return Trace(prepared, run, row, values, row.exposure(prepared), *paths[output], output, scores)

@@ -4,13 +4,27 @@ import math
 
 import numpy as np
 
+from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, show_number
+from gbgui.text.labels import shortened
 from gbgui.ui.pages.model.trace import Trace
-from gbgui.ui.plot.marks import ABOVE, BELOW, EVERYWHERE, Box, Dots, Label, Mark, Polyline, Segments
+from gbgui.ui.plot.marks import (
+    ABOVE,
+    ANY_SIDE,
+    BELOW,
+    EVERYWHERE,
+    RIGHT,
+    Box,
+    Dots,
+    Label,
+    Mark,
+    Polyline,
+    Segments,
+)
 from gbgui.ui.plot.picture import Axis, Picture, span_of
 from gbgui.ui.widgets.theme import Ink
 
-_MOST_LABELS, _MOST_BARS = 5, 120
+_MOST_LABELS, _MOST_BARS, _MOST_RIVALS = 5, 120, 7
 
 
 def signed(value: float) -> str:
@@ -38,6 +52,12 @@ def waterfall_picture(trace: Trace, lit: int) -> Picture:
         ]
     behind = BELOW if count and scores[min(count, 3)] > scores[0] else ABOVE
     marks.append(Label(0, scores[0], equation("F₀", scores[0]), sides=(behind,), bold=not count))
+    others = [k for k in np.argsort(-trace.all_scores[:, -1]).tolist() if k != trace.output][:_MOST_RIVALS]
+    for k in others:
+        rival, name = trace.all_scores[k], isolated(shortened(trace.prepared.classes[k], 16))
+        marks.insert(1, Polyline(np.arange(count + 1), rival, Ink.FAINT, 1.3))
+        marks.append(Label(count, rival[-1], name, Ink.MUTED, (RIGHT, *ANY_SIDE), optional=True))
+    whose = f" of {isolated(trace.prepared.classes[trace.output])}" if others else ""
     observed = _observed(trace)
     if not math.isnan(observed):
         marks += [
@@ -46,7 +66,9 @@ def waterfall_picture(trace: Trace, lit: int) -> Picture:
         ]
     return Picture(
         Axis("stage", (-room, end + room), whole=True, last=count),
-        Axis(f"{loss.score_name} F", span_of(scores, observed, margin=0.25)),
+        Axis(
+            f"{loss.score_name} F{whose}", span_of(scores, *trace.all_scores[others], observed, margin=0.25)
+        ),
         marks,
     )
 
