@@ -14,7 +14,9 @@ from gbgui.cli.table import add_reading_flags, reading_options
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
+from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document, Role, new_document
+from gbgui.document.endings import outcome_text
 from gbgui.document.fitting import Prepared, encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
 from gbgui.document.no_features import why_no_features
@@ -68,7 +70,9 @@ def run(args: argparse.Namespace) -> int:
     fitted = Run(prepared.problem, prepared.recipe)
     for _ in fitted.grow(document.settings.stages):
         pass
-    if fitted.ended:
+    if fitted.ended and (last := fitted.stages[-1]).outcome is not Outcome.DIVERGED:
+        _note(f"Stage {last.number:,}. {outcome_text(last.outcome, is_last=True)}")
+    elif fitted.ended:
         _note(
             f"The run diverged at stage {len(fitted.stages)} and ended there. Lower --nu, or change --step."
         )

@@ -47,7 +47,12 @@ def usual_positive(target: Column) -> str | None:
             return None
         first, last = labels[0], labels[-1]
         return first if _denies(last, first) and not _denies(first, last) else last
-    return "1" if set(labels) <= {"0", "1"} else None
+    return "1" if set(labels) <= {"0", "1"} or _is_signs(target) else None
+
+
+def _is_signs(target: Column) -> bool:
+    """Whether it holds −1 and 1, as textbooks write two classes."""
+    return set(classes_of(target).values()) == {-1, 1}
 
 
 def _denies(label: str, other: str) -> bool:
@@ -77,9 +82,9 @@ def class_numbers(target: Column, rows: Ints) -> tuple[Floats, tuple[str, ...]]:
 def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]:
     """1 for the positive class and 0 for the rest, and the label of that class."""
     if target.kind is Kind.NUMBER:
-        if positive is None:
+        if positive is None and not _is_signs(target):
             return target.values, None
-        code = parse_number(positive)
+        code = parse_number(positive or "1")
         if not (target.values == code).any():
             raise InputError(f"No row has {target.name} = {positive}. Choose another positive class.")
     else:

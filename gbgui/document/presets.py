@@ -4,8 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from gbgui.document.document import with_loss
-from gbgui.document.settings import Settings
+import numpy as np
+
+from gbgui.document.classes import classes_of, usual_positive
+from gbgui.document.document import Document, with_loss
+from gbgui.document.settings import Settings, losses_reading
+from gbgui.document.table import Column
 
 
 @dataclass(frozen=True)
@@ -19,16 +23,30 @@ class Preset:
     departures: Mapping[str, str] = field(default_factory=dict)
     """For a loss, where the source's numbers are not ours."""
 
+    def suits(self, document: Document) -> bool:
+        """One for two classes needs two, or a class that has been picked against the rest."""
+        if self.values.get("loss") not in losses_reading("positive") or document.settings.reads("positive"):
+            return True
+        target = document.roles.target
+        return target is not None and _has_two_classes(document.table.column(target))
+
     def note(self, loss: str) -> str:
         return f"{self.difference} {self.departures.get(loss, '')}".strip()
 
     def applied_to(self, settings: Settings) -> Settings:
         values = {"start": "best", "subsample": 1.0, "min_leaf": 1, **self.values}
-        loss = values.pop("loss", settings.loss)
+        loss = values.get("loss", settings.loss)
         if self.counts_splits and settings.depth is not None:
             values |= {"depth": None, "splits": settings.splits or settings.depth}
         # Squared loss takes any step; `with_loss` then replaces one that the real loss does not.
-        return with_loss(replace(settings, loss="squared", **values), loss)
+        return with_loss(replace(settings, **{"loss": "squared", **values}), loss)
+
+
+def _has_two_classes(target: Column) -> bool:
+    # The first rows spare a measurement the search for its classes.
+    first = target.values[:100]
+    is_few = len(np.unique(first[~np.isnan(first)])) <= 2
+    return is_few and len(classes_of(target)) == 2 and usual_positive(target) is not None
 
 
 PRESETS = (
@@ -48,6 +66,11 @@ PRESETS = (
         "Squared error from F₀ = 0, with no search. Its λ is our ν, and its d counts splits, not levels.",
         {"loss": "squared", "step": "fixed", "start": "zero"},
         counts_splits=True,
+    ),
+    Preset(
+        "AdaBoost",
+        "Stumps that vote ±1, from F₀ = 0, with ν = 1. The α of ESL's Algorithm 10.1 is 2νγ*.",
+        {"loss": "exponential", "step": "adaboost", "start": "zero", "nu": 1.0, "depth": None, "splits": 1},
     ),
     Preset(
         "scikit-learn",

@@ -81,6 +81,14 @@ def _viewers() -> Data:
     return {"popcorn": [1, 1, 0, 1, 0, 0], "age": [10, 90, 30, 30, 30, 10], "liked": [1, 1, 0, 0, 1, 1]}
 
 
+def _ten_points() -> Data:
+    return {
+        "x1": [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+        "x2": [5, 2, 1, 6, 8, 4, 9, 7, 10, 3],
+        "class": [1, 1, -1, -1, 1, -1, 1, 1, -1, -1],
+    }
+
+
 _STUMPS = Settings(depth=None, splits=1)
 
 EXAMPLES = (
@@ -123,6 +131,14 @@ EXAMPLES = (
         _viewers,
         "liked",
         replace(_STUMPS, stages=5, nu=0.8, loss="logistic", step="newton"),
+    ),
+    Example(
+        "Ten points, AdaBoost",
+        "Ringed points are misclassified, and grow for the next stump. Three stumps get all ten right.",
+        "Laid out to give the errors of Freund and Schapire's ten-point example: 0.30, 0.21 and 0.14.",
+        _ten_points,
+        "class",
+        replace(_STUMPS, stages=3, nu=1.0, loss="exponential", step="adaboost", start="zero"),
     ),
     Example(
         "A curve in one feature",

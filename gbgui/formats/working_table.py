@@ -7,7 +7,9 @@ import numpy as np
 
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
+from gbgui.core.fit.adaboost import row_weights
 from gbgui.core.fit.run import Run
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.limits import MAX_ROWS
 from gbgui.document.table import Column, Kind, Table
@@ -22,7 +24,11 @@ def working_columns(
     """Rows and leaves count from 1, as on screen. Stage 0 has only its F after."""
     problem = run.problem
     y, leaf, after = vectors.y[chosen], vectors.leaf[chosen], vectors.after[chosen]
-    columns = {"stage": np.full(len(y), float(m)), "row": problem.rows[chosen] + 1.0, "y": y}
+    columns = {
+        "stage": np.full(len(y), float(m)),
+        "row": problem.rows[chosen] + 1.0,
+        "y": vectors.loss.shown_target(y),
+    }
     names = "F_before", "r" if run.loss.is_quadratic else "g", "leaf", "h", "gamma", "update"
     if m:
         term = vectors.term
@@ -32,6 +38,9 @@ def working_columns(
     else:
         columns |= dict.fromkeys(names, np.full(len(y), np.nan))
     columns["F_after"] = after
+    if run.recipe.step is StepRule.ADABOOST:
+        columns["D_before"] = row_weights(vectors, chosen) if m else np.full(len(y), np.nan)
+        columns["D_after"] = row_weights(vectors, chosen, after=True)
     if not run.loss.link.is_identity:
         columns["prediction"] = vectors.loss.prediction(vectors.score(chosen, after=True))
     if run.held_out is not None:

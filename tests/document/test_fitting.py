@@ -131,7 +131,8 @@ def test_a_refusal_gives_the_range():
 
 
 def test_presets_follow_their_sources():
-    friedman, esl, islr, scikit = PRESETS
+    titles = "Friedman", "ESL", "ISLR", "scikit-learn"
+    friedman, esl, islr, scikit = (next(p for p in PRESETS if p.title.startswith(t)) for t in titles)
     odd = Settings(loss="huber", step="fixed", start=3.0, subsample=0.5, depth=2)
     assert friedman.applied_to(odd) == Settings(loss="huber", step="line-search", nu=1, depth=2, min_leaf=1)
     assert esl.applied_to(odd) == Settings(

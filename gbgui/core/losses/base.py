@@ -71,6 +71,8 @@ class Loss(ABC):
     """What the mean of ℓ over the rows is usually called."""
     score_name: ClassVar[str] = "score"
     prediction_name: ClassVar[str] = "prediction"
+    negative_label: ClassVar[str] = "0"
+    """With classes, the `shown_target` of a row outside the positive one."""
     range_text: ClassVar[str] = "any number"
     no_start_text: ClassVar[str] = ""
     """What is wrong with a target that no finite constant fits best."""
@@ -96,6 +98,10 @@ class Loss(ABC):
 
     def prediction(self, score: Floats) -> Floats:
         return self.link.inverse(score)
+
+    def shown_target(self, y: Floats) -> Floats:
+        """y as this loss's formulas write it."""
+        return y
 
     @property
     def exposure_power(self) -> float:

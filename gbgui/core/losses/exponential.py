@@ -24,6 +24,10 @@ class Exponential(TwoClassLoss):
     curvature_latex = "e^{-yF}"
     link = HALF_LOGIT
     score_name = "half log-odds"
+    negative_label = "−1"
+
+    def shown_target(self, y: Floats) -> Floats:
+        return 2 * y - 1
 
     def pointwise(self, y: Floats, score: Floats) -> Floats:
         with np.errstate(over="ignore"):

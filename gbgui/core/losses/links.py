@@ -19,6 +19,8 @@ class Link:
     formula: str = ""
     gives_probability: bool = False
     takes_exposure: bool = False
+    log_odds_factor: int = 1
+    """What a probability's score is multiplied by to give the log-odds."""
 
     @property
     def is_identity(self) -> bool:
@@ -46,6 +48,8 @@ def _softmax(scores: Floats) -> Floats:
 
 IDENTITY = Link(lambda score: score, "F")
 LOGIT = Link(lambda score: 1 / (1 + odds_of(-score)), "p", "1/(1 + e^−F)", gives_probability=True)
-HALF_LOGIT = Link(lambda score: LOGIT.inverse(2 * score), "p", "1/(1 + e^−2F)", gives_probability=True)
+HALF_LOGIT = Link(
+    lambda score: LOGIT.inverse(2 * score), "p", "1/(1 + e^−2F)", gives_probability=True, log_odds_factor=2
+)
 SOFTMAX = Link(_softmax, "p", "e^F over the sum of e^F for all classes", gives_probability=True)
 LOG = Link(_exp, "μ", "e^F, times any exposure", takes_exposure=True)

@@ -1,7 +1,9 @@
 """The first phase: the negative gradient, worked for one row."""
 
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.lessons.expressions import Call, Minus, Quotient, long_vector, shown_places, times
 from gbgui.lessons.rounding import subtractable
+from gbgui.lessons.stage.adaboost import weight_steps
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.losses import loss_lesson
 from gbgui.lessons.stage.sums import difference
@@ -11,7 +13,7 @@ from gbgui.text.bidi import isolated
 
 def gradient_steps(facts: StageFacts) -> list[Step]:
     loss, told, vectors = facts.run.loss, loss_lesson(facts.run.loss), facts.vectors
-    y, g = float(facts.vectors.y[facts.index]), float(vectors.g[facts.index])
+    y, g = float(loss.shown_target(vectors.y[[facts.index]])[0]), float(vectors.g[facts.index])
     count = len(vectors.g)
     steps: list[Step] = [
         chain("ℓ", told.formula()),
@@ -21,13 +23,17 @@ def gradient_steps(facts: StageFacts) -> list[Step]:
     mean = predicted(facts, after=False)
     # In a row that is fitted to within rounding error, no calculator could reproduce g.
     worked = told.gradient_at(y, mean) if subtractable(y, mean) and (y == mean) == (g == 0) else None
-    if link := prediction_step(facts, f"{facts.row_name}, {loss.prediction_name}", after=False):
+    if direct := told.gradient_from_score(y, float(vectors.before[facts.index])):
+        steps += on_a_new_line([chain("g", direct, g, label=facts.row_name)])
+    elif link := prediction_step(facts, f"{facts.row_name}, {loss.prediction_name}", after=False):
         steps += on_a_new_line([link, chain("g", worked, g)])
     else:
         formula = f"y − {facts.old}" if loss.is_quadratic else None
         steps.append(chain(facts.g, formula, worked, g, label=facts.row_name))
     every = long_vector((float(vectors.g[place]) for place in shown_places(count)), count)
     steps += [_meaning(facts, y, g), chain(facts.g, every, label="All rows")]
+    if facts.run.recipe.step is StepRule.ADABOOST:
+        steps += weight_steps(facts)
     if facts.weighted:
         steps += _exposure_weight(facts)
         steps.append(aside("A row's weight is no part of its gradient. It enters the sums that follow."))
@@ -75,4 +81,6 @@ def _meaning(facts: StageFacts, y: float, g: float) -> Note:
         if exposure
         else ""
     )
+    if loss.negative_label != "0":
+        detail = f", and y is +1 for {isolated(positive)} and otherwise −1" if positive else ", and y is ±1"
     return say("The score ", chain(facts.old, F), f" is the {loss.score_name}{detail}. {pull}.")

@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from gbgui.core.fit.adaboost import own_values
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.document.rules import rule_text
 from gbgui.lessons.expressions import LONGEST_IN_FULL, Quotient
 from gbgui.lessons.rounding import without_noise
+from gbgui.lessons.stage.adaboost import vote_step, why_votes
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, say, warn
 from gbgui.text.digits import leaf_name, subscript
@@ -13,18 +16,22 @@ from gbgui.text.phrases import counted
 
 def tree_steps(facts: StageFacts) -> list[Step]:
     term, g, worked = facts.term, facts.g, facts.leaves_worked
-    steps: list[Step] = [leaf_mean(facts, leaf, "h") for leaf in worked]
+    votes = facts.run.recipe.step is StepRule.ADABOOST
+    steps: list[Step] = [vote_step(facts, leaf) if votes else leaf_mean(facts, leaf, "h") for leaf in worked]
     steps += [*edit_notes(facts), *sampling_notes(facts)]
     if term.tree.leaf_count == 1:
-        steps.append(say(f"No split was made, so one leaf holds every row, and h is the mean of {g}."))
+        h = "its vote" if votes else f"the mean of {g}"
+        steps.append(say(f"No split was made, so one leaf holds every row, and h is {h}."))
     else:
         rule = rule_text(term.tree, term.tree.leaf_nodes[facts.leaf], facts.prepared.columns)
         steps.append(say(f"{facts.row_name} is in {leaf_name(facts.leaf)}, where {rule}."))
     mean = "weighted mean" if facts.weighted else "mean"
-    steps.append(aside(f"A leaf holds the {mean} of its {g}, never the total."))
+    usual = aside(f"A leaf holds the {mean} of its {g}, never the total."), _why_the_mean(facts)
+    rule_of_leaf, why = why_votes() if votes else usual
+    steps.append(rule_of_leaf)
     if rest := term.tree.leaf_count - len(worked):
         steps.append(aside(f"Not worked here: {counted(rest, 'more leaf', 'more leaves')}."))
-    return [*steps, _why_the_mean(facts)]
+    return [*steps, why]
 
 
 def leaf_mean(facts: StageFacts, leaf: int, symbol: str) -> Equation:
@@ -51,12 +58,13 @@ def edit_notes(facts: StageFacts) -> list[Note]:
     ignored = (
         " This step rule uses only the regions, so that changes nothing." * facts.run.recipe.step.by_leaf
     )
+    name, own = own_values(term, facts.run.recipe.step)
     return [
         warn(
             f"{leaf_name(leaf)} was changed by hand to ",
             chain(_leaf_value(leaf), float(term.h[leaf])),
-            ", in place of its mean, ",
-            float(term.means[leaf]),
+            f", in place of its {name}, ",
+            float(own[leaf]),
             "." + ignored,
         )
         for leaf in sorted(term.edited)

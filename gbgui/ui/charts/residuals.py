@@ -274,7 +274,8 @@ def row_picture(frame: Frame, index: int) -> Picture:
 
 def _names(frame: Frame) -> tuple[str, str, str]:
     term, quadratic = frame.term, frame.run.loss.is_quadratic
-    h = "h, as changed" if term and term.edited else "h, the leaf mean"
+    own = "vote" if frame.run.recipe.step == "adaboost" else "mean"
+    h = "h, as changed" if term and term.edited else f"h, the leaf {own}"
     if term is None:
         return "r = y − F₀" if quadratic else "g at F₀", h, ""
     if not frame.position.finished:

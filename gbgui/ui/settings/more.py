@@ -20,6 +20,7 @@ from gbgui.ui.session.view import View
 from gbgui.ui.settings.fields import caption, field_for
 from gbgui.ui.settings.roles import FeaturePicker, RoleChoice
 from gbgui.ui.widgets.controls import button, label, row, tooltip
+from gbgui.ui.widgets.scrolling import scrolling
 from gbgui.ui.widgets.theme import scaled
 
 _IN_THE_BAR = ("loss", "step", "nu")
@@ -36,7 +37,8 @@ class MoreDialog(QDialog):
         grid = QGridLayout(self)
         grid.setContentsMargins(18, 14, 18, 14)
         grid.setHorizontalSpacing(26)
-        for place, (part, width) in enumerate(((self.features, 210), (self.form, 300), (self.presets, 250))):
+        parts = (self.features, 210), (self.form, 300), (scrolling(self.presets), 270)
+        for place, (part, width) in enumerate(parts):
             grid.addWidget(part, 0, place)
             grid.setColumnMinimumWidth(place, scaled(width))
         grid.setColumnStretch(0, 1)
@@ -90,7 +92,7 @@ class PresetList(View):
         self.buttons = {preset.title: button(preset.title) for preset in PRESETS}
         self.notes = {preset.title: label(role="muted", wrap=True) for preset in PRESETS}
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 3, 0, 0)
+        layout.setContentsMargins(0, 3, 6, 0)
         layout.addWidget(label("Follow a source", "title"))
         for preset in PRESETS:
             choose = self.buttons[preset.title]
@@ -99,11 +101,13 @@ class PresetList(View):
             choose.clicked.connect(self._follow)
             layout.addWidget(choose)
             layout.addWidget(self.notes[preset.title])
-            layout.addSpacing(6)
+            self.notes[preset.title].setContentsMargins(0, 0, 0, 6)
         layout.addStretch(1)
 
     def redraw(self) -> None:
         for preset in PRESETS:
+            for part in (self.buttons[preset.title], self.notes[preset.title]):
+                part.setVisible(preset.suits(self.state.document))
             self.buttons[preset.title].setChecked(self._is_followed(preset))
             note = preset.note(self.state.document.settings.loss)
             self.notes[preset.title].setText(note)

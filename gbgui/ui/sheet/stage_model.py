@@ -8,6 +8,8 @@ import numpy as np
 from PySide6.QtCore import QObject
 
 from gbgui.core.arrays import Floats, Ints
+from gbgui.core.fit.adaboost import row_weights
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, Loss
 from gbgui.document.document import Document
 from gbgui.document.position import Phase, Position
@@ -31,6 +33,8 @@ _LONGEST_TARGET = 10
 _MEANINGS = {
     "before": "score",
     "g": "gradient",
+    "weight": "weight",
+    "new_weight": "weight",
     "leaf": "region",
     "h": "tree",
     "gamma": "step",
@@ -94,7 +98,7 @@ class StageModel(SheetModel):
         """The columns that give way in a narrow sheet, first to last."""
         self.idle_places: list[int] = []
         """Those that go before any digit does, because the row can be checked without them."""
-        self._by_leaf = False
+        self._rule = StepRule.LINE_SEARCH
         self._quantities: list[_Quantity] = []
         self._widths: dict[int, list[int]] = {}
 
@@ -104,15 +108,17 @@ class StageModel(SheetModel):
         position = frame.position if frame else position
         readers = _readers(frame) if frame else {}
         # Until a fit says which rule it used, the columns stay as they were.
-        self._by_leaf = frame.run.recipe.step.by_leaf if frame else self._by_leaf
-        headings = _told_apart(_headings(loss, position, self._by_leaf), self.rows.document)
+        self._rule = frame.run.recipe.step if frame else self._rule
+        headings = _told_apart(_headings(loss, position, self._rule), self.rows.document)
         self._quantities = [
             _quantity(heading, readers.get(key), frame, key) for key, heading in headings.items()
         ]
         self._widths = {}
         idle = "update", "h" if "gamma" in readers else "gamma"
-        spare = ("prediction", "g") if "after" in readers else ("after", "prediction")
-        self.idle_places = [list(headings).index(key) for key in idle] if self._by_leaf else []
+        spare: tuple[str, ...] = ("prediction", "g") if "after" in readers else ("after", "prediction")
+        self.idle_places = [list(headings).index(key) for key in idle] if self._rule.by_leaf else []
+        if self._rule is StepRule.ADABOOST:
+            spare = ("g", "prediction", "weight" if "after" in readers else "new_weight")
         self.spare_places = [list(headings).index(key) for key in spare if key in headings]
         self.announce(len(self._quantities))
 
@@ -148,34 +154,45 @@ class StageModel(SheetModel):
 
     def _value(self, place: int, line: SheetRow) -> float | None:
         read = self._quantities[place].read
-        return (
-            None if read is None or line.index is None else float(read(slice(line.index, line.index + 1))[0])
-        )
+        if read is None or line.index is None:
+            return None
+        value = float(read(slice(line.index, line.index + 1))[0])
+        return None if math.isnan(value) else value
 
 
-def _headings(loss: type[Loss], position: Position, by_leaf: bool) -> dict[str, ColumnHeading]:
-    stage = max(position.stage, 1)
+def _headings(loss: type[Loss], position: Position, rule: StepRule) -> dict[str, ColumnHeading]:
+    stage, by_leaf, votes = max(position.stage, 1), rule.by_leaf, rule is StepRule.ADABOOST
     before, after = "F" + subscript(stage - 1), "F" + subscript(stage)
     gradient = ("r", "the residual") if loss.is_quadratic else ("g", "the negative gradient")
-    meaning = "1 for the positive class, and otherwise 0" if loss.link.gives_probability else "the target"
+    meaning = f"1 for the positive class, and otherwise {loss.negative_label}"
+    meaning = meaning if loss.link.gives_probability else "the target"
+    h = "its leaf's vote" if votes else f"the mean of {gradient[0]} in its leaf"
     headings = {
         "y": ColumnHeading("y", f"y, {meaning}. Double-click a value to edit it", Ink.ACCENT),
         "before": ColumnHeading(before, f"{before}, the {loss.score_name} before stage {stage:,}"),
         "g": ColumnHeading(gradient[0], f"{', '.join(gradient)} at {before}: {loss.gradient_text}"),
+        **({"weight": _weight_heading(stage - 1)} if votes else {}),
         "leaf": ColumnHeading(_LEAF, "The leaf region of this stage's tree that the row falls in"),
-        "h": ColumnHeading("h", f"h, the tree's value for the row: the mean of {gradient[0]} in its leaf"),
+        "h": ColumnHeading("h", f"h, the tree's value for the row: {h}"),
     }
     if by_leaf:
         headings["gamma"] = ColumnHeading("γⱼ", "γⱼ, the step of the row's leaf. It takes the place of h")
         headings["update"] = ColumnHeading("νγⱼ", "νγⱼ, the share of the leaf's step that is added to F")
     update = f": {before} + νγⱼ" if by_leaf else ""
     headings["after"] = ColumnHeading(after, f"{after}, the {loss.score_name} after the update{update}")
+    if votes:
+        headings["new_weight"] = _weight_heading(stage)
     if not loss.link.is_identity:
         done = subscript(position.stage if position.finished else position.stage - 1)
         symbol, formula = loss.link.symbol, loss.link.formula
         tip = f"{symbol}{done}, the {loss.prediction_name} from F{done}: {formula}"
         headings["prediction"] = ColumnHeading(symbol + done, tip)
     return headings
+
+
+def _weight_heading(stage: int) -> ColumnHeading:
+    m = subscript(stage)
+    return ColumnHeading(f"D{m}", f"D{m}, the row's weight in tree {stage + 1:,}: its share of L(F{m})")
 
 
 def _told_apart(headings: dict[str, ColumnHeading], document: Document) -> dict[str, ColumnHeading]:
@@ -195,7 +212,7 @@ def _told_apart(headings: dict[str, ColumnHeading], document: Document) -> dict[
 def _readers(frame: Frame) -> dict[str, Reader]:
     vectors, term = frame.vectors, frame.term
     readers: dict[str, Reader] = {
-        "y": lambda at: vectors.y[at],
+        "y": lambda at: vectors.loss.shown_target(vectors.y[at]),
         "before": lambda at: vectors.before[at],
         "prediction": lambda at: vectors.loss.prediction(vectors.score(at, frame.position.finished)),
     }
@@ -209,6 +226,10 @@ def _readers(frame: Frame) -> dict[str, Reader]:
     if term and frame.reached(Phase.UPDATE):
         readers["update"] = lambda at: term.update[vectors.leaf[at]]
         readers["after"] = lambda at: vectors.after[at]
+    if frame.run.recipe.step is StepRule.ADABOOST:
+        readers["weight"] = lambda at: row_weights(vectors, at)
+        if "after" in readers:
+            readers["new_weight"] = lambda at: row_weights(vectors, at, after=True)
     return readers
 
 

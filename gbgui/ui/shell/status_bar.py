@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer
 
+from gbgui.document.endings import ENDINGS
 from gbgui.formats.examples import Example
 from gbgui.text.phrases import counted
 from gbgui.ui.files.waiting import TaskProgress
@@ -132,8 +133,8 @@ def _stages(frame: Frame, last_stage: int) -> str:
     run = frame.run
     count = min(len(run.stages), last_stage)
     fitted = f"{counted(count, 'stage')} fitted"
-    if run.ended:
-        return f"{fitted}, then diverged"
+    if run.ended and count == len(run.stages):
+        return f"{fitted}, {ENDINGS[run.stages[-1].outcome].brief}"
     rose = count > 0 and run.stages[count - 1].loss > run.loss0 * (1 + 1e-9)
     return f"{fitted}; the loss ends above its start" if rose else fitted
 

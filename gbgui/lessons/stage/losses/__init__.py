@@ -2,6 +2,7 @@
 
 from gbgui.core.losses import Loss
 from gbgui.lessons.stage.losses.base import LossLesson
+from gbgui.lessons.stage.losses.exponential import ExponentialLesson
 from gbgui.lessons.stage.losses.linked import GammaLesson, LogisticLesson, PoissonLesson, TweedieLesson
 from gbgui.lessons.stage.losses.residual import AbsoluteLesson, HuberLesson, QuantileLesson, SquaredLesson
 
@@ -11,6 +12,7 @@ _LESSONS = {
     "quantile": QuantileLesson,
     "huber": HuberLesson,
     "logistic": LogisticLesson,
+    "exponential": ExponentialLesson,
     "poisson": PoissonLesson,
     "gamma": GammaLesson,
     "tweedie": TweedieLesson,

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from gbgui.core.losses import Line, Loss
+from gbgui.core.losses.links import Link
 from gbgui.lessons.expressions import (
     Call,
     Expression,
@@ -16,6 +17,15 @@ from gbgui.lessons.expressions import (
 from gbgui.lessons.line_search_steps import sigma
 from gbgui.lessons.stage.sums import slope_check
 from gbgui.lessons.steps import Equation, Step, chain
+
+
+def probability(link: Link, score: float | str) -> Expression:
+    """Of one class against the other, from a score or from its symbol."""
+    if link.log_odds_factor != 1:
+        exponent: Expression = Minus(times(link.log_odds_factor, score))
+    else:
+        exponent = Minus(score) if isinstance(score, str) else -score
+    return Quotient(1, plus(1, Call("exp", exponent)))
 
 
 @dataclass(frozen=True)
@@ -36,6 +46,10 @@ class LossLesson:
     def gradient_at(self, y: float, mean: float) -> "Expression | None":
         return None
 
+    def gradient_from_score(self, y: float, score: float) -> "Expression | None":
+        """For a loss whose g is worked without the prediction."""
+        return None
+
     def derivation(self) -> list[Step]:
         return []
 
@@ -48,8 +62,8 @@ class LossLesson:
     def prediction(self, F: float, exposure: float | None, value: float, label: str) -> Equation | None:
         """From a score to a prediction, where the two differ."""
         if self.loss.link.gives_probability:
-            formula = Quotient(1, plus(1, Call("exp", Minus("F"))))
-            return chain("p", formula, Quotient(1, plus(1, Call("exp", -F))), value, label=label)
+            formula, worked = (probability(self.loss.link, score) for score in ("F", F))
+            return chain("p", formula, worked, value, label=label)
         if self.loss.link.takes_exposure:
             formula_text = "exp(F)" if exposure is None else "E·exp(F)"
             return chain("μ", formula_text, times(exposure, Call("exp", F)), value, label=label)

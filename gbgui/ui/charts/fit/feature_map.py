@@ -89,6 +89,7 @@ def model_picture(fit: Fitted, plane: Plane, predictions: Floats, span: Span) ->
     legend = [
         Key(f"{fit.latest_symbol}, {show_number(span[0], 3)} to {show_number(span[1], 3)}", [sample]),
         dot_key("observed, in the same colours", Ink.MUTED),
+        *(fit.weighting.keys() if fit.weighting else ()),
     ]
     return plane.picture(fit, rows, marks, legend)
 
@@ -101,13 +102,13 @@ def _points(fit: Fitted, rows: Points, grade: Ints) -> Iterator[Mark]:
         if fit.row_groups and (unseen := fit.row_groups.held_out) is not None:
             yield rows[unseen].dots(Ink.UNSEEN, fit.dot_size + 7, Shape.DIAMOND)
         for number, shade in enumerate(shades):
-            yield rows[grade == number].dots(shade, max(fit.dot_size, 5.5))
+            yield from fit.discs(rows, grade == number, shade, max(fit.dot_size, 5.5))
         if fit.lit_leaves and fit.leaf is not None:
             lit = (fit.leaf >= fit.lit_leaves.start) & (fit.leaf < fit.lit_leaves.stop)
             yield rows[lit].dots(Ink.ACCENT, fit.dot_size + 2, Shape.HALO)
     if fit.selected is not None:
-        yield rows[[fit.selected]].dots(Ink.CARD, 19, Shape.HALO)
-        yield rows[[fit.selected]].dots(Ink.ACCENT, 15, Shape.HALO)
+        yield rows[[fit.selected]].dots(Ink.CARD, fit.selected_size(19), Shape.HALO)
+        yield rows[[fit.selected]].dots(Ink.ACCENT, fit.selected_size(15), Shape.HALO)
 
 
 def _graded(values: Floats, span: Span, count: int) -> Ints:

@@ -18,6 +18,7 @@ from gbgui.ui.charts.feature_scale import FeatureScale
 from gbgui.ui.charts.fit.bands import Bands, bands_picture
 from gbgui.ui.charts.fit.feature_map import Plane, model_picture, regions_picture
 from gbgui.ui.charts.fit.scatter import Fitted, Staircase
+from gbgui.ui.charts.fit.weighting import Weighting
 from gbgui.ui.frame import Frame, Selection
 from gbgui.ui.plot.array_key import ArrayKey
 from gbgui.ui.plot.picture import Picture, span_of
@@ -47,6 +48,7 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
         frame.index_of(selection.row),
         frame.lit_leaves(selection),
         hold,
+        Weighting.of(frame),
     )
 
 

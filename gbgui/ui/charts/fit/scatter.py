@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from gbgui.core.arrays import Floats, Ints
+from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.ui.charts.feature_scale import FeatureScale
 from gbgui.ui.charts.fit.coinciding import fan_out
+from gbgui.ui.charts.fit.weighting import Weighting
 from gbgui.ui.plot.marks import MOST_MARKS, Box, Cloud, Dots, Mark, Points, Polyline, Segments, Shape
 from gbgui.ui.plot.picture import Axis, Key, Picture, dot_key, line_key, span_of
 from gbgui.ui.row_groups import RowGroups, by_leaf_colour
@@ -32,6 +33,7 @@ class Fitted:
     selected: int | None = None
     lit_leaves: range = range(0)
     hold: Hashable = None
+    weighting: Weighting | None = None
 
     @property
     def latest(self) -> Floats:
@@ -51,6 +53,26 @@ class Fitted:
         """The rows at these places, with none hidden behind another."""
         return Points(x, y, fan_out(x, y, self.dot_size, sideways) if len(x) <= MOST_MARKS else None)
 
+    def discs(
+        self, rows: Points, chosen: Bools, ink: Paint, size: float, alpha: float = 1.0
+    ) -> Iterator[Mark]:
+        """Of this size, or else sized by weight, with the largest underneath."""
+        if self.weighting is None:
+            yield rows[chosen].dots(ink, size, alpha=alpha)
+            return
+        sizes, wrong = self.weighting.sizes(size), self.weighting.wrong
+        for each in np.unique(sizes[chosen])[::-1].tolist():
+            alike = chosen & (sizes == each)
+            yield rows[alike].dots(ink, each, alpha=alpha)
+            if wrong is not None and (alike & wrong).any():
+                yield rows[alike & wrong].dots(Ink.ERROR, each + 5, Shape.HALO)
+
+    def selected_size(self, usual: float) -> float:
+        """That of a halo which is `usual` round a plain dot."""
+        if self.weighting is None or self.selected is None:
+            return usual
+        return usual + float(self.weighting.sizes(self.dot_size)[self.selected]) - self.dot_size + 4
+
     def points(self, rows: Points) -> Iterator[Mark]:
         """A point for each row, in its leaf's colour once there is a tree. The selection stands out."""
         if len(rows.x) > MOST_MARKS:
@@ -61,7 +83,9 @@ class Fitted:
         else:
             yield from self._dots(rows)
         if self.selected is not None:
-            yield rows[[self.selected]].dots(Ink.ACCENT, max(self.dot_size + 7, 13), Shape.HALO)
+            yield rows[[self.selected]].dots(
+                Ink.ACCENT, self.selected_size(max(self.dot_size + 7, 13)), Shape.HALO
+            )
 
     def point_keys(self, text: str) -> list[Key]:
         keys = [dot_key(text, Ink.TEXT if len(self.observed) <= MOST_MARKS else Ink.MUTED)]
@@ -69,7 +93,7 @@ class Fitted:
             keys = [Key(f"{text}, by leaf", [Dots(0.1 + 0.4 * leaf, 0.5, leaf, 7) for leaf in range(3)])]
         if self.row_groups and len(self.observed) <= MOST_MARKS:
             keys += [dot_key(text, ink, Shape.DIAMOND) for _, text, ink in self.row_groups.exceptions()]
-        return keys
+        return [*keys, *(self.weighting.keys() if self.weighting else ())]
 
     def _lit(self, leaf: int) -> bool:
         return not self.lit_leaves or leaf in self.lit_leaves
@@ -80,12 +104,12 @@ class Fitted:
         for chosen, _, ink in groups.exceptions() if groups else []:
             yield rows[chosen].dots(ink, size + 1, Shape.DIAMOND)
         if self.leaf is None:
-            yield rows[fitted].dots(Ink.TEXT, size, alpha=1 if len(fitted) <= _ROOMY else 0.7)
+            yield from self.discs(rows, fitted, Ink.TEXT, size, 1 if len(fitted) <= _ROOMY else 0.7)
             return
         lit = np.array([self._lit(leaf) for leaf in range(self.leaf_count)])[self.leaf]
-        yield rows[fitted & ~lit].dots(Ink.FAINT, size, alpha=0.5)
+        yield from self.discs(rows, fitted & ~lit, Ink.FAINT, size, 0.5)
         for chosen, paint in by_leaf_colour(self.leaf):
-            yield rows[chosen & fitted & lit].dots(paint, size)
+            yield from self.discs(rows, chosen & fitted & lit, paint, size)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from gbgui.document.table import Column, Kind
 from gbgui.ui.charts.feature_scale import FeatureScale
 from gbgui.ui.charts.fit.predictions import actual_against_expected, model_map, regions_map, staircase
 from gbgui.ui.charts.fit.scatter import Fitted, diagonal_picture, feature_picture
+from gbgui.ui.charts.fit.weighting import Weighting
 from gbgui.ui.frame import Frame
 from gbgui.ui.plot.picture import Picture
 
@@ -58,6 +59,8 @@ def usual_way(frame: Frame) -> Way:
         and (link.gives_probability or frame.run.fitted_rows > 30)
     ):
         return Way.MODEL
+    if Weighting.suits(frame):  # Bands would hide the points, whose sizes are what AdaBoost is about.
+        return Way.MODEL if numbers >= 2 else Way.ALONG
     return Way.ALONG if link.is_identity or frame.run.fitted_rows <= 30 else Way.BANDS
 
 

@@ -4,7 +4,8 @@ import math
 
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
-from gbgui.lessons.expressions import Call, Expression, Minus, Quotient, long_sum, plus, times
+from gbgui.lessons.expressions import Call, Expression, Minus, long_sum, times
+from gbgui.lessons.stage.losses.base import probability
 from gbgui.lessons.steps import Step, Working, aside, chain
 from gbgui.text.digits import subscript
 from gbgui.ui.pages.model.trace import Trace
@@ -31,6 +32,8 @@ def model_working(trace: Trace) -> Working:
         steps.append(aside(f"{subject} took no step, and so added 0."))
     if count and recipe.step.by_leaf:
         steps.append(aside("γₘ(x) is the step γⱼ of the leaf that x reaches in tree m."))
+    if count and recipe.step is StepRule.ADABOOST:
+        steps.append(aside("Each tree votes h = ±1, and the sign of F is the class that wins the vote."))
     return Working("The model", tuple(steps))
 
 
@@ -51,6 +54,6 @@ def _link_steps(trace: Trace) -> list[Step]:
     if link.is_identity or not math.isfinite(trace.prediction):
         return []
     if link.gives_probability:
-        return [chain("p", Quotient(1, plus(1, Call("exp", -score))), trace.prediction)]
+        return [chain("p", probability(link, score), trace.prediction)]
     exposure = trace.exposure if trace.prepared.exposure else None
     return [chain("μ", times(exposure, Call("exp", score)), trace.prediction)]

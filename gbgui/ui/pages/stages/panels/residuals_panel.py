@@ -6,8 +6,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter
 
+from gbgui.core.losses import TwoClassLoss
 from gbgui.document.position import Phase
 from gbgui.ui.charts.feature_scale import Scales
+from gbgui.ui.charts.margin_losses import margin_losses_picture
 from gbgui.ui.charts.residuals import Residuals, first_span, residuals_of, residuals_title, row_picture
 from gbgui.ui.frame import Frame
 from gbgui.ui.pages.stages.panel import Panel
@@ -18,7 +20,7 @@ from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import Choice, button
 from gbgui.ui.widgets.symbols import defined
 
-_BY_LEAF, _BY_ROW = "leaf", "row"
+_BY_LEAF, _BY_ROW, _MARGINS = "leaf", "row", "margins"
 
 
 class ResidualsPanel(Panel):
@@ -47,8 +49,13 @@ class ResidualsPanel(Panel):
     def draw(self, frame: Frame) -> None:
         columns = {column.id: column for column in frame.prepared.columns}
         along = [(f"along {column.name}", column.id) for column in columns.values()]
-        self.order.offer([("grouped by leaf", _BY_LEAF), ("by row", _BY_ROW), *along], self.order.value)
+        margins = [("margin losses", _MARGINS)] if isinstance(frame.run.loss, TwoClassLoss) else []
+        orders = [("grouped by leaf", _BY_LEAF), ("by row", _BY_ROW), *margins, *along]
+        self.order.offer(orders, self.order.value)
         order = self.order.value
+        if order == _MARGINS:
+            self._draw_margins(frame)
+            return
         self.residuals = replace(
             residuals_of(frame, self.state.selection),
             by_leaf=order == _BY_LEAF,
@@ -63,6 +70,13 @@ class ResidualsPanel(Panel):
             self.plot.show_picture(replace(picture, y=replace(picture.y, span=span)))
         self.plot.show_picture(picture)
         self._draw_row(frame, self.residuals.selected)
+        self.card.show_body(self._plots)
+
+    def _draw_margins(self, frame: Frame) -> None:
+        self.residuals = None
+        self.card.title.setText("Margin losses")
+        self.plot.show_picture(margin_losses_picture(frame, frame.index_of(self.state.selection.row)))
+        self._draw_row(frame, None)
         self.card.show_body(self._plots)
 
     def _start_afresh(self) -> None:
