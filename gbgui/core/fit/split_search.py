@@ -42,6 +42,8 @@ class FeatureCandidates:
     left_rows: Ints
     left_means: Floats
     right_means: Floats
+    left_weights: Floats
+    right_weights: Floats
     gains: Floats
     screened: bool
     """A category of many levels that differ here by no more than chance. It has no candidates."""
@@ -52,7 +54,7 @@ class FeatureCandidates:
 
     @property
     def errors(self) -> Floats:
-        """Σw(g − mean)² over the two children."""
+        """Σw(g − mean)² over the two children, where there is no penalty λ."""
         with np.errstate(invalid="ignore"):
             left = self.error_before - self.gains
         return np.where(left > 1e-13 * self.error_before, left, 0.0)
@@ -165,6 +167,8 @@ def _list(
         left_rows=left[0].astype(int),
         left_means=rows.mean + left[2] / left[1],
         right_means=rows.mean + right[2] / right[1],
+        left_weights=left[1],
+        right_weights=right[1],
         gains=squares / balances * whole - cost_of_a_leaf(rows.mean * weight, weight, l2),
         screened=screened,
     )

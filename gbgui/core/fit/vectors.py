@@ -13,6 +13,7 @@ from gbgui.core.fit.boosting import take_step
 from gbgui.core.fit.direction import Direction, joint_line
 from gbgui.core.fit.sampling import draw_subsample
 from gbgui.core.fit.stage import FittedTerm, Stage
+from gbgui.core.fit.step_rules import StepRecord
 from gbgui.core.fit.training import Scores, Training
 from gbgui.core.losses import Line
 from gbgui.core.model.ensemble import Ensemble
@@ -39,6 +40,8 @@ class StageVectors:
             float(f0[output]),
             f0,
         )
+        self.l2 = training.recipe.shape.penalties.l2 if training.recipe.shape.penalties else 0.0
+        """The λ of this stage's steps."""
         self.start = self.end = start
         self.leaf: Ints = np.zeros(len(training.trains), np.intp)
         self.drawn_places: Ints | None = None
@@ -115,12 +118,29 @@ class StageVectors:
 
     def with_nu(self, nu: float) -> "StageVectors":
         """This stage as it would be if its step alone were shrunk by another ν."""
-        terms = [replace(term, update=term.step.update(nu)) for term in self.stage.terms]
+        return self._retaken([term.step for term in self.stage.terms], nu, self.l2)
+
+    def with_l2(self, l2: float) -> "StageVectors":
+        """This stage as it would be with the same trees, and another λ in their second-order steps."""
+        steps = [term.step for term in self.stage.terms]
+        for output, term in enumerate(self.stage.terms):
+            if term.step.outcome.moves:
+                gamma = term.means * term.weights / (term.tree.cover[list(term.tree.leaf_nodes)] + l2)
+                steps[output] = replace(term.step, leaf_gamma=gamma, move=gamma)
+        return self._retaken(steps, self.nu, l2)
+
+    def _retaken(self, steps: Sequence[StepRecord], nu: float, l2: float) -> "StageVectors":
+        terms = [
+            replace(term, step=step, update=step.update(nu))
+            for term, step in zip(self.stage.terms, steps, strict=True)
+        ]
         with np.errstate(all="ignore"):
             stage, _ = take_step(
                 self.training, self.number, self.training.at(self.start), terms, self._leaves
             )
-        return StageVectors(self.training, self._f0, [*self.stages[:-1], stage], self.start, self.output, nu)
+        again = StageVectors(self.training, self._f0, [*self.stages[:-1], stage], self.start, self.output, nu)
+        again.l2 = l2
+        return again
 
     def _by_index(self, training: NDArray[Any], others: NDArray[Any]) -> NDArray[Any]:
         """Read-only, since these may be the run's checkpoints."""

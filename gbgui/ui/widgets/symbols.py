@@ -22,6 +22,11 @@ SYMBOLS = {
     "γ*": "Gamma star: the step along h with the least loss. Under squared error it is A/B.",
     "γⱼ": "The step of leaf j, when each leaf has its own.",
     "ν": "Nu, the shrinkage or learning rate: the share of the step that is taken.",
+    "ℓ″": "The curvature ∂²ℓ/∂F² of one row's loss, or Hessian. Under squared error it is 1.",
+    "G": "The sum of g over a node's rows.",
+    "H": "The sum of the curvatures of a node's rows, or cover.",
+    "S": "A node's similarity score, G²/(H + λ). A split gains the S of its two sides, less the node's own.",
+    "λ": "Lambda, the second-order rule's penalty. It is added to H, and so shortens the step G/(H + λ).",
     "δ": "Delta: the residual at which Huber loss turns from a parabola into a line.",
     "α": "Alpha: the quantile that quantile loss aims at.",
 }

@@ -5,6 +5,7 @@ from gbgui.core.fit.run import Run
 from gbgui.core.fit.split_search import candidates
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import split_text
+from gbgui.ui.charts.splits.options import Options
 from gbgui.ui.charts.splits.view import SplitFigure
 from gbgui.ui.plot.marks import Dots, Polyline
 from gbgui.ui.widgets.theme import Ink
@@ -17,11 +18,13 @@ def show(app):
     figure.resize(470, 240)
     figure.show()
 
-    def show(node=0, depth=1, **columns):
-        prepared = prepare(document_of({"depth": depth}, **columns))
+    def show(node=0, settings=(), **columns):
+        prepared = prepare(document_of({"depth": 1} | dict(settings), **columns))
         run = Run(prepared.problem, prepared.recipe)
         [stage] = run.grow(1)
-        figure.show_splits(candidates(run.vectors(1), node), prepared.columns, "all rows")
+        figure.show_splits(
+            Options(candidates(run.vectors(1), node), prepared.columns, run.recipe), "all rows"
+        )
         figure.grab()
         split = stage.terms[0].tree.nodes[node].split
         return figure, split and split_text(split, prepared.columns[split.feature])
@@ -33,16 +36,16 @@ def show(app):
 
 def rows(figure):
     items = map(figure.table.topLevelItem, range(figure.table.topLevelItemCount()))
-    return [[item.text(column) for column in range(5)] for item in items]
+    return [[item.text(column) for column in range(figure.table.columnCount())] for item in items]
 
 
 def test_a_few_candidates_are_a_table_with_the_winner_and_its_ties(show):
     figure, _ = show(x=[1, 2, 4], band=["<a", "<a", "b"], y=[0, 3, 12])
     assert figure.table.isVisible()
     assert rows(figure) == [
-        ["x ≤ 3", "−3.5", "7", "4.5", "chosen"],
-        ["band is <a", "−3.5", "7", "4.5", "tie"],
-        ["x ≤ 1.5", "−5", "2.5", "40.5", ""],
+        ["x ≤ 3", "−3.5", "7", "4.5", "73.5", "chosen"],
+        ["band is <a", "−3.5", "7", "4.5", "73.5", "tie"],
+        ["x ≤ 1.5", "−5", "2.5", "40.5", "37.5", ""],
     ]
     assert "from 78 to 4.5" in figure.summary.text() and "ties with 1 other" in figure.summary.text()
 
@@ -67,6 +70,21 @@ def test_missing_values_are_worded_as_in_the_tree(show, x):
     figure.tabs.buttons[0].click()
     figure.grab()
     assert figure.plot.picture.x.label.count("x") == 1
+
+
+def test_the_second_order_rule_lists_scores_and_a_gain_that_can_be_below_zero(show):
+    # r = 2, 2 and 5 from zero, so the node scores 9²/(3 + 3).
+    figure, _ = show(settings={"step": "second-order", "l2": 3.0, "start": "zero"}, x=[1, 2, 4], y=[2, 2, 5])
+    assert rows(figure) == [["x ≤ 1.5", "1", "9.8", "−2.7", ""], ["x ≤ 3", "3.2", "6.25", "−4.05", ""]]
+    assert "would gain −2.7: S is 1 if yes and 9.8 if no, and 13.5 unsplit" in figure.summary.text()
+
+
+def test_adaboost_lists_weighted_means_of_the_signs(show):
+    figure, _ = show(
+        settings={"loss": "exponential", "step": "adaboost", "start": "zero"}, x=[1, 1, 1, 2], y=[1, 1, 0, 0]
+    )
+    assert figure.table.headerItem().text(1) == "mean if yes"
+    assert rows(figure) == [["x ≤ 1.5", "0.3333", "−1", "0.6667", "0.3333", "chosen"]]
 
 
 def test_leaves_say_why_they_are_leaves(show):

@@ -6,12 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
+from gbgui.core.fit.recipe import Penalties, Recipe
 from gbgui.core.fit.split_search import FeatureCandidates
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.model.tree import Split
 from gbgui.document.rules import split_text
 from gbgui.document.table import Column
+from gbgui.lessons.rounding import without_noise
 from gbgui.text.digits import show_number
 from gbgui.text.phrases import counted, listed
+from gbgui.text.shortfall import shortfall
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +25,23 @@ class Option:
     of: FeatureCandidates
     place: int
     column: Column
+
+    @property
+    def gain(self) -> float:
+        return float(without_noise(float(self.of.gains[self.place]), 1e-3 * self.of.error_before))
+
+    @property
+    def means(self) -> tuple[float, float]:
+        """If yes, and if no."""
+        yes, no = float(self.of.left_means[self.place]), float(self.of.right_means[self.place])
+        return float(without_noise(yes, no)), float(without_noise(no, yes))
+
+    def sums(self, l2: float) -> list[tuple[float, float, float]]:
+        """G, H and S under the second-order rule: if yes, if no, and with no split."""
+        H = [float(self.of.left_weights[self.place]), float(self.of.right_weights[self.place])]
+        G = [mean * weight for mean, weight in zip(self.means, H, strict=True)]
+        sides = *zip(G, H, strict=True), (float(without_noise(sum(G), 10 * G[0])), sum(H))
+        return [(g, h, g * g / (h + l2)) for g, h in sides]
 
     @property
     def error(self) -> float:
@@ -51,10 +72,20 @@ class Option:
 
 @dataclass(frozen=True, eq=False)
 class Options:
-    """`found` and `columns` have an entry for each feature."""
+    """`found` and `columns` have an entry for each feature. `pruned` is for a leaf that was once split."""
 
     found: Sequence[FeatureCandidates]
     columns: Sequence[Column]
+    recipe: Recipe
+    pruned: bool = False
+
+    @property
+    def penalties(self) -> Penalties | None:
+        return self.recipe.shape.penalties
+
+    @property
+    def squares(self) -> str:
+        return "weighted squares" if self.recipe.step is StepRule.ADABOOST else "sum of squares"
 
     @cached_property
     def ranked(self) -> list[FeatureCandidates]:
@@ -84,16 +115,33 @@ class Options:
     def summary(self) -> str:
         if not self.ranked:
             cause = "No split is possible here: too few rows, or no feature that varies among them."
+            if self.penalties and self.penalties.min_cover:
+                least = show_number(self.penalties.min_cover)
+                cause = f"No split here leaves each side enough rows and the least cover, H ≥ {least}."
             return self._screened.strip() or cause
         first = self.ranked[0]
         best, before = self.best(first), show_number(first.error_before)
-        change = f"the sum of squares from {before} to {show_number(best.error)}"
+        if self.penalties:
+            yes, no, whole = (show_number(S) for *_, S in best.sums(self.penalties.l2))
+            change = f"{show_number(best.gain)}: S is {yes} if yes and {no} if no, and {whole} unsplit"
+        else:
+            after = show_number(best.error)
+            change = f"{show_number(best.gain)}, taking the {self.squares} from {before} to {after}"
         if first.winner is None:
-            return f"This leaf was not split. At best, {best.question} would take {change}.{self._screened}"
-        told = f"The best of {counted(self.count(), 'split')} takes {change}."
+            return self._why_a_leaf(best, change) + self._screened
+        told = f"The best of {counted(self.count(), 'split')} gains {change}."
+        if self.penalties and best.gain < self.penalties.min_gain:
+            told += " That is under the least gain, but a split below it is not."
         if ties := sum(len(each.ties) for each in self.found):
             told += f" It ties with {counted(ties, 'other')}: first column wins, then lowest threshold."
         return told + self._screened
+
+    def _why_a_leaf(self, best: Option, change: str) -> str:
+        if self.penalties and self.pruned:
+            short = shortfall(best.gain, self.penalties.min_gain)
+            return f"Pruned: the best split, {best.question}, fell short of the least gain, {short}."
+        told = f"This leaf was not split. At best, {best.question} would gain {change}."
+        return told + " A split must gain over 10⁻⁶." * bool(self.penalties and best.gain <= 1e-6)
 
     @property
     def _screened(self) -> str:

@@ -1,4 +1,4 @@
-"""The squared error that each candidate split would leave."""
+"""The squared error that each candidate split would leave or, under the second-order rule, its gain."""
 
 from collections.abc import Sequence
 
@@ -11,6 +11,8 @@ from gbgui.text.bidi import isolated
 from gbgui.ui.charts.splits.options import Options
 from gbgui.ui.plot.marks import (
     ABOVE,
+    ABOVE_LEFT,
+    ABOVE_RIGHT,
     BELOW,
     BELOW_LEFT,
     BELOW_RIGHT,
@@ -24,12 +26,14 @@ from gbgui.ui.plot.marks import (
     Polyline,
     Segments,
     Shape,
+    Side,
 )
 from gbgui.ui.plot.picture import Axis, Key, Picture, dot_key, line_key, span_of
 from gbgui.ui.widgets.theme import Ink
 
 _MOST_DOTS, _MOST_POINTS = 40, 500
 _BENEATH = BELOW, BELOW_RIGHT, BELOW_LEFT, RIGHT, LEFT
+_OVER = ABOVE, ABOVE_RIGHT, ABOVE_LEFT, RIGHT, LEFT
 
 
 def features_picture(options: Options, most: int) -> Picture:
@@ -42,7 +46,7 @@ def features_picture(options: Options, most: int) -> Picture:
         low, high = span_of(each.counts, margin=0.1)
         marks += _curve(options, each, band - 0.5 + (each.counts - low) / (high - low))
     names = [options.columns[each.feature].name for each in shown]
-    return _picture(Axis("", (-0.5, len(shown) - 0.5), names), shown, marks)
+    return _picture(options, Axis("", (-0.5, len(shown) - 0.5), names), shown, marks)
 
 
 def feature_picture(options: Options, each: FeatureCandidates) -> Picture:
@@ -54,22 +58,42 @@ def feature_picture(options: Options, each: FeatureCandidates) -> Picture:
         axis = Axis(f"threshold on {isolated(column.name)}", span_of(x), dates=column.kind is Kind.DATE)
     else:
         x = each.counts.astype(float)
+        order = "G/H" if options.penalties else "their means"
         axis = Axis(
-            f"levels of {isolated(column.name)} sent left, in order of their means",
+            f"levels of {isolated(column.name)} sent left, in order of {order}",
             (0.5, float(x[-1]) + 0.5),
             whole=True,
         )
     marks = _curve(options, each, x)
     if each.winner is None:
         best = options.best(each)
-        marks.append(Label(x[best.place], best.error, best.question, Ink.MUTED, _BENEATH))
-    return _picture(axis, [each], marks)
+        height = _heights(options, each)[best.place]
+        marks.append(Label(x[best.place], height, best.question, Ink.MUTED, _clear_sides(options)))
+    return _picture(options, axis, [each], marks)
 
 
-def _picture(x: Axis, shown: Sequence[FeatureCandidates], marks: list[Mark]) -> Picture:
-    before = shown[0].error_before
-    low, high = span_of(before, *(each.errors.min() for each in shown), margin=0)
-    y = Axis("sum of squares", (low - 0.3 * (high - low), high + 0.2 * (high - low)))
+def _heights(options: Options, each: FeatureCandidates) -> Floats:
+    return each.gains if options.penalties else each.errors
+
+
+def _clear_sides(options: Options) -> tuple[Side, ...]:
+    return _OVER if options.penalties else _BENEATH
+
+
+def _picture(options: Options, x: Axis, shown: Sequence[FeatureCandidates], marks: list[Mark]) -> Picture:
+    before, least = (0.0, options.penalties.min_gain) if options.penalties else (shown[0].error_before, 0.0)
+    ends = [_heights(options, each)[[each.gains.argmin(), each.gains.argmax()]] for each in shown]
+    low, high = span_of(before, least or before, *ends, margin=0)
+    below, above = (0.15, 0.3) if options.penalties else (0.3, 0.2)
+    y = Axis(
+        "gain" if options.penalties else options.squares,
+        (low - below * (high - low), high + above * (high - low)),
+    )
+    if least:
+        marks += [
+            Segments(-np.inf, least, np.inf, least, Ink.AFTER, dashed=True),
+            Label(np.inf, least, "least gain", Ink.AFTER, (ABOVE, BELOW), gap=0),
+        ]
     unsplit = Segments(-np.inf, before, np.inf, before, Ink.FAINT, dashed=True)
     legend: list[Key] = []
     if any(each.ties for each in shown):
@@ -84,24 +108,27 @@ def _picture(x: Axis, shown: Sequence[FeatureCandidates], marks: list[Mark]) -> 
 
 
 def _curve(options: Options, each: FeatureCandidates, x: Floats) -> list[Mark]:
-    errors, ties = each.errors, list(each.ties)
+    heights, ties = _heights(options, each), list(each.ties)
     marks: list[Mark] = []
     for left, ink in ((True, Ink.MUTED), (False, Ink.TEXT)):
-        places = _thinned(np.flatnonzero(each.missing_left == left), errors)
-        marks.append(Polyline(x[places], errors[places], ink, 1.2, dashed=left))
+        places = _thinned(np.flatnonzero(each.missing_left == left), each.gains)
+        marks.append(Polyline(x[places], heights[places], ink, 1.2, dashed=left))
         if 0 < len(places) <= _MOST_DOTS:
-            marks.append(Dots(x[places], errors[places], ink, 5))
+            marks.append(Dots(x[places], heights[places], ink, 5))
     if ties:
-        marks.append(Dots(x[ties], errors[ties], Ink.ACCENT, 10, Shape.DIAMOND))
+        marks.append(Dots(x[ties], heights[ties], Ink.ACCENT, 10, Shape.DIAMOND))
     if each.winner is not None:
-        at = float(x[each.winner]), float(errors[each.winner])
+        at = float(x[each.winner]), float(heights[each.winner])
         question = options.best(each).question
-        marks += [Dots(*at, Ink.ACCENT, 11), Label(*at, question, Ink.ACCENT, _BENEATH, bold=True)]
+        marks += [
+            Dots(*at, Ink.ACCENT, 11),
+            Label(*at, question, Ink.ACCENT, _clear_sides(options), bold=True),
+        ]
     return marks
 
 
-def _thinned(places: Ints, errors: Floats) -> Ints:
-    """The lowest of each stretch, so that no dip is lost."""
+def _thinned(places: Ints, gains: Floats) -> Ints:
+    """The best of each stretch, so that no peak is lost."""
     if len(places) <= _MOST_POINTS:
         return places
-    return np.array([part[errors[part].argmin()] for part in np.array_split(places, _MOST_POINTS)])
+    return np.array([part[gains[part].argmax()] for part in np.array_split(places, _MOST_POINTS)])

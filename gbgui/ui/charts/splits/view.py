@@ -1,7 +1,5 @@
 """Why this split: every candidate of a node, as a plot or, when they are few, a table."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
@@ -16,11 +14,9 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.core.fit.split_search import FeatureCandidates
-from gbgui.document.table import Column
-from gbgui.lessons.rounding import without_noise
-from gbgui.text.digits import show_number
 from gbgui.ui.charts.splits.options import Options
 from gbgui.ui.charts.splits.pictures import feature_picture, features_picture
+from gbgui.ui.charts.splits.table import cells, headings
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.widgets.controls import Choice, Hint, Tabs, label, row, tooltip
 from gbgui.ui.widgets.theme import Ink, colour, font, scaled
@@ -28,13 +24,6 @@ from gbgui.ui.widgets.whole_numbers import WholeNumbers
 
 _PLOT, _TABLE = range(2)
 _FEW, _MOST_LISTED = 12, 100
-_HEADINGS = {
-    "question": "Rows that answer yes go left.",
-    "h if yes": "The mean on the left.",
-    "h if no": "The mean on the right.",
-    "squares": "The sum of squares about those two means, with no ½. The tree takes the least.",
-    "": "",
-}
 
 
 class SplitFigure(QWidget):
@@ -46,7 +35,7 @@ class SplitFigure(QWidget):
         self.region, self.summary = Hint(align=Qt.AlignmentFlag.AlignLeft), label(role="muted", wrap=True)
         self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.summary.setContentsMargins(10, 2, 8, 0)
-        self.plot, self.table = Plot("Squared error left by each candidate split"), _table()
+        self.plot, self.table = Plot("The candidate splits"), _table()
         self._stack = QStackedLayout()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -60,9 +49,10 @@ class SplitFigure(QWidget):
         self.tabs.switched.connect(self._choose_tab)
         self.plot.clicked.connect(self._open_band)
 
-    def show_splits(self, found: Sequence[FeatureCandidates], columns: Sequence[Column], region: str) -> None:
-        """`found` is `candidates(run, stage, node)`, and `region` is that node's rule."""
-        self._options = options = Options(found, columns)
+    def show_splits(self, options: Options, region: str) -> None:
+        """`region` is the rule of their node."""
+        self._options, columns = options, options.columns
+        _name_columns(self.table, headings(options))
         self.region.set_text(f"Splitting {region}")
         each = [(columns[each.feature].name, each.feature) for each in options.ranked]
         self.features.offer([("All features", None), *each], self.features.value)
@@ -103,11 +93,10 @@ class SplitFigure(QWidget):
     def _fill_table(self, options: Options, only: FeatureCandidates | None) -> None:
         self.table.clear()
         for option in options.listed(only, _MOST_LISTED):
-            yes, no = float(option.of.left_means[option.place]), float(option.of.right_means[option.place])
-            numbers = float(without_noise(yes, no)), float(without_noise(no, yes)), option.error
-            item = QTreeWidgetItem(self.table, [option.question, *map(show_number, numbers), option.verdict])
-            item.setToolTip(0, tooltip(item.text(0)))
-            for column in range(len(_HEADINGS)):
+            item = QTreeWidgetItem(self.table)
+            for column, (text, tip) in enumerate(cells(options, option)):
+                item.setText(column, text)
+                item.setToolTip(column, tip and tooltip(tip))
                 item.setTextAlignment(column, _alignment(column))
                 if option.verdict:
                     item.setForeground(column, colour(Ink.ACCENT))
@@ -131,15 +120,19 @@ def _table() -> QTreeWidget:
     table.setAccessibleName("Candidate splits")
     table.setFrameShape(QFrame.Shape.NoFrame)
     table.setItemDelegate(WholeNumbers(table))
-    table.setHeaderLabels(list(_HEADINGS))
     table.setViewportMargins(6, 0, 4, 0)
-    for column, meaning in enumerate(_HEADINGS.values()):
-        table.headerItem().setToolTip(column, tooltip(meaning))
-        table.headerItem().setTextAlignment(column, _alignment(column))
     table.header().setStretchLastSection(False)
     table.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
     table.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
     return table
+
+
+def _name_columns(table: QTreeWidget, meanings: dict[str, str]) -> None:
+    table.setColumnCount(len(meanings))
+    table.setHeaderLabels(list(meanings))
+    for column, meaning in enumerate(meanings.values()):
+        table.headerItem().setToolTip(column, tooltip(meaning))
+        table.headerItem().setTextAlignment(column, _alignment(column))
 
 
 def _alignment(column: int) -> Qt.AlignmentFlag:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from gbgui.core.arrays import Floats
+from gbgui.core.fit.recipe import Penalties
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.document.position import Phase
@@ -11,6 +12,7 @@ from gbgui.document.table import Column
 from gbgui.text.digits import equation, leaf_name, subscript
 from gbgui.text.phrases import counted
 from gbgui.ui.charts.tree.layout import NodeBox
+from gbgui.ui.charts.tree.sums import with_sums
 
 
 def leaf_values(term: FittedTerm, rule: StepRule, phase: Phase) -> dict[str, Floats | None]:
@@ -36,9 +38,13 @@ def leaf_equations(term: FittedTerm, rule: StepRule, phase: Phase, leaf: int) ->
 
 
 def node_boxes(
-    term: FittedTerm, columns: Sequence[Column], rule: StepRule, phase: Phase = Phase.UPDATE
+    term: FittedTerm,
+    columns: Sequence[Column],
+    rule: StepRule,
+    phase: Phase = Phase.UPDATE,
+    penalties: Penalties | None = None,
 ) -> list[NodeBox]:
-    """Leaves keep a line free for each number of a later phase."""
+    """Leaves keep a line free for each number of a later phase. With `penalties`, nodes show their sums."""
     boxes, used = [], int(rule.by_leaf and phase >= Phase.LINE_SEARCH)
     for node in term.tree.nodes:
         rows = counted(node.rows, "row")
@@ -50,4 +56,4 @@ def node_boxes(
         elif (leaf := node.leaf) is not None:
             heading, details = f"{leaf_name(leaf)} · {rows}", leaf_equations(term, rule, phase, leaf)
             boxes.append(NodeBox(heading, details, leaf=leaf, edited=leaf in term.edited, used=used))
-    return boxes
+    return with_sums(boxes, term.tree, columns, penalties) if penalties else boxes

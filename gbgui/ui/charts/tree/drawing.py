@@ -8,7 +8,17 @@ from itertools import accumulate
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QPolygonF
 
-from gbgui.ui.charts.tree.layout import INDENT, NodeBox, TreeLayout, downward, sideways, walk
+from gbgui.ui.charts.tree.layout import (
+    INDENT,
+    SUMS_HEIGHT,
+    Hanging,
+    NodeBox,
+    PrunedBox,
+    TreeLayout,
+    downward,
+    sideways,
+    walk,
+)
 from gbgui.ui.widgets.text_cache import lettered
 from gbgui.ui.widgets.theme import Ink, Paint, colour, font, look, scaled
 from gbgui.ui.widgets.whole_numbers import shortened_to
@@ -41,7 +51,9 @@ class TreeDrawing:
             replace(box, heading=_elided(box.heading, box.subject, _LONGEST_QUESTION, scaled(12)))
             for box in boxes
         ]
-        self.layout = downward(self.boxes, [self._card_size(box) for box in self.boxes], self._room)
+        self.layout = downward(
+            self.boxes, [self._card_size(box) for box in self.boxes], self._room, _pruned_size
+        )
         if self.fitting_scale < _COMFORTABLE and self.fitting_scale <= turned_scale:
             self.boxes, self.layout = turned
 
@@ -52,7 +64,9 @@ class TreeDrawing:
         return min(self._room.width() / bounds.width(), self._room.height() / bounds.height(), largest)
 
     def node_at(self, point: QPointF) -> int | None:
-        return next((node for node, rect in self.layout.rects.items() if rect.contains(point)), None)
+        """A pruned split counts as its leaf."""
+        rects = *self.layout.rects.items(), *((each.stem.child, each.rect) for each in self.layout.pruned)
+        return next((node for node, rect in rects if rect.contains(point)), None)
 
     def paint(self, painter: QPainter, path: Collection[int], visible: QRectF) -> None:
         """`path` holds the nodes from the root to the selected one."""
@@ -66,6 +80,9 @@ class TreeDrawing:
                 painter.setPen(colour(Ink.ACCENT if lit else Ink.MUTED))
                 answer, at = lettered(branch.answer, _face(11)), branch.answer_at
                 answer.draw_level_with(painter, at.x() - answer.width / 2, at.y())
+        for each in self.layout.pruned:
+            if each.rect.adjusted(-40, -200, 0, 0).intersects(visible):
+                _paint_pruned(painter, each)
         for node, rect in self.layout.rects.items():
             if rect.intersects(visible):
                 self._paint_box(painter, self.boxes[node], rect, node in path and node == max(path))
@@ -85,7 +102,9 @@ class TreeDrawing:
         }
         for kept, least in choices.items():
             self._columns = {line: widths[line] for line in kept}
-            leaf = QSizeF(sum(self._columns.values()) + 6, 23)
+            leaf = _with_sums(
+                QSizeF(sum(self._columns.values()) + 6, 23), *(b for b in boxes if not b.children)
+            )
             room = self._room.width() / LEGIBLE - leaf.width() - 58
             self.boxes = [
                 replace(
@@ -100,18 +119,19 @@ class TreeDrawing:
                 for node, box in enumerate(boxes)
             ]
             sizes = [
-                QSizeF(_width(box.heading, scaled(12), True) + 14, 20) if box.children else leaf
+                _with_sums(QSizeF(_width(box.heading, scaled(12), True) + 14, 20), box)
+                if box.children
+                else leaf
                 for box in self.boxes
             ]
-            self.layout = sideways(self.boxes, sizes, self._room.height())
+            self.layout = sideways(self.boxes, sizes, self._room.height(), _pruned_size)
             if self.layout.bounds.width() * LEGIBLE <= self._room.width():
                 break
 
     def _card_size(self, box: NodeBox) -> QSizeF:
         width = max(_width(*line[:3]) for line in _lines(box))
-        return QSizeF(
-            max(width + 22, _NARROWEST_CARD), scaled(39) if box.children else 26 + 19 * len(box.details)
-        )
+        height = scaled(39) if box.children else 26 + 19 * len(box.details)
+        return _with_sums(QSizeF(max(width + 22, _NARROWEST_CARD), height), box)
 
     def _paint_box(self, painter: QPainter, box: NodeBox, rect: QRectF, selected: bool) -> None:
         edge: Paint = Ink.ACCENT if selected else Ink.FAINT
@@ -124,7 +144,11 @@ class TreeDrawing:
         style = Qt.PenStyle.DashLine if box.edited else Qt.PenStyle.SolidLine
         painter.setPen(QPen(colour(edge), 2.2 if selected else 1.6 if box.edited else 1, style))
         painter.drawRoundedRect(rect, 5, 5)
-        lines = _lines(box)
+        lines, left = _lines(box), self.layout.sideways and not box.children
+        if box.sums:
+            rect = rect.adjusted(0, 0, 0, -SUMS_HEIGHT)
+            strip = QRectF(rect.left() + 8 * left, rect.bottom() - 3, rect.width(), SUMS_HEIGHT)
+            _write(painter, (box.sums, scaled(11), False, Ink.TEXT), strip, left)
         if not self.layout.sideways:
             pitch = (rect.height() - 7) / len(lines)
             cells = [
@@ -136,12 +160,48 @@ class TreeDrawing:
         else:
             lines = [lines[line] for line in self._columns]
             cells = [rect.adjusted(x, 0, 0, 0) for x in accumulate(self._columns.values(), initial=8.0)]
-        left = self.layout.sideways and not box.children
-        for (text, size, bold, ink), cell in zip(lines, cells, strict=False):
-            painter.setFont(_face(size, bold))
-            painter.setPen(colour(ink))
-            x = cell.left() if left else cell.center().x() - _width(text, size, bold) / 2
-            painter.drawText(QPointF(x, cell.center().y() + _below_middle(size)), text)
+        for line, cell in zip(lines, cells, strict=False):
+            _write(painter, line, cell, left)
+
+
+def _write(painter: QPainter, line: _Line, cell: QRectF, left: bool = False) -> None:
+    text, size, bold, ink = line
+    painter.setFont(_face(size, bold))
+    painter.setPen(colour(ink))
+    x = cell.left() if left else cell.center().x() - _width(text, size, bold) / 2
+    painter.drawText(QPointF(x, cell.center().y() + _below_middle(size)), text)
+
+
+def _with_sums(size: QSizeF, *boxes: NodeBox) -> QSizeF:
+    """With room at the foot for the sums of any of these boxes."""
+    if not boxes[0].sums:
+        return size
+    widest = max(_width(box.sums, scaled(11), False) for box in boxes)
+    return QSizeF(max(size.width(), widest + 16), size.height() + SUMS_HEIGHT)
+
+
+def _pruned_lines(box: PrunedBox) -> list[_Line]:
+    question = _elided(box.heading, box.subject, _SHORTEST_QUESTION, scaled(11))
+    return [(text, scaled(11), False, Ink.MUTED) for text in (f"pruned: {question}", box.gain)]
+
+
+def _pruned_size(box: PrunedBox) -> QSizeF:
+    return QSizeF(max(_width(*line[:3]) for line in _pruned_lines(box)) + 14, 2 * SUMS_HEIGHT + 4)
+
+
+def _paint_pruned(painter: QPainter, hanging: Hanging) -> None:
+    rect, stem = hanging.rect, hanging.stem
+    painter.setPen(QPen(colour(Ink.FAINT), 1, Qt.PenStyle.DashLine))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawPolyline(QPolygonF(list(stem.points)))
+    painter.drawRoundedRect(rect, 5, 5)
+    _write(painter, (stem.answer, 11, False, Ink.MUTED), QRectF(stem.answer_at, stem.answer_at))
+    for number, line in enumerate(_pruned_lines(hanging.box)):
+        _write(
+            painter,
+            line,
+            QRectF(rect.left(), rect.top() + 2 + number * SUMS_HEIGHT, rect.width(), SUMS_HEIGHT),
+        )
 
 
 def _lines(box: NodeBox) -> list[_Line]:

@@ -1,12 +1,27 @@
 """Where the boxes and branches of a tree diagram go, in unscaled pixels."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 _LEVEL_GAP, _SIBLING_GAP = 24.0, 10.0
 _WIDE_LEAF = 136.0
 _ROW_PITCH, INDENT = 27.0, 36.0
+SUMS_HEIGHT = 14.0
+_PRUNED_GAP, _PRUNED_INDENT = 7.0, 34.0
+
+
+@dataclass(frozen=True)
+class PrunedBox:
+    """A split that was cut back, `depth` levels under its leaf. `answer` led to it from the one above."""
+
+    heading: str
+    subject: str
+    gain: str
+    depth: int
+    answer: str
 
 
 @dataclass(frozen=True)
@@ -22,6 +37,9 @@ class NodeBox:
     """The feature's name, with which the heading starts."""
     used: int = 0
     """Which of a leaf's details the step is made from: h, or its own γⱼ."""
+    sums: str = ""
+    """G, H and S, under the second-order rule."""
+    pruned: tuple[PrunedBox, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -33,17 +51,30 @@ class Branch:
 
 
 @dataclass(frozen=True)
+class Hanging:
+    """Where a pruned split hangs from its leaf, which is `stem.child`."""
+
+    box: PrunedBox
+    rect: QRectF
+    stem: Branch
+
+
+@dataclass(frozen=True)
 class TreeLayout:
     rects: dict[int, QRectF]
     branches: list[Branch]
     sideways: bool
+    pruned: list[Hanging]
 
     @property
     def bounds(self) -> QRectF:
         bounds = QRectF()
-        for rect in self.rects.values():
+        for rect in (*self.rects.values(), *(each.rect for each in self.pruned)):
             bounds |= rect
         return bounds.adjusted(-8, -4, 8, 4)
+
+
+PrunedSize = Callable[[PrunedBox], QSizeF]
 
 
 def walk(boxes: list[NodeBox]) -> list[tuple[int, int]]:
@@ -56,12 +87,42 @@ def walk(boxes: list[NodeBox]) -> list[tuple[int, int]]:
     return order
 
 
-def downward(boxes: list[NodeBox], sizes: list[QSizeF], room: QSizeF) -> TreeLayout:
+def _hang(box: NodeBox, node: int, leaf: QRectF, size_of: PrunedSize) -> list[Hanging]:
+    """A leaf's pruned splits, one under another, each set in from the one that it grew from."""
+    hanging: list[Hanging] = []
+    above, top = {-1: leaf}, leaf.bottom()
+    for each in box.pruned:
+        parent = above[each.depth - 1]
+        left = parent.left() + (_PRUNED_INDENT if each.depth else 0)
+        rect = above[each.depth] = QRectF(QPointF(left, top + _PRUNED_GAP), size_of(each))
+        start = QPointF(parent.left() + 8, parent.bottom())
+        bend = QPointF(start.x(), rect.center().y() if each.depth else rect.top())
+        end = QPointF(max(left, bend.x()), bend.y())
+        hanging.append(
+            Hanging(each, rect, Branch(node, (start, bend, end), each.answer, end + QPointF(-13, -7)))
+        )
+        top = rect.bottom()
+    return hanging
+
+
+def _reach(box: NodeBox, size_of: PrunedSize) -> QSizeF:
+    """The room that a leaf's pruned splits take below it."""
+    rects = [each.rect for each in _hang(box, 0, QRectF(), size_of)]
+    return QSizeF(max(rect.right() for rect in rects), rects[-1].bottom()) if rects else QSizeF(0, 0)
+
+
+def _all_hanging(boxes: list[NodeBox], rects: dict[int, QRectF], size_of: PrunedSize) -> list[Hanging]:
+    return [each for node, box in enumerate(boxes) for each in _hang(box, node, rects[node], size_of)]
+
+
+def downward(boxes: list[NodeBox], sizes: list[QSizeF], room: QSizeF, size_of: PrunedSize) -> TreeLayout:
     """The textbook drawing, with all leaves on the bottom row, spread a little to fill the room."""
     order = walk(boxes)
     levels = max(depth for _, depth in order)
     split_height = sizes[0].height()
-    spare = (room.height() - 12 - sizes[order[-1][0]].height()) / max(levels, 1) - split_height
+    reaches = [_reach(box, size_of) for box in boxes]
+    below = sizes[order[-1][0]].height() + max(reach.height() for reach in reaches)
+    spare = (room.height() - 12 - below) / max(levels, 1) - split_height
     pitch = split_height + min(max(spare, _LEVEL_GAP), 3 * _LEVEL_GAP)
     leaf_width = max(size.width() for box, size in zip(boxes, sizes, strict=True) if not box.children)
     share = (room.width() - 20) / sum(not box.children for box in boxes) - _SIBLING_GAP
@@ -70,7 +131,8 @@ def downward(boxes: list[NodeBox], sizes: list[QSizeF], room: QSizeF) -> TreeLay
     widest_split = max(
         (size.width() for box, size in zip(boxes, sizes, strict=True) if box.children), default=0
     )
-    column = max(leaf_width, widest_split / 2 + _SIBLING_GAP) + _SIBLING_GAP
+    widest_pruned = max(reach.width() for reach in reaches)
+    column = max(leaf_width, widest_split / 2 + _SIBLING_GAP, widest_pruned) + _SIBLING_GAP
     rects, branches = {}, []
     for node, depth in reversed(order):
         box, size = boxes[node], sizes[node]
@@ -86,14 +148,17 @@ def downward(boxes: list[NodeBox], sizes: list[QSizeF], room: QSizeF) -> TreeLay
             branches.append(
                 Branch(child, (start, bend, end), answer, (start + bend * 2.0) / 3 + QPointF(15 * side, -6))
             )
-    return TreeLayout(rects, branches, sideways=False)
+    return TreeLayout(rects, branches, False, _all_hanging(boxes, rects, size_of))
 
 
-def sideways(boxes: list[NodeBox], sizes: list[QSizeF], height: float) -> TreeLayout:
+def sideways(boxes: list[NodeBox], sizes: list[QSizeF], height: float, size_of: PrunedSize) -> TreeLayout:
     """A line for each leaf, with each question between its two sides. It stays narrow at any depth."""
     order = walk(boxes)
     leaves = [node for node, _ in order if not boxes[node].children]
-    pitch = min(max((height - 10) / len(leaves), _ROW_PITCH), 1.5 * _ROW_PITCH)
+    least = _ROW_PITCH + SUMS_HEIGHT * bool(boxes[0].sums)
+    below = [_reach(boxes[node], size_of).height() for node in leaves]
+    pitch = min(max((height - 10 - sum(below)) / len(leaves), least), 1.5 * least)
+    lines = list(accumulate((pitch + each for each in below), initial=0.0))
     splits = [(node, depth) for node, depth in order if boxes[node].children]
     leaf_left = max((depth * INDENT + sizes[node].width() for node, depth in splits), default=0) + 26
     leaf_width = max(sizes[node].width() for node in leaves)
@@ -102,14 +167,14 @@ def sideways(boxes: list[NodeBox], sizes: list[QSizeF], height: float) -> TreeLa
         box, size = boxes[node], sizes[node]
         if box.leaf is not None:
             last_leaf[node] = box.leaf
-            rects[node] = QRectF(leaf_left, box.leaf * pitch - size.height() / 2, leaf_width, size.height())
+            rects[node] = QRectF(leaf_left, lines[box.leaf] - size.height() / 2, leaf_width, size.height())
             continue
         last_leaf[node] = last_leaf[box.children[1]]
-        middle = (last_leaf[box.children[0]] + 0.5) * pitch
+        middle = lines[last_leaf[box.children[0]] + 1] - pitch / 2
         rects[node] = QRectF(QPointF(depth * INDENT, middle - size.height() / 2), size)
         for child, answer in zip(box.children, ("yes", "no"), strict=True):
             end = QPointF(rects[child].left(), rects[child].center().y())
             stem = depth * INDENT + 10
             points = QPointF(stem, middle), QPointF(stem, end.y()), end
             branches.append(Branch(child, points, answer, end + QPointF(-14, -7)))
-    return TreeLayout(rects, branches, sideways=True)
+    return TreeLayout(rects, branches, True, _all_hanging(boxes, rects, size_of))

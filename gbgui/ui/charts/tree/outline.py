@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.core.arrays import Floats
+from gbgui.core.fit.recipe import Penalties
+from gbgui.core.fit.second_order import PrunedSplit, node_sums, pruned_splits
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.document.position import Phase
@@ -22,12 +24,14 @@ from gbgui.document.rules import rule_text
 from gbgui.document.table import Column
 from gbgui.text.digits import leaf_name, show_number
 from gbgui.ui.charts.tree.boxes import leaf_values
+from gbgui.ui.charts.tree.sums import pruned_text
 from gbgui.ui.widgets.controls import tooltip
+from gbgui.ui.widgets.symbols import SYMBOLS
 from gbgui.ui.widgets.theme import Ink, colour, font, look, scaled
 from gbgui.ui.widgets.whole_numbers import WholeNumbers
 
 _NODE, _DEPTH = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
-_H, _MOST_INDENT, _ROOM_FOR_ALL = 3, 48, 460
+_MOST_INDENT, _ROOM_FOR_ALL, _ROOM_FOR_SUMS = 48, 460, 640
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -36,11 +40,27 @@ class _Wrapping(QStyledItemDelegate):
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         outline = cast(QTreeWidget, self.parent())
-        room = outline.columnWidth(0) - outline.indentation() * (index.data(_DEPTH) + 1) - 8
+        spanned = outline.isFirstColumnSpanned(index.row(), index.parent())
+        width = outline.viewport().width() if spanned else outline.columnWidth(0)
+        room = width - outline.indentation() * (index.data(_DEPTH) + 1) - 8
         rect = outline.fontMetrics().boundingRect(
             0, 0, max(room, 40), 0, Qt.TextFlag.TextWordWrap, index.data()
         )
         return QSize(room, rect.height() + 4)
+
+
+def _add_pruned(
+    leaf: QTreeWidgetItem, splits: Sequence[PrunedSplit], columns: Sequence[Column], penalties: Penalties
+) -> None:
+    above = {-1: leaf}
+    for each in splits:
+        item = above[each.depth] = QTreeWidgetItem(
+            above[each.depth - 1], [pruned_text(each, columns, penalties)]
+        )
+        item.setData(0, _NODE, leaf.data(0, _NODE))
+        item.setData(0, _DEPTH, leaf.data(0, _DEPTH) + each.depth + 1)
+        item.setForeground(0, colour(Ink.MUTED))
+        item.setFirstColumnSpanned(True)
 
 
 class TreeOutline(QTreeWidget):
@@ -52,7 +72,7 @@ class TreeOutline(QTreeWidget):
         self.items: list[QTreeWidgetItem] = []
         self._shown: object = None
         self._lit: int | None = None
-        self._has_own_steps = False
+        self._headings: list[str] = []
         self.setAccessibleName("Tree outline")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setItemDelegate(WholeNumbers(self))
@@ -69,29 +89,46 @@ class TreeOutline(QTreeWidget):
         self.itemActivated.connect(self._announce_double_click)
 
     def show_tree(
-        self, term: FittedTerm, columns: Sequence[Column], rule: StepRule, phase: Phase, lit: int | None
+        self,
+        term: FittedTerm,
+        columns: Sequence[Column],
+        rule: StepRule,
+        phase: Phase,
+        lit: int | None,
+        penalties: Penalties | None = None,
     ) -> None:
         self._lit = lit
         if (term, phase, look.dark, look.scale) != self._shown:
             self._shown, self.items = (term, phase, look.dark, look.scale), []
             self.clearSelection()
             self.clear()
-            self._fill(term, columns, leaf_values(term, rule, phase))
+            self._fill(term, columns, leaf_values(term, rule, phase), penalties)
         if lit is None:
             self.clearSelection()
         else:
             self.setCurrentItem(self.items[lit])
 
-    def _fill(self, term: FittedTerm, columns: Sequence[Column], values: dict[str, Floats | None]) -> None:
+    def _fill(
+        self,
+        term: FittedTerm,
+        columns: Sequence[Column],
+        values: dict[str, Floats | None],
+        penalties: Penalties | None,
+    ) -> None:
         due = {name: each for name, each in values.items() if each is not None}
-        self.setColumnCount(3 + len(due))
-        self.setHeaderLabels(["region", "leaf", "rows", *due])
+        sums = node_sums(term.tree, penalties.l2)._asdict() if penalties else {}
+        self._headings = ["region", "leaf", "rows", *sums, *due]
+        self.setColumnCount(len(self._headings))
+        self.setHeaderLabels(self._headings)
+        for name in sums:
+            self.headerItem().setToolTip(self._headings.index(name), tooltip(SYMBOLS[name]))
         for node in term.tree.nodes:
             texts = [rule_text(term.tree, node.index, columns), "", f"{node.rows:,}"]
+            texts += [show_number(each[node.index]) for each in sums.values()]
             if node.leaf is not None:
                 texts[1] = leaf_name(node.leaf)
                 texts += [show_number(each[node.leaf]) for each in due.values()]
-                texts[_H] += " (yours)" * (node.leaf in term.edited)
+                texts[self._headings.index("h")] += " (yours)" * (node.leaf in term.edited)
             item = QTreeWidgetItem(
                 self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
             )
@@ -105,12 +142,13 @@ class TreeOutline(QTreeWidget):
                 item.setForeground(1, colour(node.leaf))
                 item.setFont(1, font(bold=True))
             self.items.append(item)
+            if penalties:
+                _add_pruned(item, pruned_splits(term.tree, node.index), columns, penalties)
         for item in (self.headerItem(), *self.items):
             for column in range(1, self.columnCount()):
                 item.setTextAlignment(column, _RIGHT)
         self.setIndentation(min(10, _MOST_INDENT // max(node.depth + 1 for node in term.tree.nodes)))
         self.expandAll()
-        self._has_own_steps = "γⱼ" in due
         self._make_room_for_rules()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -118,8 +156,11 @@ class TreeOutline(QTreeWidget):
         self._make_room_for_rules()
 
     def _make_room_for_rules(self) -> None:
-        """h gives way to the leaves' own steps, which take its place in the update."""
-        self.setColumnHidden(_H, self._has_own_steps and self.width() < scaled(_ROOM_FOR_ALL))
+        """h gives way to the leaves' own steps, which take its place. Beside G, H and S, more does."""
+        spare = ("h", "rows", "νγⱼ") if "G" in self._headings else ("h",) * ("γⱼ" in self._headings)
+        narrow = self.width() < scaled(_ROOM_FOR_SUMS if "G" in self._headings else _ROOM_FOR_ALL)
+        for column, name in enumerate(self._headings):
+            self.setColumnHidden(column, narrow and name in spare)
 
     def _announce_click(self) -> None:
         chosen = self.selectedItems()

@@ -5,16 +5,19 @@ from dataclasses import replace
 from functools import partial
 
 from gbgui.core.fit.recipe import LeafOverride
+from gbgui.core.fit.second_order import pruned_splits
 from gbgui.core.fit.split_search import FeatureCandidates, candidates
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
 from gbgui.text.digits import leaf_name, show_number
+from gbgui.ui.charts.splits.options import Options
 from gbgui.ui.charts.splits.view import SplitFigure
 from gbgui.ui.charts.tree.boxes import leaf_equations, node_boxes
 from gbgui.ui.charts.tree.diagram import TreeDiagram
 from gbgui.ui.charts.tree.outline import TreeOutline
+from gbgui.ui.charts.tree.sums import sum_lines
 from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.pages.stages.panel import Panel
 from gbgui.ui.session.state import State
@@ -25,6 +28,8 @@ from gbgui.ui.widgets.typed_number import typed_number
 
 _DIAGRAM, _OUTLINE, _WHY = range(3)
 _CELLS_AT_ONCE = 20_000
+_SYMBOLS = "h", "Rⱼ", "γ*", "γⱼ", "ν"
+_SECOND_ORDER_SYMBOLS = "G", "H", "S", "λ", "h", "Rⱼ", "γⱼ", "ν"
 _Subject = tuple[Fit, int, int]
 
 
@@ -41,12 +46,13 @@ class TreePanel(Panel):
         self.tabs.switched.connect(self.refresh)
         state.leaf_edit_requested.connect(self._edit_lit_leaf)
         self.card.title.short = "Tree"
-        self.card.define(defined("h", "Rⱼ", "γ*", "γⱼ", "ν"))
+        self.card.define(defined(*_SYMBOLS))
         self.card.add_controls(self.tabs)
         self.card.add_bodies(self.diagram, self.outline, self.splits)
 
     def draw(self, frame: Frame) -> None:
-        term, columns = frame.term, frame.prepared.columns
+        term, columns, penalties = frame.term, frame.prepared.columns, frame.run.recipe.shape.penalties
+        self.card.define(defined(*(_SECOND_ORDER_SYMBOLS if penalties else _SYMBOLS)))
         if self._explained and self._explained[0] is not frame.fit:
             self._explained = None
         if term is None:
@@ -55,25 +61,27 @@ class TreePanel(Panel):
         if not frame.reached(Phase.TREE):
             fitted = "the residuals" if frame.run.loss.is_quadratic else "g"
             self.card.show_message(
-                f"Phase 2 fits a tree h to {fitted}.\nIt will show the splits and each leaf's mean."
+                "Phase 2 grows a tree on g and the curvature.\nIt will show each node's G, H and S."
+                if penalties
+                else f"Phase 2 fits a tree h to {fitted}.\nIt will show the splits and each leaf's mean."
             )
             return
         lit = frame.lit_node(self.state.selection)
         rule, phase = frame.run.recipe.step, frame.position.phase
         if self.tabs.index == _DIAGRAM:
             path = () if lit is None else term.tree.ancestry(lit)
-            self.diagram.show_tree(node_boxes(term, columns, rule, phase), path, self._describe)
+            self.diagram.show_tree(node_boxes(term, columns, rule, phase, penalties), path, self._describe)
             self.card.show_body(self.diagram)
         elif self.tabs.index == _OUTLINE:
-            self.outline.show_tree(term, columns, rule, phase, lit)
+            self.outline.show_tree(term, columns, rule, phase, lit, penalties)
             self.card.show_body(self.outline)
         else:
             self._explain_split(frame, term, lit or 0)
 
     def _explain_split(self, frame: Frame, term: FittedTerm, index: int) -> None:
-        """A leaf is explained by the split that made it."""
+        """A leaf is explained by the split that made it, unless it had one that was pruned."""
         node = term.tree.nodes[index]
-        index = index if node.split else node.parent or 0
+        index = index if node.split or pruned_splits(term.tree, index) else node.parent or 0
         subject = frame.fit, frame.position.stage, index
         if subject == self._explained:
             self.card.show_body(self.splits)
@@ -96,16 +104,17 @@ class TreePanel(Panel):
 
     def _show_candidates(self, subject: _Subject, found: Sequence[FeatureCandidates]) -> None:
         fit, number, node = self._explained = subject
-        columns = fit.prepared.columns
-        self.splits.show_splits(
-            found, columns, rule_text(fit.run.stages[number - 1].terms[0].tree, node, columns)
-        )
+        columns, tree = fit.prepared.columns, fit.run.stages[number - 1].terms[0].tree
+        options = Options(found, columns, fit.run.recipe, pruned=bool(pruned_splits(tree, node)))
+        self.splits.show_splits(options, rule_text(tree, node, columns))
 
     def _describe(self, node: int) -> str:
         frame = self.state.frame
         if frame is None or frame.term is None:
             return ""
         rule = rule_text(frame.term.tree, node, frame.prepared.columns, most_levels=40)
+        if penalties := frame.run.recipe.shape.penalties:
+            rule = "\n".join((rule, *sum_lines(frame.term.tree, node, frame.prepared.columns, penalties)))
         leaf = frame.term.tree.nodes[node].leaf
         if leaf is None:
             return f"{rule}\nDouble-click to see why this split."
@@ -130,7 +139,7 @@ class TreePanel(Panel):
         if frame is None or (term := frame.term) is None:
             return
         node = term.tree.nodes[index]
-        if node.leaf is None:
+        if node.leaf is None or pruned_splits(term.tree, index):
             self.state.select(node=index)
             self.tabs.buttons[_WHY].click()
         elif frame.run.recipe.step.by_leaf:
