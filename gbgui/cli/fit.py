@@ -1,11 +1,11 @@
 """`gbgui fit`: a run with no window."""
 
 import argparse
+import csv
 import json
 import math
 import sys
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from gbgui.cli.flags import add_setting_flags, column_names, configure
@@ -21,6 +21,7 @@ from gbgui.document.fitting import Prepared, encode_rows, input_table, notes_on_
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
 from gbgui.document.no_features import why_no_features
 from gbgui.document.prediction_names import probability_text
+from gbgui.document.scored_columns import scored_columns
 from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature, with_codes_as_categories
 from gbgui.formats.saved.document_file import is_document, load_document
@@ -28,9 +29,11 @@ from gbgui.formats.stage_list import parse_stages, usual_stages
 from gbgui.formats.tables import Question, ReadOptions, read_table
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import show_number
+from gbgui.text.labels import protected
 from gbgui.text.phrases import counted
 
 _ROWS = "rows-"
+_ROWS_A_BATCH = 10_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
         _note(f"{'WARNING: ' * note.is_grave}{args.predict.name}: {note.text}")
 
     if args.report or args.report_stages:
-        _report_stages(args, document.settings.stages)
+        _report_stages(args, document.settings.stages, prepared)
 
     fitted = Run(prepared.problem, prepared.recipe)
     for _ in fitted.grow(document.settings.stages):
@@ -83,13 +86,13 @@ def run(args: argparse.Namespace) -> int:
             "Lower --nu, or change --step."
         )
 
-    for text in changed_leaf_notes(fitted):
+    for text in changed_leaf_notes(prepared, fitted):
         _note(text)
 
     if encoded:
         if meaning := probability_text(prepared):
             _note(f"The prediction is {meaning}.")
-        _print_predictions(fitted, *encoded)
+        _print_predictions(prepared, fitted, *encoded)
     elif args.report:
         _write_report(args, document, prepared, fitted)
     elif args.json:
@@ -161,14 +164,14 @@ def _read(path: Path, options: ReadOptions, like: Table | None = None) -> Table:
     return reading.table
 
 
-def _report_stages(args: argparse.Namespace, last: int) -> list[int]:
+def _report_stages(args: argparse.Namespace, last: int, prepared: Prepared) -> list[int]:
     from gbgui.ui.export.report import REPORT_KINDS
     from gbgui.ui.export.report_content import check_report
 
     if args.report is None or args.report.suffix.lower() not in REPORT_KINDS:
         raise InputError("Name the report with --report, ending in .html or .pdf.")
     stages = parse_stages(args.report_stages or usual_stages(last), last)
-    check_report(stages)
+    check_report(stages, prepared.recipe.loss.outputs)
     return stages
 
 
@@ -181,7 +184,7 @@ def _write_report(args: argparse.Namespace, document: Document, prepared: Prepar
 
     start_off_screen()
     fit, last = Fit(document, prepared, fitted), len(fitted.stages)
-    content = run_report(fit, _report_stages(args, last), last, DEFAULT_DIGITS, unreported)
+    content = run_report(fit, _report_stages(args, last, prepared), last, DEFAULT_DIGITS, unreported)
     write_report(args.report, f"Gradient boosting on {args.file.stem}", content, DEFAULT_DIGITS)
 
 
@@ -189,11 +192,17 @@ def _note(text: str) -> None:
     print(text, file=sys.stderr)
 
 
-def _print_predictions(fitted: Run, rows: int, columns: list[Floats], offset: Floats | None) -> None:
+def _print_predictions(
+    prepared: Prepared, fitted: Run, rows: int, columns: list[Floats], offset: Floats | None
+) -> None:
     model = fitted.ensemble()
-    scores = model.scores(columns, rows)[0]
-    pairs = zip(scores.tolist(), model.predictions(scores, offset).tolist(), strict=True)
-    lines = (f"{F!r},{'' if math.isnan(prediction) else repr(prediction)}\n" for F, prediction in pairs)
-    print("F,prediction")
-    while batch := "".join(islice(lines, 10_000)):
-        sys.stdout.write(batch)
+    scored = scored_columns(prepared, model, model.scores(columns, rows), offset)
+    labels, writer = (
+        [protected(name) for name in prepared.classes],
+        csv.writer(sys.stdout, lineterminator="\n"),
+    )
+    writer.writerow(scored)
+    for start in range(0, rows, _ROWS_A_BATCH):
+        *numbers, predictions = (values[start : start + _ROWS_A_BATCH].tolist() for values in scored.values())
+        last = (labels[int(value)] if labels else "" if math.isnan(value) else value for value in predictions)
+        writer.writerows(zip(*numbers, last, strict=True))

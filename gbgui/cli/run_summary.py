@@ -46,9 +46,11 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
         ],
         "changed_leaves": [
             {"stage": edit.stage, "leaf": edit.leaf, "h": edit.h, "used": _why_unused(edit, run) is None}
+            | _class_of(prepared, edit.output)
             for edit in run.recipe.overrides
         ],
-        "f0": float(run.f0[0]),
+        **({"classes": prepared.classes} if prepared.classes else {}),
+        "f0": run.f0.tolist() if prepared.classes else float(run.f0[0]),
         "loss0": _finite(run.loss0),
         "held_out_loss0": _finite(run.held_out_loss0),
         "stages": [
@@ -58,10 +60,11 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
                 "held_out_loss": _finite(stage.held_out_loss),
                 "outcome": stage.outcome.value,
                 "leaves": [
-                    vars(leaf) | {"conditions": conditions}
+                    _class_of(prepared, term.output) | vars(leaf) | {"conditions": conditions}
+                    for term in stage.terms
                     for leaf, conditions in zip(
-                        _leaves(stage.terms[0], prepared, most_levels=None),
-                        leaf_conditions(stage.terms[0].tree, prepared.columns),
+                        _leaves(term, prepared, most_levels=None),
+                        leaf_conditions(term.tree, prepared.columns),
                         strict=True,
                     )
                 ],
@@ -82,7 +85,10 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
         f"{equation('ν', run.recipe.nu, _DIGITS)}, {'exact' if run.exact else 'binned'} splits"
     )
     yield ""
-    yield f"Stage 0: {equation('F₀', run.f0[0], _DIGITS)}, {_losses(run.loss0, run.held_out_loss0)}"
+    start = "" if prepared.classes else f"{equation('F₀', run.f0[0], _DIGITS)}, "
+    yield f"Stage 0: {start}{_losses(run.loss0, run.held_out_loss0)}"
+    for name, f0 in zip(prepared.classes, run.f0, strict=False):
+        yield f"  {isolated(name)}: {equation('F₀', f0, _DIGITS)}"
     for stage in run.stages:
         step = (
             ""
@@ -94,23 +100,34 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
             outcome += " (the loss rose)"
         yield ""
         yield f"Stage {stage.number}: {step}{_losses(stage.loss, stage.held_out_loss)}{outcome}"
-        yield _columns("leaf", "rows", "h", "γ", "update", "rule")
-        for number, leaf in enumerate(_leaves(stage.terms[0], prepared, most_levels=8)):
-            values = (
-                "–" if x is None else show_number(x, _DIGITS) for x in (leaf.h, leaf.gamma, leaf.update)
-            )
-            yield _columns(leaf_name(number), f"{leaf.rows:,}", *values, leaf.rule)
+        for term in stage.terms:
+            yield from _tree_lines(prepared, term)
 
 
-def changed_leaf_notes(run: Run) -> Iterator[str]:
+def _tree_lines(prepared: Prepared, term: FittedTerm) -> Iterator[str]:
+    if prepared.classes:
+        yield f" Class {isolated(prepared.classes[term.output])}"
+    yield _columns("leaf", "rows", "h", "γ", "update", "rule")
+    for number, leaf in enumerate(_leaves(term, prepared, most_levels=8)):
+        values = ("–" if x is None else show_number(x, _DIGITS) for x in (leaf.h, leaf.gamma, leaf.update))
+        yield _columns(leaf_name(number), f"{leaf.rows:,}", *values, leaf.rule)
+
+
+def _class_of(prepared: Prepared, output: int) -> dict[str, str]:
+    """Empty for one output, and for a changed leaf whose class has gone."""
+    return {"class": name for name in prepared.classes[output : output + 1]}
+
+
+def changed_leaf_notes(prepared: Prepared, run: Run) -> Iterator[str]:
     """What became of each leaf value that the user changed in a saved document."""
     for edit in run.recipe.overrides:
         value = equation("h", edit.h, _DIGITS)
-        change = f"Stage {edit.stage:,}, {leaf_name(edit.leaf)}: {value}, changed by hand,"
+        whose = "".join(f"{isolated(name)}, " for name in _class_of(prepared, edit.output).values())
+        change = f"Stage {edit.stage:,}, {whose}{leaf_name(edit.leaf)}: {value}, changed by hand,"
         if cause := _why_unused(edit, run):
             yield f"{change} is not used: {cause}."
         else:
-            mean = float(run.stages[edit.stage - 1].terms[0].means[edit.leaf])
+            mean = float(run.stages[edit.stage - 1].terms[edit.output].means[edit.leaf])
             yield f"{change} is used in place of the leaf's mean, {show_number(mean, _DIGITS)}."
 
 

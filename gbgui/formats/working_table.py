@@ -1,6 +1,8 @@
 """What a stage did to each row, as a table."""
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -56,24 +58,32 @@ def working_columns(
 
 
 def check_working_table(run: Run, stages: Sequence[int]) -> None:
-    lines = len(stages) * len(run.problem.y)
+    lines = len(stages) * len(run.f0) * len(run.problem.y)
     if lines > MAX_ROWS:
         raise InputError(
             f"That would be {lines:,} lines, and the limit is {MAX_ROWS:,}. Choose fewer stages."
         )
 
 
-def write_working_table(run: Run, stages: Sequence[int], path: Path, progress: Progress) -> None:
-    """A line for each row in each stage, at full precision."""
+def write_working_table(
+    run: Run, classes: tuple[str, ...], stages: Sequence[int], path: Path, progress: Progress
+) -> None:
+    """A line for each row in each stage, and for each of several `classes`, at full precision."""
     check_working_table(run, stages)
+    trees = list(product(stages, range(len(run.f0))))
     with write_atomically(path) as file:
-        for done, m in enumerate(stages):
-            named = working_columns(run, m, run.vectors(m)).items()
-            columns = tuple(
+        if not all(name.isascii() for name in classes):
+            file.write(BOM_UTF8)  # Excel needs it.
+        for done, (m, output) in enumerate(trees):
+            named = working_columns(run, m, run.vectors(m, output)).items()
+            columns = [
                 Column(id, name, Kind.NUMBER, values.view()) for id, (name, values) in enumerate(named)
-            )
-            table = Table(columns, np.arange(len(run.problem.y)))
-            batches = csv_lines(table, lambda share, done=done: progress((done + share) / len(stages)))  # type: ignore[misc]
+            ]
+            if classes:
+                whose = np.full(len(run.problem.y), float(output))
+                columns.insert(1, Column(len(columns), "class", Kind.CATEGORY, whose, classes))
+            table = Table(tuple(columns), np.arange(len(run.problem.y)))
+            batches = csv_lines(table, lambda share, done=done: progress((done + share) / len(trees)))  # type: ignore[misc]
             heading = next(batches)
             file.write(b"" if done else heading.encode())
             file.writelines(lines.encode() for lines in batches)

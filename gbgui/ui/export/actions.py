@@ -90,7 +90,7 @@ class ExportActions(QObject):
                 self._window,
                 self._state.tasks,
                 f"Writing {path.name}",
-                partial(write_working_table, fit.run, stages, path),
+                partial(write_working_table, fit.run, fit.prepared.classes, stages, path),
             ):
                 self._state.notify(f"Wrote {path.name}.")
 
@@ -113,7 +113,12 @@ class ExportActions(QObject):
         advice = (
             "The data, the settings, and each chosen stage's working and figures, as a web page or a PDF."
         )
-        self._ask_stages("Write a worked solution", advice, lambda fit, stages: check_report(stages), write)
+        self._ask_stages(
+            "Write a worked solution",
+            advice,
+            lambda fit, stages: check_report(stages, len(fit.run.f0)),
+            write,
+        )
 
     def _report_lab(self) -> None:
         from gbgui.ui.export.report_content import lab_report

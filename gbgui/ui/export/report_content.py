@@ -47,7 +47,12 @@ _FIGURE = QSize(560, 290)
 Block = str | ReportHeading | ReportTable | Working | Drawing
 
 
-def check_report(stages: Sequence[int]) -> None:
+def check_report(stages: Sequence[int], outputs: int = 1) -> None:
+    if outputs > 1 and len(stages) * outputs > MOST_STAGES:
+        raise InputError(
+            f"With {outputs} classes a report holds at most {MOST_STAGES // outputs} stages, "
+            f"not {len(stages):,}. Choose fewer."
+        )
     if len(stages) > MOST_STAGES:
         raise InputError(f"A report holds at most {MOST_STAGES} stages, not {len(stages):,}. Choose fewer.")
 
@@ -62,13 +67,20 @@ def run_report(
     for done, m in enumerate(stages):
         progress(done / len(stages))
         frame = Frame.at(fit, Position(m))
-        yield ReportHeading(f"Stage {m:,}")
+        if not (m and frame.class_name):
+            yield ReportHeading(f"Stage {m:,}")
         if frame.term is None:
             yield _working(frame, Phase.UPDATE, with_derivations=True)
             yield _drawing("The loss of a constant", search_picture(frame, Selection()))
         else:
-            yield from _stage(frame, frame.term, scales, digits, with_derivations=not derived)
-            derived = True
+            for term in fit.run.stages[m - 1].terms:
+                progress((done + term.output / len(fit.run.f0)) / len(stages))
+                frame = Frame.at(fit, Position(m), term.output)
+                if frame.class_name:
+                    yield ReportHeading(f"Stage {m:,}: the tree for {isolated(frame.class_name)}")
+                yield from _stage(frame, term, digits, with_derivations=not derived)
+                derived = True
+            yield _fit_drawing(frame, scales)
     yield ReportHeading("The whole run")
     yield _drawing("Loss by stage", losses_picture(end, loss_curves(end, last), (), last))
     yield _fit_drawing(end, scales)
@@ -106,6 +118,8 @@ def _data(fit: Fit) -> Iterator[Block]:
     )
     yield ReportHeading("Data")
     yield f"Predicting {target} from {features}."
+    if prepared.classes:
+        yield f"Each stage has a tree for each class: {listed([*map(isolated, prepared.classes)], None)}."
     yield f"The fit uses {fit.run.fitted_rows:,} of {counted(rows, 'row')}."
     for role, column in (("exposure", prepared.exposure), ("weight", prepared.weight)):
         if column:
@@ -136,9 +150,7 @@ def _settings(fit: Fit, last: int) -> Iterator[Block]:
     yield ReportTable(rows)
 
 
-def _stage(
-    frame: Frame, term: FittedTerm, scales: Scales, digits: int, with_derivations: bool
-) -> Iterator[Block]:
+def _stage(frame: Frame, term: FittedTerm, digits: int, with_derivations: bool) -> Iterator[Block]:
     for phase in Phase:
         yield ReportHeading(f"{phase.value}. {phase.title}", 3)
         yield _working(frame, phase, with_derivations)
@@ -152,7 +164,6 @@ def _stage(
             yield _drawing("Line search", search_picture(frame, Selection()))
     yield from _rows(frame, digits)
     yield _drawing(residuals_title(frame), residuals_of(frame, Selection()).picture())
-    yield _fit_drawing(frame, scales)
 
 
 def _working(frame: Frame, phase: Phase, with_derivations: bool) -> Working:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QObject
@@ -14,7 +15,8 @@ from gbgui.core.losses import LOSSES, Loss
 from gbgui.document.document import Document
 from gbgui.document.position import Phase, Position
 from gbgui.document.table import Column, Kind
-from gbgui.text.digits import MINUS, half_up, leaf_name, subscript
+from gbgui.text.bidi import isolated
+from gbgui.text.digits import MINUS, half_up, leaf_name, show_number, subscript
 from gbgui.text.labels import shortened
 from gbgui.text.numbers import number_text
 from gbgui.ui.frame import Frame
@@ -27,9 +29,9 @@ _SAMPLE, _LOOKED_AT_FOR_DECIMALS = 2_000, 50
 _MOST_DECIMALS, _MOST_FIGURES = 5, 14
 # A number with more whole digits than this beyond those asked for is shorter with an exponent.
 _SPARE_WHOLE_DIGITS = 3
-_LEAF = "leaf"
+_LEAF, _CLASS = "leaf", "class"
 _RESIDUAL_NOISE = 1e-14
-_LONGEST_TARGET = 10
+_LONGEST_TARGET, _LONGEST_CLASS = 10, 9
 _MEANINGS = {
     "before": "score",
     "g": "gradient",
@@ -62,6 +64,13 @@ class _Quantity:
     noise: float = 0.0
     """What rounding alone can leave of y − F, which reads as 0."""
     is_leaf: bool = False
+    of_class: str = ""
+    labels: tuple[str, ...] = ()
+    """What the values stand for, if they count classes."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.heading.title}:{self.of_class}" if self.of_class else self.heading.title
 
     def text(self, value: float, digits: int) -> str:
         value = value if abs(value) > self.noise else 0.0
@@ -81,6 +90,9 @@ class _Quantity:
         return text.replace("-", MINUS)
 
     def width(self, digits: int) -> int:
+        if self.labels:
+            names = (shortened(name, _LONGEST_TARGET) for name in self.labels)
+            return max(self.heading.width, padded_width(*names))
         if self.is_leaf:
             return max(self.heading.width, padded_width(leaf_name(int(self.size)), bold=True))
         return max(
@@ -110,6 +122,8 @@ class StageModel(SheetModel):
         # Until a fit says which rule it used, the columns stay as they were.
         self._rule = frame.run.recipe.step if frame else self._rule
         headings = _told_apart(_headings(loss, position, self._rule), self.rows.document)
+        if frame and frame.prepared.classes:
+            headings = _with_classes(headings, frame)
         self._quantities = [
             _quantity(heading, readers.get(key), frame, key) for key, heading in headings.items()
         ]
@@ -120,6 +134,11 @@ class StageModel(SheetModel):
         if self._rule is StepRule.ADABOOST:
             spare = ("g", "prediction", "weight" if "after" in readers else "new_weight")
         self.spare_places = [list(headings).index(key) for key in spare if key in headings]
+        if frame and frame.prepared.classes:
+            keys, shown = list(headings), f"p:{frame.vectors.output}"
+            others = [place for place, key in enumerate(keys) if key.startswith("p:") and key != shown]
+            self.spare_places = [*reversed(others), *self.spare_places]
+            self.idle_places += others if len(others) > 2 or len(frame.prepared.columns) > 2 else []
         self.announce(len(self._quantities))
 
     def widths(self, digits: int) -> list[int]:
@@ -136,10 +155,15 @@ class StageModel(SheetModel):
             return "", Ink.TEXT
         if quantity.is_leaf:
             return leaf_name(int(value)), int(value)
+        if quantity.labels:
+            is_right = self.rows.frame and self.rows.frame.run.problem.y[line.index] == value
+            return isolated(quantity.labels[int(value)]), Ink.TEXT if is_right else Ink.ERROR
         return quantity.text(value, self.digits), Ink.TEXT
 
     def full_text(self, place: int, line: SheetRow) -> str:
         title, value = self.heading(place).title, self._value(place, line)
+        if self._quantities[place].labels and self.rows.frame and line.index is not None:
+            return _chances(self.rows.frame, line.index)
         return "" if value is None or self._quantities[place].is_leaf else f"{title} = {number_text(value)}"
 
     def column(self, place: int) -> Column:
@@ -150,7 +174,9 @@ class StageModel(SheetModel):
         if quantity.is_leaf and frame and frame.term:
             names = tuple(f"R{leaf + 1}" for leaf in range(frame.term.tree.leaf_count))
             return Column(-1, _LEAF, Kind.CATEGORY, values, names)
-        return Column(-1, quantity.heading.title, Kind.NUMBER, values)
+        if quantity.labels:
+            return Column(-1, quantity.heading.title, Kind.CATEGORY, values, quantity.labels)
+        return Column(-1, quantity.name, Kind.NUMBER, values)
 
     def _value(self, place: int, line: SheetRow) -> float | None:
         read = self._quantities[place].read
@@ -195,6 +221,28 @@ def _weight_heading(stage: int) -> ColumnHeading:
     return ColumnHeading(f"D{m}", f"D{m}, the row's weight in tree {stage + 1:,}: its share of L(F{m})")
 
 
+def _with_classes(headings: dict[str, ColumnHeading], frame: Frame) -> dict[str, ColumnHeading]:
+    """A probability for each class in place of the one prediction, and then the likeliest class."""
+    p, shown = headings.pop("prediction"), isolated(frame.class_name or "")
+    tip = f"y, 1 for {shown} and otherwise 0. Double-click a value to edit it"
+    headings["y"] = replace(headings["y"], tip=tip)
+    for output, name in enumerate(frame.prepared.classes):
+        note, tip = isolated(shortened(name, _LONGEST_CLASS)), f"{isolated(name)}: {p.tip}"
+        headings[f"p:{output}"] = ColumnHeading(p.title, tip, note=note)
+    tip = "The likeliest class, in red where it is wrong. Point at one for all the row's probabilities"
+    return headings | {_CLASS: ColumnHeading(_CLASS, tip, note="predicted")}
+
+
+def _probabilities(frame: Frame, output: int, at: Ints | slice) -> Floats:
+    return np.asarray(frame.run.loss.prediction(frame.latest_scores[:, at])[output])
+
+
+def _chances(frame: Frame, index: int) -> str:
+    p = frame.run.loss.prediction(frame.latest_scores[:, [index]])[:, 0]
+    likeliest_first = np.argsort(-p, kind="stable")
+    return "\n".join(f"{isolated(frame.prepared.classes[k])}: {show_number(p[k])}" for k in likeliest_first)
+
+
 def _told_apart(headings: dict[str, ColumnHeading], document: Document) -> dict[str, ColumnHeading]:
     """A symbol that is also the name of one of the user's columns says what it stands for."""
     target = document.roles.target
@@ -216,6 +264,9 @@ def _readers(frame: Frame) -> dict[str, Reader]:
         "before": lambda at: vectors.before[at],
         "prediction": lambda at: vectors.loss.prediction(vectors.score(at, frame.position.finished)),
     }
+    if classes := frame.prepared.classes:
+        readers |= {f"p:{output}": partial(_probabilities, frame, output) for output in range(len(classes))}
+        readers[_CLASS] = lambda at: frame.latest_scores[:, at].argmax(axis=0).astype(float)
     if frame.reached(Phase.GRADIENT):
         readers["g"] = lambda at: vectors.g[at]
     if term and frame.reached(Phase.TREE):
@@ -236,6 +287,10 @@ def _readers(frame: Frame) -> dict[str, Reader]:
 def _quantity(heading: ColumnHeading, read: Reader | None, frame: Frame | None, key: str) -> _Quantity:
     if frame is None or read is None:
         return _Quantity(replace(heading, ink=Ink.FAINT), None, exact_decimals=0 if key == "y" else None)
+    if key == _CLASS:
+        return _Quantity(heading, read, labels=frame.prepared.classes)
+    if key.startswith("p:"):
+        return _Quantity(heading, read, 0.5, signed=False, of_class=frame.prepared.classes[int(key[2:])])
     y = frame.vectors.y
     sample = slice(None, None, len(y) // _SAMPLE + 1)
     values = read(sample)

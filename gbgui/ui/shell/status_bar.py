@@ -148,6 +148,8 @@ def _summary(frame: Frame) -> str:
     ]
     if run.held_out is not None:
         parts.append(f"{len(run.problem.rows) - run.fitted_rows:,} held out")
+    if frame.prepared.classes:
+        parts.append(f"{len(frame.prepared.classes)} classes")
     parts.append(
         "no features" if not run.problem.features else "exact splits" if run.exact else "binned splits"
     )

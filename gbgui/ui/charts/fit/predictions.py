@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from gbgui.core.arrays import Floats
+from gbgui.core.arrays import Floats, Ints
 from gbgui.core.fit.problem import Problem
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.model.ensemble import Ensemble
@@ -16,6 +16,7 @@ from gbgui.text.bidi import isolated
 from gbgui.text.digits import subscript
 from gbgui.ui.charts.feature_scale import FeatureScale
 from gbgui.ui.charts.fit.bands import Bands, bands_picture
+from gbgui.ui.charts.fit.classes import class_map, confusion_picture
 from gbgui.ui.charts.fit.feature_map import Plane, model_picture, regions_picture
 from gbgui.ui.charts.fit.scatter import Fitted, Staircase
 from gbgui.ui.charts.fit.weighting import Weighting
@@ -34,10 +35,10 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
     if prepared.exposure:
         unit, symbol = f"{unit} ÷ {isolated(prepared.exposure.name)}", "rate"
     elif run.loss.link.gives_probability:
-        unit = f"P({unit} is {isolated(prepared.positive or '1')})"
+        unit = f"P({unit} is {isolated(frame.class_name or prepared.positive or '1')})"
     before = symbol + subscript(max(m - 1, 0)) + (" before" if frame.position.finished else "")
     return Fitted(
-        _observed(run.problem),
+        frame.vectors.y if prepared.classes else _observed(run.problem),
         _predicted(frame, frame.vectors.all_before) if term else None,
         _predicted(frame, frame.vectors.all_after) if frame.position.finished else None,
         unit,
@@ -86,6 +87,29 @@ def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale)
         else span_of(fit.observed, margin=0)
     )
     return model_picture(fit, plane, predictions, span)
+
+
+def predicted_class_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
+    model = frame.vectors.ensemble(frame.finished_stages)
+    plane, columns = _plane(frame, model, fit, across, up)
+    return class_map(
+        fit, plane, model.predictions(model.scores(columns)), *_classes(frame), frame.prepared.classes
+    )
+
+
+def confusion(frame: Frame, unseen: bool) -> Picture:
+    (actual, predicted), held_out, rows = _classes(frame), frame.run.held_out, "row"
+    if held_out is not None:
+        chosen, rows = held_out == unseen, "held-out row" if unseen else "training row"
+        actual, predicted = actual[chosen], predicted[chosen]
+    return confusion_picture(actual, predicted, frame.prepared.classes, rows)
+
+
+def _classes(frame: Frame) -> tuple[Ints, Ints]:
+    """Each row's actual class, and its likeliest."""
+    scores = frame.latest_scores
+    likeliest = in_blocks(scores.shape[1], lambda rows: scores[:, rows].argmax(axis=0))
+    return frame.run.problem.y.astype(np.intp), np.concatenate(likeliest)
 
 
 def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unseen: bool) -> Picture:

@@ -9,7 +9,14 @@ from gbgui.core.arrays import Ints
 from gbgui.document.position import Phase
 from gbgui.document.table import Column, Kind
 from gbgui.ui.charts.feature_scale import FeatureScale
-from gbgui.ui.charts.fit.predictions import actual_against_expected, model_map, regions_map, staircase
+from gbgui.ui.charts.fit.predictions import (
+    actual_against_expected,
+    confusion,
+    model_map,
+    predicted_class_map,
+    regions_map,
+    staircase,
+)
 from gbgui.ui.charts.fit.scatter import Fitted, diagonal_picture, feature_picture
 from gbgui.ui.charts.fit.weighting import Weighting
 from gbgui.ui.frame import Frame
@@ -17,6 +24,9 @@ from gbgui.ui.plot.picture import Picture
 
 
 class Way(Enum):
+    CLASSES = "predicted class over", 2
+    CONFUSION = "predicted against actual class", 0
+    HELD_OUT_CONFUSION = "held-out predicted against actual", 0
     ALONG = "target and F against", 1
     BANDS = "actual and expected by", 1
     HELD_OUT_BANDS = "held-out actual and expected by", 1
@@ -28,7 +38,9 @@ class Way(Enum):
         self.title, self.features = title, features
 
     def suits(self, frame: Frame) -> bool:
-        has_rows = self is not Way.HELD_OUT_BANDS or frame.run.held_out is not None
+        if self in (Way.CLASSES, Way.CONFUSION, Way.HELD_OUT_CONFUSION) and not frame.prepared.classes:
+            return False
+        has_rows = self not in (Way.HELD_OUT_BANDS, Way.HELD_OUT_CONFUSION) or frame.run.held_out is not None
         return has_rows and len(frame.prepared.columns) >= self.features
 
 
@@ -37,6 +49,10 @@ def fit_picture(
 ) -> Picture:
     if way is Way.DIAGONAL:
         return diagonal_picture(fit)
+    if way in (Way.CONFUSION, Way.HELD_OUT_CONFUSION):
+        return confusion(frame, way is Way.HELD_OUT_CONFUSION)
+    if way is Way.CLASSES:
+        return predicted_class_map(frame, fit, *scales)
     across = scales[0]
     if way in (Way.BANDS, Way.HELD_OUT_BANDS):
         return actual_against_expected(frame, fit, across, way is Way.HELD_OUT_BANDS)
@@ -50,6 +66,8 @@ def fit_picture(
 
 def usual_way(frame: Frame) -> Way:
     columns, link = frame.prepared.columns, frame.run.loss.link
+    if frame.prepared.classes and len(columns) != 1:
+        return Way.CLASSES if len(columns) == 2 else Way.CONFUSION
     if not columns:
         return Way.DIAGONAL
     numbers = sum(column.kind is not Kind.CATEGORY for column in columns)

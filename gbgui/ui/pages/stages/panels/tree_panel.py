@@ -30,7 +30,7 @@ _DIAGRAM, _OUTLINE, _WHY = range(3)
 _CELLS_AT_ONCE = 20_000
 _SYMBOLS = "h", "Rⱼ", "γ*", "γⱼ", "ν"
 _SECOND_ORDER_SYMBOLS = "G", "H", "S", "λ", "h", "Rⱼ", "γⱼ", "ν"
-_Subject = tuple[Fit, int, int]
+_Subject = tuple[Fit, int, int, int]
 
 
 class TreePanel(Panel):
@@ -82,7 +82,7 @@ class TreePanel(Panel):
         """A leaf is explained by the split that made it, unless it had one that was pruned."""
         node = term.tree.nodes[index]
         index = index if node.split or pruned_splits(term.tree, index) else node.parent or 0
-        subject = frame.fit, frame.position.stage, index
+        subject = frame.fit, frame.position.stage, frame.vectors.output, index
         if subject == self._explained:
             self.card.show_body(self.splits)
         elif len(frame.vectors.y) * len(frame.prepared.columns) <= _CELLS_AT_ONCE:
@@ -103,8 +103,8 @@ class TreePanel(Panel):
         self.refresh()
 
     def _show_candidates(self, subject: _Subject, found: Sequence[FeatureCandidates]) -> None:
-        fit, number, node = self._explained = subject
-        columns, tree = fit.prepared.columns, fit.run.stages[number - 1].terms[0].tree
+        fit, number, output, node = self._explained = subject
+        columns, tree = fit.prepared.columns, fit.run.stages[number - 1].terms[output].tree
         options = Options(found, columns, fit.run.recipe, pruned=bool(pruned_splits(tree, node)))
         self.splits.show_splits(options, rule_text(tree, node, columns))
 
@@ -148,7 +148,7 @@ class TreePanel(Panel):
             )
         else:
             h = float(term.h[node.leaf])
-            self._editing = LeafOverride(frame.position.stage, term.tree.signature, node.leaf, h)
+            self._editing = LeafOverride(frame.position.stage, term.tree.signature, node.leaf, h, term.output)
             title = f"{leaf_name(node.leaf)}: {rule_text(term.tree, index, frame.prepared.columns)}"
             mean = show_number(term.means[node.leaf])
             advice = f"The leaf's mean is {mean}. Give it another value, and watch γ* move."
@@ -164,6 +164,6 @@ class TreePanel(Panel):
             others = [
                 edit
                 for edit in self.state.document.leaf_edits
-                if (edit.stage, edit.leaf) != (leaf.stage, leaf.leaf)
+                if (edit.stage, edit.output, edit.leaf) != (leaf.stage, leaf.output, leaf.leaf)
             ]
             self.state.apply(SetLeafEdits((*others, *([] if h is None else [replace(leaf, h=h)]))))
