@@ -115,7 +115,7 @@ def _tree_lines(prepared: Prepared, term: FittedTerm) -> Iterator[str]:
 
 def _class_of(prepared: Prepared, output: int) -> dict[str, str]:
     """Empty for one output, and for a changed leaf whose class has gone."""
-    return {"class": name for name in prepared.classes[output : output + 1]}
+    return {"class": prepared.classes[output]} if output < len(prepared.classes) else {}
 
 
 def changed_leaf_notes(prepared: Prepared, run: Run) -> Iterator[str]:

@@ -88,7 +88,7 @@ def class_gradient_steps(facts: StageFacts) -> list[Step]:
         y = float(k == own)
         worked = minus(y, float(p[k])) if subtractable(y, p[k]) and y != p[k] else None
         steps += on_a_new_line(
-            [probability(scores, k, _name(facts, k)), chain("g", "y − p", worked, float(g[k]))]
+            [class_probability(scores, k, _name(facts, k)), chain("g", "y − p", worked, float(g[k]))]
         )
     steps += [
         say("y is 1 for the row's own class and 0 for the others, so its gradients add up to 0."),
@@ -178,7 +178,7 @@ def class_update_steps(facts: StageFacts) -> list[Step]:
 
 
 def _probabilities(facts: StageFacts, scores: Floats, classes: list[int]) -> list[Step]:
-    return [sum_of_exps(scores), *(probability(scores, k, _name(facts, k)) for k in classes)]
+    return [sum_of_exps(scores), *(class_probability(scores, k, _name(facts, k)) for k in classes)]
 
 
 def sum_of_exps(scores: Floats) -> Equation:
@@ -188,7 +188,7 @@ def sum_of_exps(scores: Floats) -> Equation:
     return chain("S", "Σexp(Fₖ)", _sum(exps), float(np.exp(scores).sum()))
 
 
-def probability(scores: Floats, k: int, label: str) -> Equation:
+def class_probability(scores: Floats, k: int, label: str) -> Equation:
     """Class k's, from one row's scores."""
     keyed = np.abs(scores).max() <= _LARGEST_KEYED_SCORE
     worked = Quotient(Call("exp", float(scores[k])), float(np.exp(scores).sum())) if keyed else None

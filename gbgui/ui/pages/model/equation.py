@@ -6,7 +6,7 @@ from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.lessons.expressions import Call, Expression, Minus, long_sum, times
 from gbgui.lessons.stage.losses.base import probability
-from gbgui.lessons.stage.softmax import probability, sum_of_exps
+from gbgui.lessons.stage.softmax import class_probability, sum_of_exps
 from gbgui.lessons.steps import Step, Working, aside, chain, on_a_new_line
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import subscript
@@ -56,7 +56,7 @@ def _link_steps(trace: Trace) -> list[Step]:
     if classes := [isolated(name) for name in trace.prepared.classes]:
         scores = trace.all_scores[:, -1]
         others = [chain(trace.score_symbol, float(scores[k]), label=name) for k, name in enumerate(classes)]
-        chances = [probability(scores, k, name) for k, name in enumerate(classes)]
+        chances = [class_probability(scores, k, name) for k, name in enumerate(classes)]
         return [*on_a_new_line(others), *on_a_new_line([sum_of_exps(scores), *chances])]
     if link.is_identity or not math.isfinite(trace.prediction):
         return []
