@@ -1,11 +1,12 @@
 """Settings that follow a textbook or a library."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from gbgui.core.fit.recipe import Penalties
 from gbgui.document.classes import classes_of, usual_positive
 from gbgui.document.document import Document, with_loss
 from gbgui.document.settings import Settings, losses_reading
@@ -91,6 +92,32 @@ PRESETS = (
             "positive, F₀ is interpolated, and a leaf takes the low end of a flat minimum.",
             "huber": "Its numbers differ under this loss: F₀ is the median, δ is each stage's 0.9 quantile "
             "of |r|, and a leaf takes one step from its lower median in place of a search.",
+        },
+    ),
+    Preset(
+        "XGBoost",
+        "Its defaults: 100 trees of depth 6, eta (our ν) at 0.3, λ = 1, a least cover of 1 and a least gain "
+        "(its gamma) of 0. The numbers are those of tree_method exact: its default, hist, bins the features.",
+        {
+            "step": "second-order",
+            "nu": 0.3,
+            "stages": 100,
+            "depth": 6,
+            "splits": None,
+            "exact": True,
+            **asdict(Penalties()),
+        },
+        departures={
+            **dict.fromkeys(
+                ("absolute", "quantile"),
+                "Its numbers differ under this loss: it splits as if the curvature were 1, while gbgui takes "
+                "its usual step, with no penalties.",
+            ),
+            "huber": "Its numbers differ under this loss: it has the smooth pseudo-Huber loss instead, while "
+            "gbgui takes its usual step, with no penalties.",
+            "poisson": "Its numbers differ under this loss: it multiplies the curvature by exp(0.7), "
+            "about 2, and keeps each step within ±0.7.",
+            "exponential": "It has no exponential loss.",
         },
     ),
 )

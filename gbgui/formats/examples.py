@@ -89,6 +89,10 @@ def _ten_points() -> Data:
     }
 
 
+def _doses() -> Data:
+    return {"dosage": [10, 20, 25, 35], "effect": [-10, 7, 8, -7]}
+
+
 _STUMPS = Settings(depth=None, splits=1)
 
 EXAMPLES = (
@@ -139,6 +143,14 @@ EXAMPLES = (
         _ten_points,
         "class",
         replace(_STUMPS, stages=3, nu=1.0, loss="exponential", step="adaboost", start="zero"),
+    ),
+    Example(
+        "Four doses, XGBoost's rule",
+        "Stage 1 keeps a weak split for the strong one below it. Stage 2 prunes both. In phase 3, raise λ.",
+        "After StatQuest, XGBoost Part 1: Regression.",
+        _doses,
+        "effect",
+        Settings(step="second-order", start=0.5, stages=3, nu=0.3, depth=2, l2=0.0, min_gain=130.0),
     ),
     Example(
         "A curve in one feature",

@@ -79,6 +79,8 @@ def why_not_in_lab(run: Run, m: int) -> str | None:
         return "Stage 0 has no line search. Step to a later stage."
     if not run.loss.is_quadratic or run.problem.weights is not None:
         return "The lab works with squared error and no weights. Change the settings to match."
+    if run.recipe.shape.penalties and run.recipe.shape.penalties.l2:
+        return "The lab has no penalty λ. Set it to 0, or choose another step."
     if run.fitted_rows > MOST_ENTRIES:
         return f"The lab takes up to {MOST_ENTRIES} rows. Use a smaller table."
     return None

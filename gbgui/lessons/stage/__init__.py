@@ -5,12 +5,14 @@ from collections.abc import Callable
 import numpy as np
 
 from gbgui.core.fit.run import Run
+from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.gradient import gradient_steps
 from gbgui.lessons.stage.search import search_steps
+from gbgui.lessons.stage.second_order import penalised_steps, scored_tree_steps, with_curvature
 from gbgui.lessons.stage.softmax import class_gradient_steps, class_start_steps
 from gbgui.lessons.stage.start import start_steps
 from gbgui.lessons.stage.tree import tree_steps
@@ -25,6 +27,7 @@ _PHASES: dict[Phase, Callable[[StageFacts], list[Step]]] = {
     Phase.UPDATE: update_steps,
 }
 _CLASS_PHASES = _PHASES | {Phase.GRADIENT: class_gradient_steps}
+_SECOND_ORDER_PHASES = {Phase.TREE: scored_tree_steps, Phase.LINE_SEARCH: penalised_steps}
 
 
 # A run on its way to diverging overflows here as it did there.
@@ -44,7 +47,7 @@ def stage_working(
     if position.stage == 0:
         return Working("Stage 0: the starting constant", tuple(start_steps(facts)))
     title = f"Stage {position.stage:,}: {position.phase.title.lower()}"
-    return Working(title, tuple(_PHASES[position.phase](facts)))
+    return Working(title, _phase_steps(facts, position.phase))
 
 
 def _class_working(facts: StageFacts, position: Position) -> Working:
@@ -52,4 +55,13 @@ def _class_working(facts: StageFacts, position: Position) -> Working:
         return Working("Stage 0: the starting scores", tuple(class_start_steps(facts)))
     name = isolated(facts.prepared.classes[facts.vectors.output])
     title = f"Stage {position.stage:,}, {name}: {position.phase.title.lower()}"
-    return Working(title, tuple(_CLASS_PHASES[position.phase](facts)))
+    return Working(title, _phase_steps(facts, position.phase))
+
+
+def _phase_steps(facts: StageFacts, phase: Phase) -> tuple[Step, ...]:
+    steps = (_CLASS_PHASES if facts.prepared.classes else _PHASES)[phase]
+    if facts.run.recipe.step is not StepRule.SECOND_ORDER:
+        return tuple(steps(facts))
+    if phase is Phase.GRADIENT:
+        return tuple(with_curvature(facts, steps(facts)))
+    return tuple(_SECOND_ORDER_PHASES.get(phase, steps)(facts))

@@ -37,12 +37,14 @@ def raised_loss_notes(facts: StageFacts) -> list[Note]:
     rule = facts.run.recipe.step
     if facts.stage.loss <= facts.stage.loss_before * (1 + 1e-12):
         return []
-    if facts.sampled and rule in (StepRule.NEWTON, StepRule.FIXED):
+    if facts.sampled and rule in (StepRule.NEWTON, StepRule.SECOND_ORDER, StepRule.FIXED):
         cause = "this rule does not search for the best step, and it saw only the drawn rows"
     elif facts.sampled:
         cause = "the step was chosen on the drawn rows alone, and L counts all training rows"
     elif facts.prepared.classes and rule.by_leaf:
         cause = "each class's steps were chosen as if the other scores stayed, and together they overshot"
+    elif rule is StepRule.SECOND_ORDER:
+        cause = "the parabola misjudged the curve, and the step overshot. A larger λ would shorten it"
     elif rule is StepRule.NEWTON:
         cause = "Newton's parabola misjudged the curve, and the step overshot"
     else:

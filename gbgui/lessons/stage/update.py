@@ -92,7 +92,8 @@ def _row(facts: StageFacts) -> list[Step]:
 
 def _gain(facts: StageFacts) -> list[Step]:
     """Only on a parabola, and only from its lowest point, does ν fix the share of the gain."""
-    if not facts.run.loss.is_quadratic or (facts.run.recipe.step is StepRule.FIXED and facts.term.edited):
+    off_the_lowest = facts.vectors.l2 or (facts.run.recipe.step is StepRule.FIXED and facts.term.edited)
+    if not facts.run.loss.is_quadratic or off_the_lowest:
         return _loss_checks(facts)
     drawn = [aside("That share is of the gain on the drawn rows.")] if facts.sampled else []
     why = fold(

@@ -8,6 +8,7 @@ from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses.solvers import Outcome
 from gbgui.text.digits import leaf_name, show_number
 from gbgui.text.phrases import listed
+from gbgui.ui.charts.penalised_search import penalised_picture
 from gbgui.ui.charts.search_curves import (
     Curve,
     Stop,
@@ -31,9 +32,11 @@ _OUTCOMES = {
 
 
 def search_picture(frame: Frame, selection: Selection) -> Picture:
-    """Its handle, if it has one, is at the step taken."""
+    """Its first handle, if it has one, is at the step taken."""
     if frame.term is None:
         return _start_picture(frame)
+    if frame.run.recipe.step is StepRule.SECOND_ORDER:
+        return penalised_picture(frame, selection, _caption(frame, frame.term))
     if frame.run.recipe.step.by_leaf:
         return _leaves_picture(frame, frame.term, selection)
     return _tree_picture(frame, frame.term)
@@ -114,6 +117,8 @@ def _caption(frame: Frame, term: FittedTerm) -> str:
         return "L here is the loss of the drawn rows alone."
     if rule is StepRule.FIXED:
         return "The fixed rule takes γ = 1. A search would have found γ*."
+    if rule is StepRule.SECOND_ORDER:
+        return "A larger λ steepens the parabola, and so shortens the step."
     if rule.by_leaf:
         return "Select a leaf to label its curve."
     if frame.class_name:

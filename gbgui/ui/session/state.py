@@ -75,6 +75,16 @@ class State(QObject):
         return frame.vectors.nu if (frame := self.frame) and frame.vectors.nu != frame.run.recipe.nu else None
 
     @property
+    def trial_l2(self) -> float | None:
+        """The λ that is being tried on this stage's steps alone."""
+        penalties = self.frame and self.frame.run.recipe.shape.penalties
+        return (
+            self.frame.vectors.l2
+            if self.frame and penalties and self.frame.vectors.l2 != penalties.l2
+            else None
+        )
+
+    @property
     def last_stage(self) -> int:
         """As set, unless the run was cancelled or ended early."""
         fit, stages = self.fitter.fit, self.document.settings.stages
@@ -121,6 +131,14 @@ class State(QObject):
             nu = nu or frame.run.recipe.nu
             if nu != frame.vectors.nu:
                 self.frame = replace(frame, vectors=frame.vectors.with_nu(nu))
+                self.frame_changed.emit()
+
+    def try_l2(self, l2: float | None) -> None:
+        """As `try_nu`, for the second-order rule's λ. The tree stays as it grew."""
+        if (frame := self.frame) and frame.term and (penalties := frame.run.recipe.shape.penalties):
+            l2 = penalties.l2 if l2 is None else l2
+            if l2 != frame.vectors.l2:
+                self.frame = replace(frame, vectors=frame.vectors.with_l2(l2))
                 self.frame_changed.emit()
 
     def show_class(self, name: str) -> None:
@@ -175,7 +193,7 @@ class State(QObject):
         same_view = old is not None and old.fit is fit and old.vectors.output == output
         if old and same_view and old.position == self.position:
             return False
-        if old and same_view and old.position.stage == stage and self.trial_nu is None:
+        if old and same_view and old.position.stage == stage and self.trial_nu is self.trial_l2 is None:
             self.frame = replace(old, position=self.position)
         else:
             self.frame = Frame.at(fit, self.position, output)

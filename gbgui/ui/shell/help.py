@@ -9,6 +9,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextBrowser, QVBoxLayout, QWidget
 
 from gbgui.formats.examples import EXAMPLES
+from gbgui.lessons.xgboost_names import XGBOOST_NAMES
 from gbgui.ui.widgets.symbols import SYMBOLS
 from gbgui.ui.widgets.theme import scaled
 
@@ -19,6 +20,7 @@ _GESTURES = (
     ("Zoom and pan the tree", "Ctrl and the wheel, and drag"),
     ("Change a leaf's value", "Double-click the leaf"),
     ("Try another ν", "Drag the orange point along L(γ)"),
+    ("Try another λ, under the second-order rule", "Drag the parabola's lowest point"),
     ("Change a row's target", "Drag its point in Fit"),
 )
 
@@ -37,6 +39,10 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> QDialog:
 
 def show_symbols(parent: QWidget) -> QDialog:
     return _show(parent, "Symbols", SYMBOLS.items())
+
+
+def show_xgboost_names(parent: QWidget) -> QDialog:
+    return _show(parent, "XGBoost's names", XGBOOST_NAMES.items())
 
 
 def show_about(parent: QWidget) -> QDialog:

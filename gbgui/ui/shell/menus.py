@@ -113,6 +113,7 @@ class Menus(QObject):
     def _fill_help(self, menu: QMenu) -> None:
         menu.addAction(action(self, "Shortcuts", self._show_shortcuts, "F1"))
         menu.addAction(action(self, "Symbols", self._show_symbols))
+        menu.addAction(action(self, "XGBoost's names", self._show_xgboost_names))
         menu.addAction(action(self, "About gbgui", self._show_about))
 
     def _name_undo(self) -> None:
@@ -152,6 +153,9 @@ class Menus(QObject):
 
     def _show_symbols(self) -> None:
         help.show_symbols(self._window)
+
+    def _show_xgboost_names(self) -> None:
+        help.show_xgboost_names(self._window)
 
     def _show_about(self) -> None:
         help.show_about(self._window)

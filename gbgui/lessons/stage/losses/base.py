@@ -56,6 +56,10 @@ class LossLesson:
     def curvature(self) -> Expression:
         return Symbol("∂²ℓ/∂F²", self.loss.curvature_latex)
 
+    def curvature_at(self, y: float, mean: float) -> "Expression | None":
+        """None where it is no sum to work, but a number already shown."""
+        return None
+
     def parameters(self) -> list[Step]:
         return []
 

@@ -37,6 +37,9 @@ class LogisticLesson(LossLesson):
     def curvature(self) -> Expression:
         return "p(1 − p)"
 
+    def curvature_at(self, y: float, mean: float) -> Expression:
+        return times(mean, minus(1, mean))
+
     def best_shift(self, name: str, line: Line, shift: float, start: bool, label: str = "") -> list[Step]:
         if not start:
             return super().best_shift(name, line, shift, start, label)
@@ -112,6 +115,9 @@ class GammaLesson(PoissonLesson):
 
     def curvature(self) -> Expression:
         return "y/μ"
+
+    def curvature_at(self, y: float, mean: float) -> Expression:
+        return Quotient(y, mean)
 
     def _by_mean(self) -> Expression:
         return "1/μ − y/μ²"

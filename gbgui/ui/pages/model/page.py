@@ -103,7 +103,7 @@ class ModelPage(View):
         for card, body in self._bodies.items():
             card.add_bodies(body)
         self._model_card.add_controls(self.controls)
-        self._model_card.define(defined("F", "ν", "γ*", "h"))
+        self._model_card.define(defined("F", "ν", "γ*", "γⱼ", "h"))
         self._form_card.define("Type over any field. A blank is a missing value, and a new level is allowed.")
         self._waterfall_card.define("Each bar is what one stage adds to this row's score. Hollow bars fall.")
         below = split("row", _ACROSS, [(58, self.path), (42, self._waterfall_card)])

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from gbgui.document.edits import SetSettings
 from gbgui.document.position import Phase
-from gbgui.text.digits import show_number
+from gbgui.text.digits import equation, show_number
+from gbgui.ui.charts.penalised_search import PENALTY_HANDLE, l2_for_step, leaf_in_focus
 from gbgui.ui.charts.stage_search import search_picture
 from gbgui.ui.frame import Frame
 from gbgui.ui.pages.stages.panel import Panel
+from gbgui.ui.pages.stages.panels.penalty_slider import PenaltySlider
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import button
@@ -19,20 +21,26 @@ class LineSearchPanel(Panel):
         super().__init__(state, "Line search", Phase.LINE_SEARCH)
         self._whole_step = 0.0
         self.plot = Plot("The loss along the direction")
-        self.plot.dragged.connect(self._try_nu)
-        self.adopt = button("", "link", "Refit the whole run with the ν that you are trying")
-        self.adopt.clicked.connect(self._adopt_nu)
-        self.forget = button("Undo", "quiet", "Go back to the run's own ν")
-        self.forget.clicked.connect(self._forget_nu)
-        self.card.define(defined("L", "A", "B", "γ*", "γⱼ", "ν"))
-        self.card.add_controls(self.adopt, self.forget)
+        self.plot.dragged.connect(self._drag)
+        self.penalty = PenaltySlider()
+        self.penalty.tried.connect(state.try_l2)
+        self.adopt = button("", "link", "Refit the whole run with what you are trying")
+        self.adopt.clicked.connect(self._adopt)
+        self.forget = button("Undo", "quiet", "Go back to the run's own settings")
+        self.forget.clicked.connect(self._forget)
+        self.card.add_controls(self.adopt, self.forget, self.penalty)
         self.card.add_bodies(self.plot)
 
     def redraw(self) -> None:
-        trial = self.state.trial_nu
-        self.adopt.setText(f"Use ν = {show_number(trial or 0)} for the run")
-        self.adopt.setVisible(trial is not None)
-        self.forget.setVisible(trial is not None)
+        frame, nu, l2 = self.state.frame, self.state.trial_nu, self.state.trial_l2
+        penalties = frame and frame.run.recipe.shape.penalties
+        symbols = ("G", "H", "λ", "γⱼ", "ν") if penalties else ("L", "A", "B", "γ*", "γⱼ", "ν")
+        self.card.define(defined(*symbols))
+        # Beside the slider, which says what λ is, there is room for few words.
+        self.adopt.setText("Refit" if penalties else f"Use ν = {show_number(nu or 0)} for the run")
+        for control in (self.adopt, self.forget):
+            control.setVisible(nu is not None or l2 is not None)
+        self.penalty.setVisible(bool(frame and penalties and frame.reached(Phase.LINE_SEARCH)))
         super().redraw()
 
     def draw(self, frame: Frame) -> None:
@@ -48,18 +56,28 @@ class LineSearchPanel(Panel):
             return
         picture = search_picture(frame, self.state.selection)
         self._whole_step = picture.handles[0][0] / frame.vectors.nu if picture.handles else 0.0
-        trying = self.state.trial_nu is not None
-        self.card.hint.set_text("drag the orange point to try a ν" if picture.handles and not trying else "")
+        hint = "drag the orange point to try a ν" * (bool(picture.handles) and self.state.trial_nu is None)
+        if term and (penalties := frame.run.recipe.shape.penalties):
+            *_, H = leaf_in_focus(frame, self.state.selection)
+            self.penalty.show_l2(frame.vectors.l2, penalties.l2, H)
+            hint = equation("ν", self.state.trial_nu) if self.state.trial_nu else ""
+        self.card.hint.set_text(hint)
         self.plot.show_picture(picture)
         self.card.show_body(self.plot)
 
-    def _try_nu(self, handle: int, gamma: float, loss: float) -> None:
-        if self._whole_step:
+    def _drag(self, handle: int, gamma: float, loss: float) -> None:
+        if handle == PENALTY_HANDLE and (frame := self.state.frame):
+            _, G, H = leaf_in_focus(frame, self.state.selection)
+            self.state.try_l2(l2_for_step(G, H, gamma))
+        elif self._whole_step:
             self.state.try_nu(min(max(round(gamma / self._whole_step, 2), 0.01), 1.0))
 
-    def _adopt_nu(self) -> None:
-        if (nu := self.state.trial_nu) is not None:
-            self.state.apply(SetSettings(replace(self.state.document.settings, nu=nu)))
+    def _adopt(self) -> None:
+        settings, nu, l2 = self.state.document.settings, self.state.trial_nu, self.state.trial_l2
+        changed = replace(settings, nu=nu or settings.nu, l2=settings.l2 if l2 is None else l2)
+        if changed != settings:
+            self.state.apply(SetSettings(changed))
 
-    def _forget_nu(self) -> None:
+    def _forget(self) -> None:
         self.state.try_nu(None)
+        self.state.try_l2(None)
