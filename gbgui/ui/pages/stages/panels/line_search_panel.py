@@ -9,10 +9,10 @@ from gbgui.ui.charts.penalised_search import PENALTY_HANDLE, l2_for_step, leaf_i
 from gbgui.ui.charts.stage_search import search_picture
 from gbgui.ui.frame import Frame
 from gbgui.ui.pages.stages.panel import Panel
-from gbgui.ui.pages.stages.panels.penalty_slider import PenaltySlider
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import button
+from gbgui.ui.widgets.penalty_slider import PenaltySlider
 from gbgui.ui.widgets.symbols import defined
 
 

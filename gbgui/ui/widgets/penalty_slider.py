@@ -1,7 +1,7 @@
 """The slider that tries another λ on one stage."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from gbgui.text.digits import equation
 from gbgui.ui.widgets.controls import label, row, tooltip
@@ -25,6 +25,7 @@ class PenaltySlider(QWidget):
         self.slider.setPageStep(len(_ROUND))
         self.slider.valueChanged.connect(self._announce)
         self.setToolTip(tooltip("Try another λ on this stage's steps. Or drag the parabola's lowest point."))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setLayout(row(self._value, self.slider, spacing=4))
 
     def show_l2(self, l2: float, own: float, H: float) -> None:
