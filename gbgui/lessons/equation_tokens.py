@@ -8,7 +8,6 @@ import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from fractions import Fraction
-from functools import lru_cache
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -133,7 +132,7 @@ class _Side:
     def _spell(self, expression: Expression) -> list[Token]:
         match expression:
             case str():
-                return list(_words(expression))
+                return _words(expression)
             case Symbol(text, latex):
                 return [Atom(text, latex=latex)]
             case Sum(terms):
@@ -196,9 +195,8 @@ class _Side:
         return _bracketed(tokens[:-1])
 
 
-@lru_cache(maxsize=1024)
-def _words(text: str) -> tuple[Atom, ...]:
-    return tuple(Atom(word, _ROLES.get(word, TokenRole.SYMBOL)) for word in re.findall(r",|[^\s,]+", text))
+def _words(text: str) -> list[Token]:
+    return [Atom(word, _ROLES.get(word, TokenRole.SYMBOL)) for word in re.findall(r",|[^\s,]+", text)]
 
 
 def _bracketed(tokens: list[Token]) -> list[Token]:

@@ -1,7 +1,6 @@
 """What a grid shows. Qt's item interface serves editing and screen readers; painting asks more directly."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -10,7 +9,7 @@ from PySide6.QtGui import QFontMetrics
 from gbgui.document.table import Column
 from gbgui.ui.sheet.rows import SheetRow, SheetRows
 from gbgui.ui.widgets.controls import tooltip
-from gbgui.ui.widgets.theme import Ink, Paint, font, look, scaled
+from gbgui.ui.widgets.theme import Ink, Paint, font, scaled
 
 Index = QModelIndex | QPersistentModelIndex
 TEXT_SIZE, NOTE_SIZE, PADDING = 12, 10, 5
@@ -34,13 +33,9 @@ class ColumnHeading:
 
 def padded_width(*texts: str, bold: bool = False, size: int = TEXT_SIZE) -> int:
     """Digits are measured as zeros, so that a number stands for every other of its length."""
-    widths = (_advance(text.translate(_AS_ZEROS), size, bold, look.scale) for text in texts)
+    metrics = QFontMetrics(font(size, bold))
+    widths = map(metrics.horizontalAdvance, {text.translate(_AS_ZEROS) for text in texts})
     return max(widths, default=0) + 2 * scaled(PADDING)
-
-
-@lru_cache(maxsize=4096)
-def _advance(text: str, size: int, bold: bool, scale: float) -> int:
-    return QFontMetrics(font(size, bold)).horizontalAdvance(text)
 
 
 class SheetModel(QAbstractTableModel):
@@ -97,5 +92,5 @@ class SheetModel(QAbstractTableModel):
         if role != _TIP_ROLE:
             return line.name or str(line.row + 1)
         name = line.name and f", {line.name}"
-        standing = f"not fitted: {line.excluded}" if line.excluded else line.mark and line.mark.meaning
-        return tooltip(f"Row {line.row + 1:,}{name}" + (f" ({standing})" if standing else ""))
+        status = f"not fitted: {line.excluded}" if line.excluded else line.mark and line.mark.meaning
+        return tooltip(f"Row {line.row + 1:,}{name}" + (f" ({status})" if status else ""))
