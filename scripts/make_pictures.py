@@ -43,7 +43,7 @@ def main() -> None:
     photograph(window).save(PICTURES / "window.png", optimize=True)
 
     curve = next(example for example in EXAMPLES if example.title == "A curve in one feature")
-    window.open_document(curve.load(), curve.title)
+    window.files.replace(curve.load(), curve.title)
     window.resize(1280, 720)
     state.go(Position(0))
     frames, delays = [photograph(window)], [1200]

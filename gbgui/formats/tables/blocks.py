@@ -47,11 +47,11 @@ def _lines(text: str) -> Iterator[str]:
 
 
 def block_text(
-    columns: Sequence[Column], rows: Ints, names: bool = False, progress: Progress | None = None
+    columns: Sequence[Column], rows: Ints, names: bool = False, progress: Progress = unreported
 ) -> str:
     """Those rows of the columns, at full precision, under their names if asked."""
     lines = ["\t".join(_quoted(protected(column.name)) for column in columns) + "\n"] if names else []
-    for batch in text_rows(columns, rows, _quoted, progress or unreported):
+    for batch in text_rows(columns, rows, _quoted, progress):
         lines.append("".join("\t".join(row) + "\n" for row in batch))
     return "".join(lines)
 

@@ -22,7 +22,7 @@ _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]|^#|^sep=', re.IGNORECASE)
 _CELLS_A_BATCH = _SAMPLE = 20_000
 
 
-def write_csv(table: Table, path: Path, progress: Progress | None = None) -> None:
+def write_csv(table: Table, path: Path, progress: Progress = unreported) -> None:
     """UTF-8, with the byte-order mark that Excel needs if there is more than ASCII to read."""
     texts = (text for column in _written_columns(table) for text in (column.name, *column.levels))
     with write_atomically(path) as file:
@@ -32,7 +32,7 @@ def write_csv(table: Table, path: Path, progress: Progress | None = None) -> Non
             file.write(lines.encode())
 
 
-def csv_lines(table: Table, progress: Progress | None = None, guard_totals: bool = True) -> Iterator[str]:
+def csv_lines(table: Table, progress: Progress = unreported, guard_totals: bool = True) -> Iterator[str]:
     """The table as CSV, a batch of whole lines at a time. `guard_totals` marks a label like Total as data."""
     columns = _written_columns(table)
     # Alone on a line, words with spaces between them could pass for fields.
@@ -43,7 +43,7 @@ def csv_lines(table: Table, progress: Progress | None = None, guard_totals: bool
         )
         + "\n"
     )
-    for rows in text_rows(columns, np.arange(len(table)), quote, progress or unreported, guard_totals):
+    for rows in text_rows(columns, np.arange(len(table)), quote, progress, guard_totals):
         # A reader drops an empty row, and keeps one that says NaN.
         yield "".join(",".join(row) + ("\n" if any(row) else "NaN\n") for row in rows)
 

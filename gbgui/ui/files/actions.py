@@ -97,9 +97,6 @@ class FileActions(QObject):
         """Opens an example. False if the user would rather keep their unsaved edits."""
         return self._install(Origin(title, example=True), document)
 
-    def confirm_discard(self) -> bool:
-        return self.saving.confirm_discard()
-
     def offer_recovery(self, otherwise: Callable[[], object] = lambda: None) -> None:
         """Offers the edits that a crash left behind. Unless some are taken, `otherwise` follows."""
         if (copy := claim_abandoned()) is None:
@@ -169,7 +166,7 @@ class FileActions(QObject):
 
     def _install(self, origin: Origin, document: Document, position: Position | None = None) -> bool:
         """A saved document comes with a position and a lab of its own. Any other gets the user's lab."""
-        if not self.confirm_discard():
+        if not self.saving.confirm_discard():
             return False
         if position is None:
             document = dataclasses.replace(document, lab=self.saving.own_lab())

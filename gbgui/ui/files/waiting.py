@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEventLoop, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 
 from gbgui.formats.progress import Progress
 from gbgui.ui.session.tasks import Task, Tasks
-from gbgui.ui.widgets.controls import label, row
+from gbgui.ui.widgets.controls import DIALOG_MARGINS, label, row, stacked
 from gbgui.ui.widgets.theme import scaled
 
 _PATIENCE_MS = 300
@@ -33,10 +33,8 @@ class _Wait(QDialog):
         self._at_once = QEventLoop(self)
         cancel = QPushButton("Cancel")
         cancel.clicked.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.addWidget(label(f"{text}…", wrap=True))
-        layout.addWidget(self._bar)
-        layout.addLayout(row(None, cancel))
+        parts = label(f"{text}…", wrap=True), self._bar, row(None, cancel)
+        self.setLayout(stacked(*parts, margins=DIALOG_MARGINS))
         self._task = tasks.start("", lambda task: work(task.report), self._succeed, key="write")
         tasks.changed.connect(self._follow)
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QIcon, QKeyEvent
-from PySide6.QtWidgets import QFrame, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from gbgui.resources import ASSETS
 from gbgui.ui.settings.bar import SettingsBar
-from gbgui.ui.widgets.controls import button, row
+from gbgui.ui.widgets.controls import button, menu_button, row
 
 _SPACING, _MARGIN, _SLIDER_SLACK = 4, 10, 20
 
@@ -18,13 +18,11 @@ class TopBar(QFrame):
         self, menu: QMenu, open_action: QAction, examples: QMenu, settings: SettingsBar, tabs: QWidget
     ) -> None:
         super().__init__()
-        self.menu_button = button("Menu", "icon", "Menu (F10)")
+        self.menu_button = menu_button("Menu", menu, "icon", "Menu (F10)")
         self.menu_button.setIcon(QIcon(str(ASSETS / "icons" / "menu.svg")))
         self.menu_button.setAccessibleName("Menu")
-        self._open, self._examples = button(open_action), button("Examples", tip="Tables to learn from")
-        for opener, contents in ((self.menu_button, menu), (self._examples, examples)):
-            opener.setMenu(contents)
-            opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self._open = button(open_action)
+        self._examples = menu_button("Examples", examples, tip="Tables to learn from")
         self._settings, self._tabs = settings, tabs
         self.setProperty("role", "bar")
         parts = self.menu_button, self._open, self._examples, _SPACING, settings, None, tabs

@@ -6,9 +6,8 @@ from typing import cast
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
-from gbgui.document.document import Document
 from gbgui.resources import ASSETS
 from gbgui.ui.export.actions import ExportActions
 from gbgui.ui.files.actions import FileActions
@@ -24,7 +23,7 @@ from gbgui.ui.shell.stepping import Stepping
 from gbgui.ui.shell.stepping_bar import SteppingBar
 from gbgui.ui.shell.top_bar import TopBar
 from gbgui.ui.widgets.card import Card
-from gbgui.ui.widgets.controls import Tabs, action, show_message
+from gbgui.ui.widgets.controls import Tabs, action, show_message, stacked
 
 # Each page's class, and whether it shows the run. Only the first is built before the window shows.
 PAGES = {
@@ -59,6 +58,7 @@ class MainWindow(QWidget):
         self.exports = ExportActions(self, state, self.files, self.cards)
         self._build_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
+        self.table_actions = self.data_panel.edit_actions
         parts = WindowParts(
             files=self.files,
             exports=self.exports,
@@ -77,15 +77,11 @@ class MainWindow(QWidget):
         )
         self.addAction(action(self, "Menu", self.top_bar.menu_button.showMenu, "F10", "Alt+M"))
         # The table's own keys, such as Delete, stay with the table.
-        self.addActions(
-            [each for each in commands(self.menus.main) if each not in self.data_panel.edit_actions]
-        )
+        self.addActions([each for each in commands(self.menus.main) if each not in self.table_actions])
 
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for part in (self.top_bar, self.stepping_bar, self.stack, self.status):
-            layout.addWidget(part, part is self.stack)
+        rows = self.top_bar, self.stepping_bar, self.stack, self.status
+        self.setLayout(stacked(*rows, spacing=0, growing=self.stack))
+        for part in rows:
             # A click on a button or a plot enters whatever was being typed, and lets the plain keys step.
             part.setFocusPolicy(
                 Qt.FocusPolicy.StrongFocus if part is self.stack else Qt.FocusPolicy.ClickFocus
@@ -95,8 +91,8 @@ class MainWindow(QWidget):
         self.show_page("Stages")
         self.tabs.switched.connect(self._switch_page)
         state.page_requested.connect(self.show_page)
-        state.document_requested.connect(self.open_document)
-        state.loaded.connect(self._leave_the_lab)
+        state.document_requested.connect(self.files.replace)
+        state.loaded.connect(self._show_the_run)
         state.tasks.refused.connect(self._explain)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self.stepping.follow_focus)
 
@@ -128,14 +124,10 @@ class MainWindow(QWidget):
         self.stepping.set_active(shows_run)
         self.status.set_run_shown(shows_run)
 
-    def open_document(self, document: Document, title: str) -> bool:
-        """False if the user would rather keep their unsaved edits."""
-        return self.files.replace(document, title)
-
     def closeEvent(self, event: QCloseEvent) -> None:
         # Leaving a half-typed cell enters it.
         self.stack.setFocus()
-        if not self.files.confirm_discard():
+        if not self.files.saving.confirm_discard():
             event.ignore()
             return
         self.stepping.pause()
@@ -156,7 +148,7 @@ class MainWindow(QWidget):
     def _switch_page(self, index: int) -> None:
         self.show_page(list(PAGES)[index])
 
-    def _leave_the_lab(self) -> None:
+    def _show_the_run(self) -> None:
         if not self.stepping_bar.isVisibleTo(self):
             self.show_page("Stages")
 

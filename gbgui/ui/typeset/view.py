@@ -26,8 +26,8 @@ class WorkingView(QAbstractScrollArea):
     commanded = Signal(str)
     """A link was followed."""
 
-    def __init__(self, parent: QWidget | None = None, text_size: int = 13) -> None:
-        super().__init__(parent)
+    def __init__(self, text_size: int = 13) -> None:
+        super().__init__()
         self.working: Working | None = None
         self.sheet: Flow | None = None
         self.digits = DEFAULT_DIGITS

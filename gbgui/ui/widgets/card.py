@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QLabel, QStackedLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QStackedLayout, QWidget
 
-from gbgui.ui.widgets.controls import Hint, label, row, tooltip
+from gbgui.ui.widgets.controls import Hint, label, row, stacked, tooltip
 from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 
 
@@ -58,11 +58,7 @@ class Card(QWidget):
         self._controls.setLayout(self._control_row)
         self._header = row(self.title, self.hint, self._controls, spacing=4)
         self._body = QStackedLayout()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(3, 3, 3, 5)
-        layout.setSpacing(0)
-        layout.addLayout(self._header)
-        layout.addLayout(self._body, 1)
+        self.setLayout(stacked(self._header, self._body, spacing=0, margins=(3, 3, 3, 5), growing=self._body))
         # A stack shows its first widget at once, which without a parent would flash as a window.
         self._body.addWidget(self.message)
         self._fit_header()

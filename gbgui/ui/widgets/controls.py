@@ -11,7 +11,9 @@ from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QListView,
+    QMenu,
     QMessageBox,
     QSizePolicy,
     QSplitter,
@@ -19,10 +21,13 @@ from PySide6.QtWidgets import (
     QStyleOptionComboBox,
     QStylePainter,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
 from gbgui.ui.widgets.theme import Ink, colour, scaled
+
+DIALOG_MARGINS = (11, 11, 11, 11)
 
 
 def tooltip(text: str) -> str:
@@ -86,6 +91,13 @@ def button(source: QAction | str, role: str = "", tip: str = "") -> QToolButton:
     return result
 
 
+def menu_button(text: str, menu: QMenu, role: str = "", tip: str = "") -> QToolButton:
+    result = button(text, role, tip)
+    result.setMenu(menu)
+    result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return result
+
+
 def row(*items: QWidget | int | None, spacing: int = 6, margins: Sequence[int] = (0, 0, 0, 0)) -> QHBoxLayout:
     """Widgets side by side. A number is a gap, and None a stretch."""
     layout = QHBoxLayout()
@@ -98,6 +110,21 @@ def row(*items: QWidget | int | None, spacing: int = 6, margins: Sequence[int] =
             layout.addSpacing(item)
         else:
             layout.addWidget(item)
+    return layout
+
+
+def stacked(
+    *items: QWidget | QLayout, spacing: int = 6, margins: Sequence[int] = (0, 0, 0, 0), growing: object = None
+) -> QVBoxLayout:
+    """Widgets and layouts one above another. The `growing` one takes the height that is left over."""
+    layout = QVBoxLayout()
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins)
+    for item in items:
+        if isinstance(item, QLayout):
+            layout.addLayout(item, item is growing)
+        else:
+            layout.addWidget(item, item is growing)
     return layout
 
 
@@ -129,14 +156,13 @@ class Hint(QWidget):
     """One quiet line that shortens itself to the room there is. Changing it never disturbs the layout."""
 
     def __init__(
-        self, text: str = "", align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignRight, ground: Ink | None = None
+        self, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignRight, ground: Ink | None = None
     ) -> None:
         """Naming the `ground` that it stands on spares what lies beneath a repaint."""
         super().__init__()
         self._text, self._align, self._ink, self._ground = "", align, Ink.MUTED, ground
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, ground is not None)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self.set_text(text)
 
     def text(self) -> str:
         return self._text

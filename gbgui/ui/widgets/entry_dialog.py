@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from gbgui.core.errors import InputError
-from gbgui.ui.widgets.controls import label, row, set_role
+from gbgui.ui.widgets.controls import DIALOG_MARGINS, label, row, set_role, stacked
 from gbgui.ui.widgets.theme import scaled
 
 
@@ -38,13 +38,9 @@ class EntryDialog(QDialog):
         self.buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole).setProperty("role", "primary")
         self.buttons.accepted.connect(self._enter)
         self.buttons.rejected.connect(self.reject)
-        layout = QVBoxLayout(self)
-        layout.setSpacing(10)
-        layout.addWidget(label(title, "title", wrap=True))
-        layout.addWidget(label(advice, "muted", wrap=True))
-        layout.addLayout(row(label(prompt), self.entry))
-        layout.addWidget(self.problem)
-        layout.addWidget(self.buttons)
+        texts = label(title, "title", wrap=True), label(advice, "muted", wrap=True)
+        parts = *texts, row(label(prompt), self.entry), self.problem, self.buttons
+        self.setLayout(stacked(*parts, spacing=10, margins=DIALOG_MARGINS))
 
     def offer_none(self, text: str) -> None:
         """Adds a button that enters None."""

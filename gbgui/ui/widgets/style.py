@@ -48,7 +48,7 @@ QFrame[role="tabs"] { background: $SHADE; border-radius: 7px; }
 QToolButton::menu-indicator, QPushButton::menu-indicator {
     image: url("$icons/down.svg"); width: 9px; height: 9px;
     subcontrol-position: right center; subcontrol-origin: padding; right: 6px; }
-QToolButton[popupMode="InstantPopup"], QPushButton[role="menu"] { padding-right: 18px; }
+QToolButton[popupMode="InstantPopup"] { padding-right: 18px; }
 
 QToolButton[role="small"] { padding: 0 2px; border-radius: 4px; }
 QToolButton[role="small link"] { padding: 0 2px; color: $ACCENT; border: none; background: transparent; }

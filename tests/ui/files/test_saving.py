@@ -151,7 +151,7 @@ def test_nothing_discards_edits_without_asking(window, state, people, tmp_path, 
     edit(state)
     answer("Cancel", "Cancel", "Save…", "Cancel")
     command("new")
-    assert not window.files.confirm_discard()
+    assert not window.files.saving.confirm_discard()
     command("new", "")
     command("open", people)
     (dialog := shown()).accept()

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from gbgui.lessons.expressions import Value
 from gbgui.lessons.mistakes import LETTERS, Mistake, mistakes_working
 from gbgui.text.digits import show_number
 from gbgui.ui.typeset.view import WorkingView
-from gbgui.ui.widgets.controls import row, tooltip
+from gbgui.ui.widgets.controls import row, stacked, tooltip
 from gbgui.ui.widgets.theme import Ink, colour, scaled
 
 _HEADINGS = "", "mistake", "γ", "loss", "costs"
@@ -44,10 +44,7 @@ class MistakeList(QWidget):
         self.table.itemSelectionChanged.connect(self._announce)
         self.detail = WorkingView()
         self.detail.setAccessibleName("The chosen mistake, worked")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.addLayout(row(self.table, margins=(6, 0, 6, 0)))
-        layout.addWidget(self.detail, 1)
+        self.setLayout(stacked(row(self.table, margins=(6, 0, 6, 0)), self.detail, growing=self.detail))
 
     @property
     def mistake(self) -> Mistake | None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from gbgui.document.document import Lab
 from gbgui.document.edits import SetLab
@@ -22,7 +22,7 @@ from gbgui.ui.session.view import View
 from gbgui.ui.typeset.controls import WorkingControls
 from gbgui.ui.typeset.view import WorkingView
 from gbgui.ui.widgets.card import Card
-from gbgui.ui.widgets.controls import action, button, label, row, split
+from gbgui.ui.widgets.controls import action, label, menu_button, row, split, stacked
 
 
 class LabPage(View):
@@ -31,12 +31,8 @@ class LabPage(View):
         self.scene: LabPictures | None = None
         self._gesture = object()
         self._editing = False
-        self.entries, self.working, self.mistakes, self.trial = (
-            Entries(),
-            WorkingView(text_size=14),
-            MistakeList(),
-            Trial(self),
-        )
+        self.entries, self.working = Entries(), WorkingView(text_size=14)
+        self.mistakes, self.trial = MistakeList(), Trial(self)
         self.controls = WorkingControls(self.working)
         self.vectors = Plot("r and h, row by row")
         self.plane = Plot("The plane of r and h")
@@ -102,12 +98,8 @@ class LabPage(View):
             self.plane.show_picture(self.scene.geometry(stop))
 
     def _arrange(self) -> None:
-        left = QWidget()
-        column = QVBoxLayout(left)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(7)
-        column.addWidget(self._entry_card)
-        column.addWidget(self._cards[self.working], 1)
+        left, working = QWidget(), self._cards[self.working]
+        left.setLayout(stacked(self._entry_card, working, spacing=7, growing=working))
         across, down, cards = Qt.Orientation.Horizontal, Qt.Orientation.Vertical, self._cards
         top = split("top", across, [(1, cards[self.vectors]), (1, cards[self.plane])])
         bottom = split("bottom", across, [(1, cards[self.curve]), (1, cards[self.mistakes])])
@@ -115,11 +107,9 @@ class LabPage(View):
         self.setLayout(row(split("lab", across, [(36, left), (64, right)]), margins=(8, 8, 8, 0)))
 
     def _examples_button(self) -> QToolButton:
-        opener, menu = button("Examples", "quiet", "Line searches from textbook exercises"), QMenu(self)
+        menu = QMenu(self)
         menu.addActions([action(menu, title, partial(self._open, lab)) for title, lab in LAB_EXAMPLES])
-        opener.setMenu(menu)
-        opener.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        return opener
+        return menu_button("Examples", menu, "quiet", "Line searches from textbook exercises")
 
     def _open(self, lab: Lab, checked: bool = False) -> None:
         self.state.apply(SetLab(lab))

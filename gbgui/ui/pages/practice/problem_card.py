@@ -15,7 +15,7 @@ from gbgui.lessons.render import equation_text, note_text
 from gbgui.lessons.steps import Equation, Note
 from gbgui.ui.pages.practice.attempt import Attempt
 from gbgui.ui.widgets.card import Card
-from gbgui.ui.widgets.controls import Choice, button, label, row, set_role, tooltip
+from gbgui.ui.widgets.controls import Choice, button, label, row, set_role, stacked, tooltip
 from gbgui.ui.widgets.scrolling import scrolling
 from gbgui.ui.widgets.symbols import SYMBOLS
 from gbgui.ui.widgets.theme import scaled
@@ -41,15 +41,11 @@ class ProblemCard(Card):
         self.opener, self.next = button("", "link"), button("Next problem", tip="Enter, once it is right")
         self.feedback, self.hint_text = label(wrap=True), label(role="muted", wrap=True)
         self._sheet = QWidget()
-        self._layout = QVBoxLayout(self._sheet)
-        self._layout.setContentsMargins(22, 14, 22, 14)
-        self._layout.setSpacing(scaled(16))
-        self._layout.addWidget(self.statement)
-        self._layout.addWidget(self.answers)
-        self._layout.addLayout(row(self.check, self.ask_hint, self.ask_solution, None, self.next))
-        self._layout.addWidget(self.feedback)
-        self._layout.addWidget(self.hint_text)
+        buttons = row(self.check, self.ask_hint, self.ask_solution, None, self.next)
+        parts = self.statement, self.answers, buttons, self.feedback, self.hint_text
+        self._layout = stacked(*parts, spacing=scaled(16), margins=(22, 14, 22, 14))
         self._layout.addStretch(1)
+        self._sheet.setLayout(self._layout)
         self._scroll = scrolling(self._sheet)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self.add_controls(self.opener)

@@ -10,14 +10,13 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QTreeWidget,
     QTreeWidgetItem,
-    QVBoxLayout,
     QWidget,
 )
 
 from gbgui.lessons.practice.sets import TOPICS, PracticeSet
 from gbgui.ui.pages.practice.attempt import Attempt
 from gbgui.ui.widgets.card import Card
-from gbgui.ui.widgets.controls import Choice, button, label, row, tooltip
+from gbgui.ui.widgets.controls import Choice, button, label, row, stacked, tooltip
 from gbgui.ui.widgets.theme import Ink, colour
 
 _LARGEST_SEED = 999_999_999
@@ -42,13 +41,9 @@ class SetCard(Card):
         self.topic.offer([("Every kind", None), *((topic.title, topic) for topic in TOPICS)], None)
         self.worksheet = button("Worksheet…", tip="Save this set as a PDF, with a separate answer key")
         self.list = _list()
-        body = QWidget()
-        layout = QVBoxLayout(body)
-        layout.setContentsMargins(10, 2, 10, 5)
-        layout.addLayout(row(label("Set", "muted"), self.seed, self.shuffle, None))
-        layout.addWidget(self.topic)
-        layout.addWidget(self.list, 1)
-        layout.addLayout(row(self.worksheet, None))
+        body, seeding = QWidget(), row(label("Set", "muted"), self.seed, self.shuffle, None)
+        parts = seeding, self.topic, self.list, row(self.worksheet, None)
+        body.setLayout(stacked(*parts, margins=(10, 2, 10, 5), growing=self.list))
         self.add_bodies(body)
         self._list_around(1)
         self.seed.valueChanged.connect(self._change_set)
