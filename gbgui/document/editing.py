@@ -137,6 +137,7 @@ def rename_row(table: Table, row: int, name: str) -> Edit:
 
 
 def change_kind(document: Document, column: Column, kind: Kind) -> Edit:
+    """Reads the column's values again as `kind`. The loss follows a change to the target."""
     changed = _converted(column, kind)
     return Together("change type", (ReplaceColumn(changed), *_loss_following(document, changed)))
 
@@ -154,6 +155,7 @@ def change_role(document: Document, column_ids: Collection[int], role: Role) -> 
 
 
 def leave_out(document: Document, rows: Ints, out: bool) -> Edit:
+    """Takes `rows` out of the fit or, unless `out`, brings them back."""
     is_out = document.is_left_out(slice(None))
     is_out[rows] = out
     label = f"{'leave out' if out else 'bring back'} {counted(len(rows), 'row')}"

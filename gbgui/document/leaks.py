@@ -71,6 +71,7 @@ def without_leaks(document: Document, leaks: Sequence[Leak]) -> Document:
 
 
 def leaks_heading(document: Document, leaks: Sequence[Leak]) -> str:
+    """Such as "cost gives claims away"."""
     assert document.roles.target is not None
     names, target = (
         [_name(leak.column) for leak in leaks],

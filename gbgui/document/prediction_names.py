@@ -5,6 +5,7 @@ from gbgui.text.bidi import isolated
 
 
 def prediction_name(prepared: Prepared) -> str:
+    """Such as "predicted price", "expected claims" or "P(default = Yes)"."""
     loss, target = prepared.recipe.loss, isolated(prepared.target.name)
     if loss.link.gives_probability and not prepared.classes:
         return f"P({target} = {_positive(prepared)})"

@@ -149,6 +149,7 @@ class Survey:
 
 
 def survey_as(cells: Cells, kind: Kind, spelling: Spelling = _USUAL, imposed: bool = True) -> Survey:
+    """Reads every text as `kind`. Where a date is `imposed`, 20240131 and a count of days are dates too."""
     read, missing_words = _READERS[kind], spelling.missing
     if kind is Kind.DATE:
         cells = cells.as_text() if cells.number_count else cells

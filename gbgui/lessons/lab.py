@@ -43,6 +43,7 @@ class LabCase:
 
 
 def read_lab(lab: Lab) -> LabCase:
+    """The entries as exact fractions. Raises `LabError`, which names the field at fault."""
     _check_nu(lab.nu)
     field = "r"
     try:

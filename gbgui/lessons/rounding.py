@@ -80,6 +80,7 @@ def read_number(text: str) -> Fraction:
 
 
 def agree(first: Value, second: Value) -> bool:
+    """Whether they are equal: exactly as fractions, and but for rounding noise as floats."""
     if isinstance(first, float) or isinstance(second, float):
         return math.isclose(first, second, rel_tol=_NOISE) and math.fabs(first - second) <= _MOST_NOISE
     return first == second

@@ -12,6 +12,7 @@ def subscript(number: int) -> str:
 
 
 def leaf_name(leaf: int) -> str:
+    """R₁ for leaf 0."""
     return "R" + subscript(leaf + 1)
 
 
@@ -46,6 +47,7 @@ def relation(value: float, digits: int = 4) -> str:
 
 
 def equation(name: str, value: float, digits: int = 4) -> str:
+    """Such as "F₁ = 30" or "F₁ ≈ 4.802"."""
     return f"{name} {relation(value, digits)} {show_number(value, digits)}"
 
 

@@ -22,7 +22,7 @@ _CURRENCY = (
     r"(?:[A-Z]{1,2}\$|[$£¤¥฿₠-₿￥]|(?i:USD|EUR|GBP|CHF|JPY|CNY|CAD|AUD|NZD|INR|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR)"
     r"|kr\.?|zł|Kč|Ft|Fr\.|Rs\.?|円|元)"
 )
-_DRESSED = re.compile(
+_WITH_SIGNS = re.compile(
     rf"(?P<before>[(+\- ]*)(?:(?P<prefix>{_CURRENCY}|%) *)?(?P<between>[(+\- ]*)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*[\d.,])?)(?:[eE](?P<exponent>[+-]?\d{1,4}))?"
     rf"(?P<inside>[)\- ]*)(?:(?P<suffix>{_CURRENCY}|%|‰)(?P<after>[)\- ]*))?"
@@ -76,7 +76,7 @@ def number_readings(text: str) -> tuple[float, float]:
         if cents := _NO_FRANCS.fullmatch(text):
             return float(cents[1]), math.nan
         text, whole = _NO_CENTS.subn("", text)
-    parts = _DRESSED.fullmatch(text)
+    parts = _WITH_SIGNS.fullmatch(text)
     if parts is None:
         infinity = -math.inf if text.startswith("-") else math.inf
         return (infinity, infinity) if _INFINITY.fullmatch(text) else _NOT_A_NUMBER
@@ -130,6 +130,7 @@ def _in_ascii(text: str) -> str:
 
 
 def is_plain_number(text: str, mark: str) -> bool:
+    """Whether it has only digits, a sign, the decimal `mark` and an exponent."""
     return len(text) <= _LONGEST and _PLAIN[mark].fullmatch(text) is not None
 
 

@@ -10,8 +10,8 @@ from gbgui.formats.progress import Progress, part_of
 from gbgui.formats.tables.ambiguous_columns import check_dates, check_not_codes, check_split
 from gbgui.formats.tables.body import RawTable
 from gbgui.formats.tables.conventions import Conventions
-from gbgui.formats.tables.gaps import check_no_codes, what_of_strays, with_dashes_settled, without_codes
-from gbgui.formats.tables.import_notes import Remarks
+from gbgui.formats.tables.gaps import check_no_codes, stray_cells_question, with_dashes_settled, without_codes
+from gbgui.formats.tables.import_notes import ColumnNotes
 from gbgui.formats.tables.options import Question, ReadOptions
 from gbgui.formats.tables.raw_column import RawColumn
 from gbgui.formats.tables.units import checked_sign, with_percent_signs, without_suffixes
@@ -40,17 +40,17 @@ def typed_columns(
         check_split(raws[0])
     used = [raw for raw in raws if like is None or raw.like]
     share = len(used) / len(raws)
-    typist = _Typist(used, options, part_of(progress, 0, share), asks=True)
-    unused = _Typist(
+    reader = _ColumnReader(used, options, part_of(progress, 0, share), asks=True)
+    unused = _ColumnReader(
         [raw for raw in raws if raw not in used], options, part_of(progress, share, 1), asks=False
     )
-    by_name = typist.columns | unused.columns
+    by_name = reader.columns | unused.columns
     found = replace(
-        options, decimal=typist.conventions.shown(Kind.NUMBER), dates=typist.conventions.shown(Kind.DATE)
+        options, decimal=reader.conventions.shown(Kind.NUMBER), dates=reader.conventions.shown(Kind.DATE)
     )
     decimal = found.decimal if found.decimal == "," or any(map(_has_fractions, by_name.values())) else None
     columns = [replace(by_name[name], id=place, decimal=decimal) for place, name in enumerate(grid.names)]
-    return TypedColumns(columns, typist.remarks.notes(), found)
+    return TypedColumns(columns, reader.remarks.notes(), found)
 
 
 def _has_fractions(column: Column) -> bool:
@@ -59,11 +59,11 @@ def _has_fractions(column: Column) -> bool:
     return column.kind is Kind.NUMBER and bool((head > np.floor(head)).any())
 
 
-class _Typist:
+class _ColumnReader:
     """Types columns that may settle one another. Unless it `asks`, one that is in doubt stays text."""
 
     def __init__(self, raws: list[RawColumn], options: ReadOptions, progress: Progress, asks: bool) -> None:
-        self.remarks, self.columns = Remarks(), dict[str, Column]()
+        self.remarks, self.columns = ColumnNotes(), dict[str, Column]()
         self._suffixes: dict[str, tuple[str, ...]] = {}
         self._surveys: dict[RawColumn, Survey | None] = {}
         for done, raw in enumerate(raws):
@@ -115,7 +115,7 @@ class _Typist:
         except AmbiguousCell as error:
             raise self.conventions.question(raw, found, error) from None
         except UnreadableCell as error:
-            raise what_of_strays(raw, found, error, self._surveys) from None
+            raise stray_cells_question(raw, found, error, self._surveys) from None
         if found.kind is Kind.DATE:
             check_dates(raw, found, values)
             spelling = replace(raw.spelling, dates=min(allowed) if len(allowed) == 1 else None)

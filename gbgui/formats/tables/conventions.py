@@ -9,7 +9,7 @@ import numpy as np
 
 from gbgui.document.survey import CONVENTIONS, AmbiguousCell, Survey
 from gbgui.document.table import Kind
-from gbgui.formats.tables.import_notes import Remarks
+from gbgui.formats.tables.import_notes import ColumnNotes
 from gbgui.formats.tables.options import MARK_NAMES, ORDER_NAMES, Answer, Question, ReadOptions
 from gbgui.formats.tables.raw_column import RawColumn
 from gbgui.text.labels import shortened
@@ -21,7 +21,7 @@ class Conventions:
     def __init__(self, surveys: Mapping[RawColumn, Survey], options: ReadOptions) -> None:
         self.given = {Kind.NUMBER: options.decimal, Kind.DATE: options.dates}
         self._separator = options.separator
-        self._witnesses = {
+        self._evidence = {
             raw: found
             for raw, found in surveys.items()
             if 0 < len(found.fitting) < len(CONVENTIONS[found.kind])
@@ -32,18 +32,18 @@ class Conventions:
 
     def shown(self, kind: Kind) -> str | None:
         """The file's, if it has just one."""
-        fitting = (found.fitting for found in self._witnesses.values() if found.kind is kind)
+        fitting = (found.fitting for found in self._evidence.values() if found.kind is kind)
         left = frozenset(self._possible(kind)).intersection(*fitting)
         return self.given[kind] or (min(left) if len(left) == 1 else None)
 
-    def settle(self, raw: RawColumn, found: Survey, remarks: Remarks) -> frozenset[str]:
+    def settle(self, raw: RawColumn, found: Survey, remarks: ColumnNotes) -> frozenset[str]:
         """Those to read the column by. If they disagree about a cell, that is a question."""
         if given := self.given[found.kind]:
             return frozenset([given])
         # A column that is written as it was in the fitted table says nothing new.
         others = {
             other.name: shown.fitting
-            for other, shown in self._witnesses.items()
+            for other, shown in self._evidence.items()
             if shown.kind is found.kind and _fitted(other) not in shown.fitting
         }
         fitted = _fitted(raw)
@@ -77,14 +77,14 @@ class Conventions:
     def check_one_mark(self) -> None:
         """Beside decimal points, 1,3 is more likely a list. Beside decimal commas, 1.2 may be a version."""
         points, commas = (
-            [raw for raw, found in self._witnesses.items() if found.fitting == {mark} and not raw.chosen]
+            [raw for raw, found in self._evidence.items() if found.fitting == {mark} and not raw.chosen]
             for mark in MARK_NAMES
         )
         if not points or not commas or self.given[Kind.NUMBER]:
             return
         has_points = self._separator == "," or (len(points), self._separator != ";") > (len(commas), False)
         (usual, *_), odd, mark = (points, commas, ".") if has_points else (commas, points, ",")
-        row = odd[0].row_of(self._witnesses[odd[0]].readable & np.isnan(self._witnesses[odd[0]].under(mark)))
+        row = odd[0].row_of(self._evidence[odd[0]].readable & np.isnan(self._evidence[odd[0]].under(mark)))
         raise odd[0].question(
             row,
             f"{odd[0].quoted(row)} does not fit the {_NAMES[mark]} of {shortened(usual.name)}: "

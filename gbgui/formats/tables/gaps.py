@@ -23,7 +23,7 @@ _NINES = re.compile(r"-9|-?9\.?9[9.]*[78]?|9[78]")
 _ROUND = re.compile(r"-1|-?[1-9]00+|-?(77+|88+)")
 
 
-def what_of_strays(
+def stray_cells_question(
     raw: RawColumn, found: Survey, error: UnreadableCell, surveys: Mapping[RawColumn, Survey | None]
 ) -> Question:
     """A few words are settled for every column at once, but for those in which they are labels."""
@@ -59,8 +59,8 @@ def with_dashes_settled(raw: RawColumn, found: Survey) -> Survey:
         readings = np.where(is_dash[:, None], 0.0, found.readings)
         return replace(found, readings=readings, missing=found.missing & ~is_dash)
     amounts = found.texts[:_SAMPLE]
-    is_dressed = not all(text.lstrip("-").isdecimal() or ":" in text for text in amounts)
-    if is_dressed and all(map(_AMOUNT.fullmatch, amounts)) and not (found.readings == 0).any():
+    is_formatted = not all(text.lstrip("-").isdecimal() or ":" in text for text in amounts)
+    if is_formatted and all(map(_AMOUNT.fullmatch, amounts)) and not (found.readings == 0).any():
         raise raw.question(
             raw.row_of(min(dashes)),
             f"“{min(dashes)}” is among amounts such as “{shortened(amounts[0])}”. It may mean zero.",

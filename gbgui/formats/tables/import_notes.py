@@ -16,7 +16,7 @@ from gbgui.text.phrases import listed
 _SAMPLE = 2_000
 
 
-class Remarks:
+class ColumnNotes:
     """The same remark about several columns becomes one note."""
 
     def __init__(self) -> None:

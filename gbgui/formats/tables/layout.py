@@ -30,6 +30,7 @@ class HeaderLayout:
 
 
 def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> HeaderLayout:
+    """The header among a file's first rows. Raises `Question` where more than one could be it."""
     tidied = (
         Row(line, [tidy(cell) for cell in cells])
         for line, cells in head
@@ -41,12 +42,12 @@ def find_layout(head: Sequence[Row], options: ReadOptions, line_word: str) -> He
             "There is no table here: the file is empty. Choose a file with a header and some rows."
         )
     if options.header == NO_HEADER:
-        first = _Shape(rows).wide_rows[0]
+        first = _HeaderFinder(rows).wide_rows[0]
         width = _usual_width([row for row in rows if row.line >= first.line], len(first.cells))
         names = tuple(f"column {number + 1}" for number in range(width))
         return HeaderLayout(names, None, first.line - 1, tuple(row for row in rows if row.line < first.line))
     if options.header is None:
-        header = _Shape(rows).header(line_word, options.skip_lines)
+        header = _HeaderFinder(rows).header(line_word, options.skip_lines)
         _check_no_table_above(rows[: rows.index(header)], header, line_word)
     elif (chosen := next((row for row in rows if row.line == options.header), None)) is None:
         raise InputError(f"There are no column names on {line_word} {options.header}. Choose another header.")
@@ -95,7 +96,7 @@ def _has_row_names(rows: list[Sequence[str]], separator: str | None) -> bool:
     return len(set(labels)) == len(labels) and (separator != "," or (counting and len(labels) > 2))
 
 
-class _Shape:
+class _HeaderFinder:
     """Tells titles, names and data apart, by how full a row is and by words that stand above numbers."""
 
     def __init__(self, rows: list[Row]) -> None:

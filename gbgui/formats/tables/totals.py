@@ -107,6 +107,7 @@ def _summarises(values: Floats, labelled: bool) -> bool:
 def without_totals(
     grid: RawTable, rows: list[int], options: ReadOptions, word: str, notes: list[str]
 ) -> RawTable:
+    """Drops `rows` and adds to `notes`, or raises `Question` if the user has not yet agreed."""
     lines = grid.lines[rows].tolist()
     if options.totals is None:
         first = Row(lines[0], grid.row_texts(rows[0]))

@@ -55,6 +55,7 @@ def without_suffixes(raw: RawColumn, found: Survey | None) -> tuple[RawColumn, t
 
 
 def with_percent_signs(raw: RawColumn) -> RawColumn:
+    """Adds % to each bare number, in a column that `--percent` names."""
     if raw.name not in raw.options.percent:
         return raw
     cells = raw.cells.as_text()

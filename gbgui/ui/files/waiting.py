@@ -10,7 +10,7 @@ from gbgui.ui.session.tasks import Task, Tasks
 from gbgui.ui.widgets.controls import DIALOG_MARGINS, label, row, stacked
 from gbgui.ui.widgets.theme import scaled
 
-_PATIENCE_MS = 300
+_PROGRESS_DELAY_MS = 300
 
 
 class TaskProgress(QProgressBar):
@@ -39,7 +39,7 @@ class _Wait(QDialog):
         tasks.changed.connect(self._follow)
 
     def wait(self) -> bool:
-        QTimer.singleShot(_PATIENCE_MS, self._at_once, self._at_once.quit)
+        QTimer.singleShot(_PROGRESS_DELAY_MS, self._at_once, self._at_once.quit)
         self._at_once.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
         if self._task in self._tasks.running:
             self.exec()

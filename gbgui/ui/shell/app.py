@@ -70,6 +70,7 @@ def run_window(
     ask_target: bool,
     ask_leaks: bool,
 ) -> int:
+    """Opens `path`, or the first example, and returns the exit status. See `FileActions.open_path`."""
     example = EXAMPLES[0].load()
     document = example if path else configure(example)
     app = make_application()
@@ -96,7 +97,7 @@ def run_window(
 
 
 def _load_the_rest(window: MainWindow) -> None:
-    """What a first step does not need."""
+    """Loads numba and the other pages in the background, since a first step needs neither."""
 
     def load(task: Task) -> None:
         warm_up()

@@ -6,10 +6,11 @@ from importlib.metadata import version
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextBrowser, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextBrowser, QWidget
 
 from gbgui.formats.examples import EXAMPLES
 from gbgui.lessons.xgboost_names import XGBOOST_NAMES
+from gbgui.ui.widgets.controls import DIALOG_MARGINS, stacked
 from gbgui.ui.widgets.symbols import SYMBOLS
 from gbgui.ui.widgets.theme import scaled
 
@@ -64,9 +65,7 @@ def _show(parent: QWidget, title: str, rows: Iterable[tuple[str, str]]) -> QDial
     page.setHtml(f'<table cellpadding="4">{cells}</table>')
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
-    layout = QVBoxLayout(dialog)
-    layout.addWidget(page)
-    layout.addWidget(buttons)
+    dialog.setLayout(stacked(page, buttons, margins=DIALOG_MARGINS))
     dialog.resize(scaled(560), 600)
     dialog.open()
     return dialog

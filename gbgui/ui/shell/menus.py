@@ -1,8 +1,7 @@
 """The window's menus."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -28,20 +27,20 @@ from gbgui.ui.widgets.controls import Tabs, action, menu_text, tooltip
 _Key = QKeySequence.StandardKey
 
 
-@dataclass(frozen=True, kw_only=True)
-class WindowParts:
-    """What the menus' commands act on."""
+class WindowParts(Protocol):
+    """What the menus' commands act on. Importing the window itself would make a circle."""
 
     files: FileActions
     exports: ExportActions
-    table_actions: Sequence[QAction]
+    table_actions: list[QAction]
     stepping: Stepping
     stepping_bar: SteppingBar
     tabs: Tabs
     maximiser: Maximiser
     layouts: SavedLayout
     status: StatusBar
-    cards: Callable[[], list[Card]]
+
+    def cards(self) -> list[Card]: ...
 
 
 class Menus(QObject):

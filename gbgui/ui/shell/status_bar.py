@@ -16,7 +16,7 @@ from gbgui.ui.widgets.controls import Hint, button, label, row
 from gbgui.ui.widgets.theme import Ink
 
 # Work that ends sooner than this never flashes a progress bar.
-_PATIENCE_MS = 200
+_PROGRESS_DELAY_MS = 200
 _NOTICE_MS = 12_000
 
 
@@ -25,7 +25,7 @@ class StatusBar(View):
         super().__init__(state, state.frame_changed, state.run_changed, state.tasks.changed)
         self._advice, self._run_shown = "", True
         self._notice: Notice | None = None
-        self._patient, self._fresh = True, False
+        self._delaying, self._in_same_action = True, False
         self.summary, self.activity = label(role="muted"), Hint()
         self.message = Hint(align=Qt.AlignmentFlag.AlignLeft)
         self.offer, self.cancel = button("", "link"), button("Cancel", "link")
@@ -35,8 +35,8 @@ class StatusBar(View):
         self.progress.setFixedWidth(110)
         self._notice_timer = QTimer(self, singleShot=True, interval=_NOTICE_MS)
         self._notice_timer.timeout.connect(self._forget_notice)
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self._lose_patience)
+        self._progress_timer = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
+        self._progress_timer.timeout.connect(self._show_progress)
         self.activity.setMinimumWidth(150)
         layout = row(self.summary, 14, self.offer, self.message, self.activity, self.progress, self.cancel)
         layout.setContentsMargins(12, 1, 12, 1)
@@ -67,11 +67,11 @@ class StatusBar(View):
             self.message.set_text(self._advice if self._run_shown else "")
         self.offer.setVisible(bool(notice and notice.offer))
         if task is None:
-            self._patient = True
-            self._patience.stop()
-        elif self._patient and not self._patience.isActive():
-            self._patience.start()
-        busy = task is not None and not self._patient
+            self._delaying = True
+            self._progress_timer.stop()
+        elif self._delaying and not self._progress_timer.isActive():
+            self._progress_timer.start()
+        busy = task is not None and not self._delaying
         self.progress.setVisible(busy)
         self.cancel.setVisible(busy and task is not None and task.cancellable)
         if task and busy:
@@ -90,8 +90,12 @@ class StatusBar(View):
         return next((task for task in self.state.tasks.running if task.label), None)
 
     def _show_notice(self, notice: Notice) -> None:
-        earlier, self._notice, self._fresh = self._notice if self._fresh else None, notice, True
-        QTimer.singleShot(0, self, self._age)
+        earlier, self._notice, self._in_same_action = (
+            self._notice if self._in_same_action else None,
+            notice,
+            True,
+        )
+        QTimer.singleShot(0, self, self._end_action)
         if earlier and earlier.text != notice.text:
             # Two from one action, such as opening a file, are both shown. One with an offer comes first.
             first, second = (earlier, notice) if earlier.offer else (notice, earlier)
@@ -99,23 +103,23 @@ class StatusBar(View):
         self._notice_timer.start(_NOTICE_MS * (3 if notice.offer else 1))
         self.refresh()
 
-    def _age(self) -> None:
-        self._fresh = False
+    def _end_action(self) -> None:
+        self._in_same_action = False
 
     def _forget_notice(self) -> None:
         self._notice = None
         self.refresh()
 
     def _forget_error(self) -> None:
-        if self._notice and self._notice.error and not self._fresh:
+        if self._notice and self._notice.error and not self._in_same_action:
             self._forget_notice()
 
     def _forget_all(self) -> None:
         self._advice = ""
         self._forget_notice()
 
-    def _lose_patience(self) -> None:
-        self._patient = False
+    def _show_progress(self) -> None:
+        self._delaying = False
         self.refresh()
 
     def _accept(self) -> None:

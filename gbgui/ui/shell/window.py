@@ -16,7 +16,7 @@ from gbgui.ui.session.state import State
 from gbgui.ui.settings.bar import SettingsBar
 from gbgui.ui.shell.guard import guard_overrides
 from gbgui.ui.shell.maximise import Maximiser
-from gbgui.ui.shell.menus import Menus, WindowParts, commands
+from gbgui.ui.shell.menus import Menus, commands
 from gbgui.ui.shell.saved_layout import SavedLayout
 from gbgui.ui.shell.status_bar import StatusBar
 from gbgui.ui.shell.stepping import Stepping
@@ -59,19 +59,7 @@ class MainWindow(QWidget):
         self._build_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
         self.table_actions = self.data_panel.edit_actions
-        parts = WindowParts(
-            files=self.files,
-            exports=self.exports,
-            table_actions=self.data_panel.edit_actions,
-            stepping=self.stepping,
-            stepping_bar=self.stepping_bar,
-            tabs=self.tabs,
-            maximiser=self.maximiser,
-            layouts=self.layouts,
-            status=self.status,
-            cards=self.cards,
-        )
-        self.menus = Menus(self, state, parts)
+        self.menus = Menus(self, state, parts=self)
         self.top_bar = TopBar(
             self.menus.main, self.files.open_action, self.menus.examples, self.settings, self.tabs
         )

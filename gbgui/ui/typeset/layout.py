@@ -79,7 +79,7 @@ def lay_out(
     steps: Iterable[Step], width: float, font: QFont, digits: int, unfolded: Container[str] | None = None
 ) -> Flow:
     """`unfolded` holds the titles of the open folds. None is for print: all open, and no links."""
-    flow = _Flow(width, font, digits, unfolded)
+    flow = _LineBreaker(width, font, digits, unfolded)
     flow.add(steps)
     lines = tuple(line for line in flow.lines if line.items)
     for above, line in pairwise(lines):
@@ -87,20 +87,20 @@ def lay_out(
     return Flow(lines, font, flow.em, width)
 
 
-def emboldened(font: QFont) -> QFont:
+def in_bold(font: QFont) -> QFont:
     bold = QFont(font)
     bold.setBold(True)
     return bold
 
 
-class _Flow:
+class _LineBreaker:
     """Equations share a line while they fit, and so do sentences, but the two never mix."""
 
     def __init__(self, width: float, font: QFont, digits: int, unfolded: Container[str] | None) -> None:
         self._width, self._digits, self._unfolded = width, digits, unfolded
         self._font, self._metrics = font, QFontMetricsF(font)
         self.em = round(font.pixelSize() * _FORMULA_SCALE)
-        self._bold_metrics = QFontMetricsF(emboldened(font))
+        self._bold_metrics = QFontMetricsF(in_bold(font))
         self._is_column = width < _COLUMN * self.em
         self.lines: list[TextLine] = []
         self._margin = self._x = 0.0

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFont, QGlyphRun, QPaintEngine, QPainter, QPainterPath
 
 from gbgui.lessons.steps import Fold
 from gbgui.ui.typeset.formulas import math_font
-from gbgui.ui.typeset.layout import MARKER, Flow, Formula, TextLine, Words, emboldened
+from gbgui.ui.typeset.layout import MARKER, Flow, Formula, TextLine, Words, in_bold
 from gbgui.ui.widgets.text_cache import lettered
 from gbgui.ui.widgets.theme import Ink, colour
 
@@ -27,7 +27,7 @@ def paint_lines(painter: QPainter, sheet: Flow, lines: Iterable[TextLine] | None
         y = round(line.baseline)
         for x, item in line.items:
             if isinstance(item, Words):
-                painter.setFont(emboldened(sheet.font) if item.bold else sheet.font)
+                painter.setFont(in_bold(sheet.font) if item.bold else sheet.font)
                 _paint_words(painter, item, x, y, em)
                 continue
             for glyph in item.box.glyphs:

@@ -191,7 +191,7 @@ class WorkingView(QAbstractScrollArea):
     def _place_buttons(self) -> None:
         """The sheet draws their words. The buttons add the click, the focus and a name."""
         while len(self._buttons) < len(self._offers):
-            self._buttons.append(_Offer(self))
+            self._buttons.append(_LinkButton(self))
         for place, button in enumerate(self._buttons):
             button.setVisible(place < len(self._offers))
         for button, (box, offer) in zip(self._buttons, self._offers, strict=False):
@@ -218,7 +218,7 @@ def _room_in(width: int) -> int:
     return max(width - _LEFT - _RIGHT, 120)
 
 
-class _Offer(QToolButton):
+class _LinkButton(QToolButton):
     def __init__(self, view: WorkingView) -> None:
         super().__init__(view.viewport())
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -60,6 +60,7 @@ def action(
     *keys: str | QKeySequence.StandardKey,
     name: str = "",
 ) -> QAction:
+    """`name` is its object name. `slot` is passed `checked` if it takes an argument."""
     result = QAction(text, parent)
     result.setObjectName(name)
     bindings = [

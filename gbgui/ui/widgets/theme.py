@@ -64,7 +64,7 @@ look = Look()
 
 
 def colour(paint: Paint, alpha: float = 1.0) -> QColor:
-    """It is shared, so copy it before changing it."""
+    """The colour in the current theme. It is shared, so copy it before changing it."""
     return _colour(paint, alpha, look.dark)
 
 

@@ -56,7 +56,7 @@ def part_in_view(cell: QRect, view: QRect) -> QRect:
 
 
 class WholeNumbers(QStyledItemDelegate):
-    """Does the same for one of Qt's own views."""
+    """Paints the cells of one of Qt's own views with `shortened_to` and `part_in_view`."""
 
     def __init__(self, view: QAbstractItemView) -> None:
         super().__init__(view)
