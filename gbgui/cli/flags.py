@@ -10,7 +10,7 @@ from typing import Any
 
 from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES
-from gbgui.document.document import Document, Role, assign_role, with_loss
+from gbgui.document.document import Document, HeldOutWhere, Role, assign_role, with_holdout_where, with_loss
 from gbgui.document.settings import DECLARATIONS, Declaration, Settings, losses_reading
 from gbgui.document.table import Table
 from gbgui.text.phrases import listed
@@ -30,6 +30,9 @@ def add_setting_flags(parser: argparse.ArgumentParser) -> None:
         "--features", metavar="A,B", help="the features (default: every other usable column)"
     )
     columns.add_argument("--ignore", metavar="A,B", help="columns that are not to be features")
+    columns.add_argument(
+        "--holdout-where", metavar="COL=VALUE", help="hold out the rows with this value; COL is no feature"
+    )
 
     group = parser.add_argument_group("settings")
     for name, declared in DECLARATIONS.items():
@@ -84,10 +87,16 @@ def _with_roles(args: argparse.Namespace, document: Document) -> Document:
                     f"{name} cannot be both the {named[column_id]} and the {role}. Drop one flag."
                 )
             document = assign_role(document, column_id, role)
+    document = _with_holdout(args, document)
     features = document.roles.features
     if args.features is not None:
         features = _column_ids(table, args.features, "--features")
         for column_id in features:
+            if document.roles.holds_out_by(column_id):
+                raise InputError(
+                    f"{table.column(column_id).name} names the held-out rows, so it cannot be a feature. "
+                    "Take it out of --features."
+                )
             if (role := document.roles.of(column_id)) in (Role.TARGET, Role.WEIGHT, Role.EXPOSURE):
                 name = table.column(column_id).name
                 raise InputError(
@@ -96,6 +105,27 @@ def _with_roles(args: argparse.Namespace, document: Document) -> Document:
     ignored = _column_ids(table, args.ignore or "", "--ignore")
     features = tuple(column_id for column_id in features if column_id not in ignored)
     return replace(document, roles=replace(document.roles, features=features))
+
+
+def _with_holdout(args: argparse.Namespace, document: Document) -> Document:
+    """Either way of holding out takes the place of a saved document's other."""
+    table, roles, text = document.table, document.roles, args.holdout_where
+    if text is None:
+        return (
+            document if args.holdout is None else replace(document, roles=replace(roles, holdout_where=None))
+        )
+    if args.holdout:
+        raise InputError("--holdout and --holdout-where each choose the held-out rows. Drop one.")
+    # A name and a value may each hold an equals sign.
+    cuts = [(text[:at].strip(), text[at + 1 :].strip()) for at, mark in enumerate(text) if mark == "="]
+    if not cuts:
+        raise InputError(f"--holdout-where takes a column and a value, such as year=2026, not {text}.")
+    names = {column.name for column in table.columns}
+    name, value = next((cut for cut in cuts if cut[0] in names), cuts[0])
+    column_id = _column_id(table, name, "--holdout-where")
+    if (role := roles.of(column_id)) in _SINGLE_ROLES:
+        raise InputError(f"{name} is the {role}, so it cannot name the held-out rows. Choose another column.")
+    return replace(document, roles=with_holdout_where(roles, HeldOutWhere(column_id, value)))
 
 
 def _settings(args: argparse.Namespace, settings: Settings) -> Settings:

@@ -25,13 +25,22 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
+class HeldOutWhere:
+    """The rows whose `column` holds `value`, which is as one would type it."""
+
+    column: int
+    value: str
+
+
+@dataclass(frozen=True)
 class Roles:
-    """What each column is for, by column id. A column has one role."""
+    """What each column is for, by column id. A column has one role. `holdout_where`'s is to be ignored."""
 
     target: int | None = None
     features: tuple[int, ...] = ()
     weight: int | None = None
     exposure: int | None = None
+    holdout_where: HeldOutWhere | None = None
 
     def of(self, column_id: int) -> Role:
         single = {self.target: Role.TARGET, self.weight: Role.WEIGHT, self.exposure: Role.EXPOSURE}
@@ -41,7 +50,17 @@ class Roles:
         target, weight, exposure = (
             None if held == column_id else held for held in (self.target, self.weight, self.exposure)
         )
-        return Roles(target, tuple(held for held in self.features if held != column_id), weight, exposure)
+        features = tuple(held for held in self.features if held != column_id)
+        return Roles(
+            target, features, weight, exposure, None if self.holds_out_by(column_id) else self.holdout_where
+        )
+
+    def holds_out_by(self, column_id: int) -> bool:
+        return self.holdout_where is not None and self.holdout_where.column == column_id
+
+
+def with_holdout_where(roles: Roles, where: HeldOutWhere) -> Roles:
+    return replace(roles.without(where.column), holdout_where=where)
 
 
 @dataclass(frozen=True)
@@ -77,7 +96,8 @@ class Pin:
             "positive class": settings.positive,
             "weight": roles.weight,
             "exposure": roles.exposure if loss.link.takes_exposure else None,
-            "hold-out": (settings.holdout, settings.seed) if settings.holdout else None,
+            "hold-out": roles.holdout_where
+            or ((settings.holdout, settings.seed) if settings.holdout else None),
         }
 
     def repeats(self, other: "Pin") -> bool:
@@ -102,6 +122,10 @@ class Document:
     def exposure_in_use(self) -> int | None:
         """The exposure column waits, unused, while the loss has no log link."""
         return self.roles.exposure if LOSSES[self.settings.loss].link.takes_exposure else None
+
+    @property
+    def holds_out(self) -> bool:
+        return self.roles.holdout_where is not None or self.settings.holdout > 0
 
     def is_left_out(self, rows: Ints | slice) -> Bools:
         ids = self.table.row_ids[rows]
@@ -179,6 +203,8 @@ def with_step(settings: Settings, step: str) -> Settings:
 
 def has_effect(document: Document, setting: str) -> bool:
     """Whether a setting is worth showing."""
+    if setting == "holdout":
+        return document.roles.holdout_where is None
     if setting == "many_levels":
         features = (column for column in document.table.columns if column.id in document.roles.features)
         return any(len(column.levels) > FEW_LEVELS for column in features)

@@ -17,6 +17,7 @@ from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, Loss, Softmax, TwoClassLoss
 from gbgui.document.classes import class_numbers, indicator
 from gbgui.document.document import Document
+from gbgui.document.held_out import rows_where
 from gbgui.document.matching import LabelNote, label_notes, level_codes
 from gbgui.document.settings import AUTO, PENALTIES, Settings
 from gbgui.document.table import Column, Kind, Table
@@ -77,8 +78,10 @@ def prepare(document: Document) -> Prepared:
         offset = np.log(exposures)
         if loss.exposure_power:
             weights = weighted(exposures**loss.exposure_power, weights)
-    problem = Problem(features, rows, y, weights, offset, table.row_ids[rows])
-    recipe = _recipe(document, loss, len(rows))
+    where, fitted = roles.holdout_where, len(rows) - held_out_count(len(rows), document.settings.holdout)
+    held_out = None if where is None else rows_where(table.column(where.column), where.value, rows)
+    problem = Problem(features, rows, y, weights, offset, table.row_ids[rows], held_out)
+    recipe = _recipe(document, loss, fitted if held_out is None else int(np.count_nonzero(~held_out)))
     return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure, classes)
 
 
@@ -141,7 +144,7 @@ def settings_used(settings: Settings, prepared: Prepared, run: Run) -> dict[str,
         asdict(settings)
         | {name: getattr(run.loss, name) for name in run.loss.parameters}
         | {"step": run.recipe.step.value, "min_leaf": run.recipe.shape.min_leaf}
-        | {"positive": prepared.positive, "exact": run.exact}
+        | {"positive": prepared.positive, "exact": run.exact, "holdout": run.recipe.holdout}
     )
 
 
@@ -150,13 +153,13 @@ def loss_of(settings: Settings) -> Loss:
     return kind(**{name: getattr(settings, name) for name in kind.parameters})
 
 
-def _recipe(document: Document, loss: Loss, rows: int) -> Recipe:
+def _recipe(document: Document, loss: Loss, fitted_rows: int) -> Recipe:
     settings = document.settings
     start, min_leaf = settings.start, settings.min_leaf
     step = usual_step(type(loss)) if settings.step == AUTO else StepRule(settings.step)
     penalties = Penalties(*(getattr(settings, name) for name in PENALTIES)) if settings.reads("l2") else None
     if isinstance(min_leaf, str):
-        min_leaf = usual_min_leaf(loss, step, rows - held_out_count(rows, settings.holdout))
+        min_leaf = usual_min_leaf(loss, step, fitted_rows)
     return Recipe(
         loss=loss,
         step=step,
@@ -167,7 +170,7 @@ def _recipe(document: Document, loss: Loss, rows: int) -> Recipe:
             settings.depth, settings.splits, min_leaf, settings.many_levels == "screen", penalties
         ),
         exact=settings.exact,
-        holdout=settings.holdout,
+        holdout=0.0 if document.roles.holdout_where else settings.holdout,
         subsample=settings.subsample,
         seed=settings.seed,
         overrides=document.leaf_edits,

@@ -10,6 +10,7 @@ _COMMANDS = {
     "α": r"\alpha ",
     "γ": r"\gamma ",
     "δ": r"\delta ",
+    "ε": r"\varepsilon ",
     "θ": r"\theta ",
     "μ": r"\mu ",
     "ν": r"\nu ",

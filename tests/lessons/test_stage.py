@@ -106,7 +106,11 @@ def test_every_working_passes_a_calculator_and_shows_the_engines_numbers(loss, c
     checked = 0
     for number, step in enumerate(steps_for(loss) * 2):
         rows = (7, 8, 30)[number % 3]
-        y = np.arange(rows) % 2 if loss == "logistic" else rng.gamma(2, 3, rows).round(2) + 0.01
+        y = (
+            np.arange(rows) % 2
+            if loss in ("logistic", "exponential")
+            else rng.gamma(2, 3, rows).round(2) + 0.01
+        )
         extras = {"weight": rng.integers(1, 4, rows), "exposure": rng.uniform(0.5, 2, rows).round(2)}
         if number >= len(steps_for(loss)):
             extras = {"subsample": 0.8, "holdout": 0.2, "start": "zero"} if number % 2 else {}

@@ -27,6 +27,8 @@ class Problem:
     offset: Floats | None = None
     ids: Ints | None = None
     """Names for the rows in use that outlast edits to the table. By default, `rows` serves."""
+    held_out: Bools | None = None
+    """Which of the rows in use are held out, if the user has named them. It overrides a share."""
 
     @property
     def has_weight(self) -> Bools:

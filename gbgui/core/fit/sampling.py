@@ -23,6 +23,8 @@ def held_out_count(rows: int, share: float) -> int:
 
 
 def draw_held_out(problem: Problem, recipe: Recipe) -> Bools | None:
+    if problem.held_out is not None:
+        return problem.held_out & problem.has_weight
     usable = np.flatnonzero(problem.has_weight) if recipe.holdout > 0 else np.empty(0, int)
     if len(usable) < 2:
         return None

@@ -15,7 +15,7 @@ import numpy as np
 from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.fit.recipe import LeafOverride
-from gbgui.document.document import Document, Lab, Pin, Roles
+from gbgui.document.document import Document, HeldOutWhere, Lab, Pin, Roles
 from gbgui.document.limits import MAX_MAGNITUDE
 from gbgui.document.pins import MOST_PINS
 from gbgui.document.position import Phase, Position
@@ -102,11 +102,13 @@ def save_document(
 
 
 def _roles_entry(roles: Roles) -> dict[str, Any]:
+    where = roles.holdout_where
     return {
         "target": roles.target,
         "features": roles.features,
         "weight": roles.weight,
         "exposure": roles.exposure,
+        "holdout-where": where and {"column": where.column, "value": where.value},
     }
 
 
@@ -194,12 +196,14 @@ def _roles(saved: dict[str, Any], column_ids: set[int] | None = None) -> Roles:
     """A pinned run gives no `column_ids`, since its columns may have been deleted."""
     target, weight, exposure = (saved.get(key) for key in ("target", "weight", "exposure"))
     features = tuple(checked(saved.get("features", []), list))
-    held = [
-        checked(id, int) for id in (*(id for id in (target, weight, exposure) if id is not None), *features)
-    ]
+    where = None
+    if (named := saved.get("holdout-where")) is not None:
+        where = HeldOutWhere(checked(checked(named, dict)["column"], int), checked(named["value"], str))
+    singles = target, weight, exposure, where and where.column
+    held = [checked(id, int) for id in (*(id for id in singles if id is not None), *features)]
     if len(set(held) if column_ids is None else column_ids.intersection(held)) != len(held):
         raise Damage("its roles do not match its columns")
-    return Roles(target=target, features=features, weight=weight, exposure=exposure)
+    return Roles(target=target, features=features, weight=weight, exposure=exposure, holdout_where=where)
 
 
 def _leaf_value(saved: dict[str, Any]) -> LeafOverride:

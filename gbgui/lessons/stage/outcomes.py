@@ -2,6 +2,7 @@
 
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses.solvers import CAP, Outcome
+from gbgui.document.endings import outcome_text
 from gbgui.lessons.line_search_steps import WHY_ONE
 from gbgui.lessons.stage.facts import CHANGE_LEAF, StageFacts
 from gbgui.lessons.steps import Note, Step, chain, warn
@@ -28,6 +29,8 @@ def outcome_notes(facts: StageFacts) -> list[Note]:
         case Outcome.DIVERGED:
             remedy = "Lower ν, or choose the line search."
             return [warn(f"Diverged: this step would overflow, so the run ends here. {_STAYS} {remedy}")]
+        case Outcome.PERFECT | Outcome.CHANCE:
+            return [warn(outcome_text(term.step.outcome, facts.stage.is_last))]
         case Outcome.CAPPED:
             return [warn(*_capped(facts))]
     return []

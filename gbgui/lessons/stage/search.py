@@ -10,6 +10,7 @@ from gbgui.lessons.expressions import LONGEST_IN_FULL, Quotient, Vector, long_su
 from gbgui.lessons.line_search import Entry, LineSearch
 from gbgui.lessons.line_search_steps import best_step, check_steps, derivations, sum_steps, why_downhill
 from gbgui.lessons.rounding import without_noise
+from gbgui.lessons.stage.adaboost import error_steps, has_plain_votes
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.leaf_search import leaf_search_steps
 from gbgui.lessons.stage.outcomes import outcome_notes, why_gamma_is_one
@@ -24,6 +25,8 @@ def search_steps(facts: StageFacts) -> list[Step]:
         return list(outcome_notes(facts))
     if facts.run.recipe.step.by_leaf:
         return leaf_search_steps(facts)
+    if facts.run.recipe.step is StepRule.ADABOOST and has_plain_votes(facts):
+        return [*error_steps(facts), *sampling_notes(facts)]
     if facts.prepared.classes:
         steps = joint_search_steps(facts)
     else:
@@ -99,13 +102,13 @@ def _on_a_curve(facts: StageFacts) -> list[Step]:
     ending = [*edit_notes(facts), *sampling_notes(facts), why_downhill(term.A, "g", facts.weighted)]
     if not term.step.outcome.moves:
         return [*outcome_notes(facts), descent, *ending]
-    searched = facts.run.recipe.step is StepRule.LINE_SEARCH
+    searched = facts.run.recipe.step.searches_tree
     if not searched and not facts.small:
         return [say("The plot of L(γ) marks γ*."), descent, *ending]
     gamma = term.step.gamma if searched else loss_along(facts.vectors).best
     if gamma is None:
         return [say("L(γ) falls for ever along h, so it has no finite minimum."), descent, *ending]
-    if term.step.outcome is Outcome.CAPPED:
+    if term.step.outcome is not Outcome.STEP:
         capped = chain("γ", Quotient(CAP, "max|h|"), Quotient(CAP, float(np.abs(term.h).max())), gamma)
         return [capped, *_fall(facts, "γ", gamma), *outcome_notes(facts), descent, *ending]
     found = _at_a_kink(facts, gamma) if facts.kinked else _where_level(facts, gamma)

@@ -6,6 +6,7 @@ from gbgui.core.fit.curves import LossCurve, loss_along, loss_of_constant
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses.solvers import Outcome
+from gbgui.document.endings import ENDINGS, outcome_text
 from gbgui.text.digits import leaf_name, show_number
 from gbgui.text.phrases import listed
 from gbgui.ui.charts.penalised_search import penalised_picture
@@ -52,7 +53,9 @@ def _tree_picture(frame: Frame, term: FittedTerm) -> Picture:
     gamma = term.step.gamma or 0.0
     if term.step.outcome is Outcome.ZERO_DIRECTION:
         curve = Curve.parabola(curve.at_zero, 0, 0)
-    elif term.step.outcome is Outcome.CAPPED:
+    elif term.step.outcome is Outcome.CHANCE:
+        stops.append(Stop("γ*", 0.0, Ink.ACCENT, Shape.RING))
+    elif term.step.outcome in (Outcome.CAPPED, Outcome.PERFECT):
         stops.append(Stop("capped γ", gamma, Ink.ACCENT))
     elif term.step.outcome.moves and not fixed:
         stops.append(Stop("γ*", gamma, Ink.ACCENT))
@@ -61,7 +64,7 @@ def _tree_picture(frame: Frame, term: FittedTerm) -> Picture:
         name = "γ*" if term.step.outcome is not Outcome.UPHILL else "A/B" if run.loss.is_quadratic else "γ"
         stops.append(Stop(name, curve.best, Ink.ACCENT, Shape.RING))
     if term.step.outcome.moves:
-        name = "ν × 1" if fixed else "νγ" if term.step.outcome is Outcome.CAPPED else "νγ*"
+        name = "ν × 1" if fixed else "νγ*" if term.step.outcome is Outcome.STEP else "νγ"
         stops.append(Stop(name, nu * gamma, Ink.AFTER, draggable=True))
     return line_search_picture(curve, stops, _caption(frame, term))
 
@@ -111,12 +114,16 @@ def _caption(frame: Frame, term: FittedTerm) -> str:
         return f"Capped: the loss falls for ever in {leaves}, so γⱼ is ±2 there."
     if term.step.outcome in _OUTCOMES:
         return _OUTCOMES[term.step.outcome]
+    if term.step.outcome in ENDINGS:
+        return outcome_text(term.step.outcome, frame.vectors.stage.is_last)
     if frame.vectors.stage.loss > frame.vectors.stage.loss_before * (1 + 1e-12):
         return "This step raises the loss on the training rows as a whole."
     if frame.vectors.drawn is not None and frame.run.recipe.subsample < 1:
         return "L here is the loss of the drawn rows alone."
     if rule is StepRule.FIXED:
         return "The fixed rule takes γ = 1. A search would have found γ*."
+    if rule is StepRule.ADABOOST and not term.edited:
+        return "The curve is least at ½ log((1 − ε)/ε), for the tree's weighted error ε."
     if rule is StepRule.SECOND_ORDER:
         return "A larger λ steepens the parabola, and so shortens the step."
     if rule.by_leaf:

@@ -18,6 +18,7 @@ from gbgui.document.settings import DECLARATIONS, losses_reading
 from gbgui.ui.session.state import State
 from gbgui.ui.session.view import View
 from gbgui.ui.settings.fields import caption, field_for
+from gbgui.ui.settings.holdout_where import HoldoutWhere
 from gbgui.ui.settings.roles import FeaturePicker, RoleChoice
 from gbgui.ui.widgets.controls import button, label, row, tooltip
 from gbgui.ui.widgets.scrolling import scrolling
@@ -66,7 +67,10 @@ class SettingsForm(View):
         self._rows.setHorizontalSpacing(12)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._rows.addRow(label("Settings", "title"))
-        for widget in (self.weight, self.exposure, *(field.widget for field in self._fields)):
+        self.holdout_where = HoldoutWhere(state)
+        widgets = [self.weight, self.exposure, *(field.widget for field in self._fields)]
+        widgets.insert([widget.objectName() for widget in widgets].index("holdout"), self.holdout_where)
+        for widget in widgets:
             self._rows.addRow(caption(widget), widget)
         for field in self._fields:
             field.refused.connect(self.problem.setText)
@@ -76,6 +80,7 @@ class SettingsForm(View):
         self.problem.clear()
         self.weight.display()
         self.exposure.display()
+        self.holdout_where.display()
         self._rows.setRowVisible(self.exposure, LOSSES[loss].link.takes_exposure)
         for field in self._fields:
             applies = has_effect(self.state.document, field.name)

@@ -126,6 +126,7 @@ class FeaturePicker(View):
         roles, wanted = self.state.document.roles, self.filter.text().strip().casefold()
         taken = (roles.target, roles.weight, roles.exposure)
         free = [column for column in self.state.document.table.columns if column.id not in taken]
+        free = [column for column in free if not roles.holds_out_by(column.id)]
         self._columns.show_columns([column for column in free if wanted in column.name.casefold()])
         self._count.set_text(f"{len(roles.features):,} of {len(free):,}")
 

@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QObject, Qt, Signal
 
 from gbgui.document.document import Role
+from gbgui.document.held_out import condition_text
 from gbgui.document.table import Column, Kind
 from gbgui.document.usable import why_not_a_feature
 from gbgui.document.values import cell_text, value_text
@@ -58,6 +59,9 @@ class DataModel(SheetModel):
     def heading(self, place: int) -> ColumnHeading:
         column, role = self.column(place), self._roles[place]
         tip = f"{column.name}\n{KIND_TITLES[column.kind]}. {_ROLE_TIPS[role]}"
+        if (where := self.rows.document.roles.holdout_where) and where.column == column.id:
+            tip = f"{column.name}\nRows with {condition_text(column, where.value)} are held out."
+            return ColumnHeading(column.name, tip, note="hold-out")
         if role is Role.IGNORED:
             reason = why_not_a_feature(column) or ""
             return ColumnHeading(

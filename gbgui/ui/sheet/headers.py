@@ -92,7 +92,7 @@ class RowHeader(_Header):
         if labels and not names and len(rows):
             names = list(filter(None, map(rows.name_of, (0, len(rows) // 2, len(rows) - 1))))
         self._name_width = min(padded_width(*names), scaled(_WIDEST_NAME)) if names else 0
-        has_marks = settings.holdout > 0 or settings.subsample < 1
+        has_marks = rows.document.holds_out or settings.subsample < 1
         self._width = padded_width(str(len(rows)), "00") + self._name_width + has_marks * scaled(_MARK_WIDTH)
         self.setFixedWidth(self._width)
 

@@ -82,7 +82,7 @@ class Sheet(QWidget):
         if was_lit != state.selection or state.selection.node is not None:
             self.data.viewport().update()
             self.data.row_header.viewport().update()
-        elif document is not before or document.settings.holdout or document.settings.subsample < 1:
+        elif document is not before or document.holds_out or document.settings.subsample < 1:
             self.data.row_header.viewport().update()
         self.stage.column_header.viewport().update()
         if document is not before:

@@ -8,13 +8,13 @@ SYMBOLS = {
     "K": "The number of classes. A row has a score Fₖ for each, and pₖ = exp(Fₖ)/Σexp(F).",
     "E": "A row's exposure.",
     "c": "A constant score for every row.",
-    "p": "The probability 1/(1 + exp(−F)) under logistic loss, and the power under Tweedie loss.",
+    "p": "A probability: 1/(1 + exp(−F)), with 2F under exponential loss. Under Tweedie loss, the power.",
     "μ": "The expected value, exposure × exp(F), under Poisson, gamma and Tweedie loss.",
     "ℓ": "The loss of one row.",
     "L": "The loss summed over the rows. L(γ) is the loss after a step of size γ along h.",
     "r": "The residual y − F.",
     "g": "The negative gradient −∂ℓ/∂F, or pseudo-residual. Under squared error it is r.",
-    "h": "The direction: a tree fitted to g, which gives each row the mean of g in its leaf.",
+    "h": "The direction: a tree fitted to g, giving each row the mean of g in its leaf, or AdaBoost's vote.",
     "Rⱼ": "The region of leaf j.",
     "A": "The sum of g × h. The slope of L(γ) at 0 is −A, so h points downhill when A > 0.",
     "B": "The sum of h².",
@@ -28,7 +28,10 @@ SYMBOLS = {
     "S": "A node's similarity score, G²/(H + λ). A split gains the S of its two sides, less the node's own.",
     "λ": "Lambda, the second-order rule's penalty. It is added to H, and so shortens the step G/(H + λ).",
     "δ": "Delta: the residual at which Huber loss turns from a parabola into a line.",
-    "α": "Alpha: the quantile that quantile loss aims at.",
+    "α": "Alpha: the quantile that quantile loss aims at. Under AdaBoost, a tree's say in the vote, 2νγ*.",
+    "D": "AdaBoost's weight of a row: its share of the loss.",
+    "ε": "Epsilon: the share of AdaBoost's weight that is in the rows which the tree misclassifies.",
+    "t": "A multiple of the stage's whole update, so that t = 1 is the step taken. t* has the least loss.",
 }
 
 

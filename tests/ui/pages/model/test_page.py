@@ -132,7 +132,8 @@ def test_every_loss_shows_its_score_and_its_prediction_apart(page, load, enter, 
     y = [0, 1, 0, 1, 1, 1] if link.gives_probability else [1, 2, 1, 5, 7, 4]
     load({"loss": loss, "stages": 5, "depth": 1}, x=[3, 1, 2, 9, 7, 8], e=[2, 1, 1, 0.5, 1, 3], y=y)
     F = state.frame.vectors.after[0]
-    expected = {"F": F, "p": 1 / (1 + math.exp(-F)), "μ": 2 * math.exp(F)}[link.symbol]
+    odds = math.exp(2 * F if loss == "exponential" else F)
+    expected = {"F": F, "p": odds / (1 + odds), "μ": 2 * math.exp(F)}[link.symbol]
     assert page.result.value.text() == show_number(expected) and show_number(expected) in page.working.text()
     assert show_number(F) in page.result.details.text()
     if link.takes_exposure:

@@ -38,12 +38,17 @@ def huber(y, predicted, sample_weight):
     return np.average(np.where(r <= 1, r**2 / 2, r - 0.5), weights=sample_weight)
 
 
+def exponential(y, p, sample_weight):
+    return np.average(np.sqrt(np.where(y, (1 - p) / p, p / (1 - p))), weights=sample_weight)
+
+
 MEANS = {
     "squared": ("½ {}MSE", metrics.mean_squared_error),
     "absolute": ("{}MAE", metrics.mean_absolute_error),
     "quantile": ("{}mean pinball loss", metrics.mean_pinball_loss),
     "huber": ("{}mean Huber loss", huber),
     "logistic": ("{}log loss", metrics.log_loss),
+    "exponential": ("{}mean exponential loss", exponential),
     "poisson": ("½ {}mean deviance", metrics.mean_poisson_deviance),
     "gamma": ("½ {}mean deviance", metrics.mean_gamma_deviance),
     "tweedie": ("½ {}mean deviance", partial(metrics.mean_tweedie_deviance, power=1.5)),
@@ -53,7 +58,7 @@ MEANS = {
 @pytest.mark.parametrize("w", [None, [1, 3, 2, 1, 5, 2]])
 @pytest.mark.parametrize("loss", MEANS)
 def test_the_mean_loss_is_what_its_name_says(panel, state, settle, loss, w):
-    y = np.array([0, 1, 0, 0, 1, 1] if loss == "logistic" else [1, 4, 2, 8, 5, 7])
+    y = np.array([0, 1, 0, 0, 1, 1] if loss in ("logistic", "exponential") else [1, 4, 2, 8, 5, 7])
     columns = {"x": [1, 1, 2, 2, 3, 3], "y": y} | ({"w": w} if w else {})
     state.load(document_of({"loss": loss, "stages": 2, "delta": 1.0}, **columns))
     settle(state)

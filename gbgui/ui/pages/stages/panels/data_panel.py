@@ -47,7 +47,7 @@ class DataPanel(Panel):
         if self.sheet.sorted_by:
             parts.append(f"sorted by {self.sheet.sorted_by}")
         for mark, is_used in (
-            (RowBadge.HELD_OUT, document.settings.holdout > 0),
+            (RowBadge.HELD_OUT, document.holds_out),
             (RowBadge.DRAWN, document.settings.subsample < 1),
         ):
             if is_used:

@@ -5,13 +5,15 @@ from dataclasses import replace
 from gbgui.document.edits import SetSettings
 from gbgui.document.position import Phase
 from gbgui.text.digits import equation, show_number
+from gbgui.ui.charts.held_out_curve import comparison_picture, has_comparison
 from gbgui.ui.charts.penalised_search import PENALTY_HANDLE, l2_for_step, leaf_in_focus
 from gbgui.ui.charts.stage_search import search_picture
 from gbgui.ui.frame import Frame
 from gbgui.ui.pages.stages.panel import Panel
 from gbgui.ui.plot.plot import Plot
+from gbgui.ui.session.held_out_steps import Comparer
 from gbgui.ui.session.state import State
-from gbgui.ui.widgets.controls import button
+from gbgui.ui.widgets.controls import Choice, button
 from gbgui.ui.widgets.penalty_slider import PenaltySlider
 from gbgui.ui.widgets.symbols import defined
 
@@ -19,7 +21,7 @@ from gbgui.ui.widgets.symbols import defined
 class LineSearchPanel(Panel):
     def __init__(self, state: State) -> None:
         super().__init__(state, "Line search", Phase.LINE_SEARCH)
-        self._whole_step = 0.0
+        self._whole_step, self._compares = 0.0, False
         self.plot = Plot("The loss along the direction")
         self.plot.dragged.connect(self._drag)
         self.penalty = PenaltySlider()
@@ -28,19 +30,29 @@ class LineSearchPanel(Panel):
         self.adopt.clicked.connect(self._adopt)
         self.forget = button("Undo", "quiet", "Go back to the run's own settings")
         self.forget.clicked.connect(self._forget)
-        self.card.add_controls(self.adopt, self.forget, self.penalty)
+        self.rows = Choice("Whose loss is drawn", "quiet", widest=110)
+        self.rows.offer([("with held out", True), ("training only", False)], True)
+        self.rows.chosen.connect(self.refresh)
+        self._comparer = Comparer(state.tasks, self.refresh)
+        state.loaded.connect(self._comparer.forget)
+        self.card.add_controls(self.adopt, self.forget, self.penalty, self.rows)
         self.card.add_bodies(self.plot)
 
     def redraw(self) -> None:
         frame, nu, l2 = self.state.frame, self.state.trial_nu, self.state.trial_l2
         penalties = frame and frame.run.recipe.shape.penalties
         symbols = ("G", "H", "λ", "γⱼ", "ν") if penalties else ("L", "A", "B", "γ*", "γⱼ", "ν")
-        self.card.define(defined(*symbols))
+        holds_out = bool(frame and frame.reached(Phase.LINE_SEARCH) and has_comparison(frame))
+        self._compares = holds_out and self.rows.value and l2 is None
+        self.rows.setVisible(holds_out and nu is None and l2 is None)
+        self.card.define(defined(*symbols, *("t", "n") * holds_out))
         # Beside the slider, which says what λ is, there is room for few words.
         self.adopt.setText("Refit" if penalties else f"Use ν = {show_number(nu or 0)} for the run")
         for control in (self.adopt, self.forget):
             control.setVisible(nu is not None or l2 is not None)
-        self.penalty.setVisible(bool(frame and penalties and frame.reached(Phase.LINE_SEARCH)))
+        self.penalty.setVisible(
+            bool(frame and penalties and frame.reached(Phase.LINE_SEARCH)) and not self._compares
+        )
         super().redraw()
 
     def draw(self, frame: Frame) -> None:
@@ -54,7 +66,9 @@ class LineSearchPanel(Panel):
             )
             self.card.show_message(f"Phase 3 asks how far to go.\nIt will show {what}.")
             return
-        picture = search_picture(frame, self.state.selection)
+        # Until the held-out curve of a large table arrives, the training rows' own stands in.
+        both = self._comparer.of(frame) if self._compares else None
+        picture = comparison_picture(frame, both) if both else search_picture(frame, self.state.selection)
         self._whole_step = picture.handles[0][0] / frame.vectors.nu if picture.handles else 0.0
         hint = "drag the orange point to try a ν" * (bool(picture.handles) and self.state.trial_nu is None)
         if term and (penalties := frame.run.recipe.shape.penalties):

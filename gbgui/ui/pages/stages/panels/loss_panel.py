@@ -5,11 +5,14 @@ from gbgui.document.edits import SetPins
 from gbgui.document.pins import with_pin
 from gbgui.document.position import Position
 from gbgui.ui.charts.loss_by_stage import LossCurves, loss_curves, losses_picture, pin_of
+from gbgui.ui.charts.steps_by_stage import steps_picture
 from gbgui.ui.frame import Frame
 from gbgui.ui.pages.stages.panel import Panel
+from gbgui.ui.plot.picture import Picture
 from gbgui.ui.plot.plot import Plot
+from gbgui.ui.session.held_out_steps import ScaleFinder
 from gbgui.ui.session.state import State
-from gbgui.ui.widgets.controls import button
+from gbgui.ui.widgets.controls import Choice, button
 from gbgui.ui.widgets.symbols import defined
 
 
@@ -28,22 +31,41 @@ class LossPanel(Panel):
         self.pin.clicked.connect(self._pin)
         self.unpin = button("Unpin", "quiet", "Remove the pinned curves on show, or else the hidden ones")
         self.unpin.clicked.connect(self._unpin)
+        self.view = Choice("What is plotted by stage", "quiet", widest=110)
+        self.view.offer([("loss", False), ("best step", True)], False)
+        self.view.chosen.connect(self.refresh)
+        self._scales = ScaleFinder(state.tasks, self.refresh)
+        state.loaded.connect(self._scales.forget)
+        self.view.hide()
         self.best.hide()
         self.unpin.hide()
-        self.card.define(defined("L", "ℓ", "n", "w"))
+        self.card.define(defined("L", "ℓ", "n", "w", "γ*", "t"))
         # Pin comes last, so that it stays under the pointer when Unpin appears.
-        self.card.add_controls(self.best, self.unpin, self.pin)
+        self.card.add_controls(self.best, self.view, self.unpin, self.pin)
         self.card.add_bodies(self.plot)
         state.document_changed.connect(self._follow_pins)
 
     def draw(self, frame: Frame) -> None:
         self._drawn_pins = pins = self.state.document.pins
         self.curves = loss_curves(frame, self.state.last_stage)
-        self.plot.show_picture(losses_picture(frame, self.curves, pins, self.state.last_stage))
+        shows_steps = frame.run.held_out is not None and self.view.value
+        if shows_steps:
+            self.plot.show_picture(self._steps_picture(frame))
+        else:
+            self._scales.forget()
+            self.plot.show_picture(losses_picture(frame, self.curves, pins, self.state.last_stage))
+        self.view.setVisible(frame.run.held_out is not None)
+        self.pin.setVisible(not shows_steps)
         self.best.setVisible(self.curves.best_stage is not None)
-        self.unpin.setVisible(bool(pins))
+        self.unpin.setVisible(bool(pins) and not shows_steps)
         self.card.hint.set_text("click to jump")
         self.card.show_body(self.plot)
+
+    def _steps_picture(self, frame: Frame) -> Picture:
+        """The search waits for the fit, which it would slow."""
+        last = self.state.last_stage
+        stages = min(last, len(frame.run.stages))
+        return steps_picture(frame, self._scales.of(frame.run, stages, self.state.fitter.growing), last)
 
     def _jump(self, stage: float, loss: float) -> None:
         self.state.go(Position(min(max(round(stage), 0), self.state.last_stage)))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from gbgui.core.fit.adaboost import own_values
 from gbgui.core.fit.recipe import LeafOverride
 from gbgui.core.fit.second_order import pruned_splits
 from gbgui.core.fit.split_search import FeatureCandidates, candidates
@@ -63,6 +64,8 @@ class TreePanel(Panel):
             self.card.show_message(
                 "Phase 2 grows a tree on g and the curvature.\nIt will show each node's G, H and S."
                 if penalties
+                else "Phase 2 fits a tree h to y, with the weights D.\nIt will show each leaf's vote."
+                if frame.run.recipe.step == "adaboost"
                 else f"Phase 2 fits a tree h to {fitted}.\nIt will show the splits and each leaf's mean."
             )
             return
@@ -150,11 +153,12 @@ class TreePanel(Panel):
             h = float(term.h[node.leaf])
             self._editing = LeafOverride(frame.position.stage, term.tree.signature, node.leaf, h, term.output)
             title = f"{leaf_name(node.leaf)}: {rule_text(term.tree, index, frame.prepared.columns)}"
-            mean = show_number(term.means[node.leaf])
-            advice = f"The leaf's mean is {mean}. Give it another value, and watch γ* move."
+            name, own = own_values(term, frame.run.recipe.step)
+            value = show_number(own[node.leaf])
+            advice = f"The leaf's {name} is {value}. Give it another value, and watch γ* move."
             dialog = EntryDialog(self.window(), title, advice, "h =", f"{h:.10g}", "Change", typed_number)
             if node.leaf in term.edited:
-                dialog.offer_none("Use the mean")
+                dialog.offer_none(f"Use the {name}")
             dialog.entered.connect(self._set_leaf)
             dialog.open()
 
