@@ -2,18 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from gbgui.cli.leaf_conditions import leaf_conditions
 from gbgui.core.fit.recipe import LeafOverride
 from gbgui.core.fit.run import Run
+from gbgui.core.fit.second_order import leaf_sums
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared, settings_used
 from gbgui.document.leaks import Leak
 from gbgui.document.rules import rule_text
+from gbgui.formats.split_list import listed_splits
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, leaf_name, show_number
 from gbgui.text.phrases import counted, listed
@@ -60,15 +62,17 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
                 "held_out_loss": _finite(stage.held_out_loss),
                 "outcome": stage.outcome.value,
                 "leaves": [
-                    _class_of(prepared, term.output) | vars(leaf) | {"conditions": conditions}
+                    _class_of(prepared, term.output) | vars(leaf) | sums | {"conditions": conditions}
                     for term in stage.terms
-                    for leaf, conditions in zip(
+                    for leaf, sums, conditions in zip(
                         _leaves(term, prepared, most_levels=None),
+                        _sums(term, prepared),
                         leaf_conditions(term.tree, prepared.columns),
                         strict=True,
                     )
                 ],
             }
+            | _splits(stage.terms, prepared)
             for stage in run.stages
         ],
     }
@@ -84,6 +88,9 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
         f"{counted(run.fitted_rows, 'row')}, {run.loss.name} loss, {run.recipe.step} step, "
         f"{equation('ν', run.recipe.nu, _DIGITS)}, {'exact' if run.exact else 'binned'} splits"
     )
+    if penalties := run.recipe.shape.penalties:
+        names = "λ", "least gain", "least cover"
+        yield ", ".join(equation(*each, _DIGITS) for each in zip(names, astuple(penalties), strict=True))
     yield ""
     start = "" if prepared.classes else f"{equation('F₀', run.f0[0], _DIGITS)}, "
     yield f"Stage 0: {start}{_losses(run.loss0, run.held_out_loss0)}"
@@ -107,10 +114,39 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
 def _tree_lines(prepared: Prepared, term: FittedTerm) -> Iterator[str]:
     if prepared.classes:
         yield f" Class {isolated(prepared.classes[term.output])}"
-    yield _columns("leaf", "rows", "h", "γ", "update", "rule")
+    penalties, sums = prepared.recipe.shape.penalties, _sums(term, prepared)
+    if penalties and (splits := listed_splits(term.tree, prepared.columns, penalties.l2, most_levels=8)):
+        yield _columns("split", "rows", "G", "H", "score", "gain", "question")
+        for each in splits:
+            values = _numbers(each.G, each.H, each.score, each.gain)
+            yield _columns("", f"{each.rows:,}", *values, each.text)
+    yield _columns("leaf", "rows", *sums[0], "h", "γ", "update", "rule")
     for number, leaf in enumerate(_leaves(term, prepared, most_levels=8)):
-        values = ("–" if x is None else show_number(x, _DIGITS) for x in (leaf.h, leaf.gamma, leaf.update))
+        values = _numbers(*sums[number].values(), leaf.h, leaf.gamma, leaf.update)
         yield _columns(leaf_name(number), f"{leaf.rows:,}", *values, leaf.rule)
+
+
+def _sums(term: FittedTerm, prepared: Prepared) -> list[dict[str, float | None]]:
+    """Each leaf's G, H and score under the second-order rule, and otherwise nothing."""
+    if not (penalties := prepared.recipe.shape.penalties):
+        return [{}] * len(term.h)
+    sums = zip(*leaf_sums(term.tree, penalties.l2), strict=True)
+    return [{"G": _finite(G), "H": _finite(H), "score": _finite(S)} for G, H, S in sums]
+
+
+def _splits(terms: Sequence[FittedTerm], prepared: Prepared) -> dict[str, Any]:
+    if not (penalties := prepared.recipe.shape.penalties):
+        return {}
+    splits = [
+        _class_of(prepared, term.output)
+        | {
+            key: _finite(value) if isinstance(value, float) else value
+            for key, value in split._asdict().items()
+        }
+        for term in terms
+        for split in listed_splits(term.tree, prepared.columns, penalties.l2, most_levels=None)
+    ]
+    return {"splits": splits}
 
 
 def _class_of(prepared: Prepared, output: int) -> dict[str, str]:
@@ -162,5 +198,10 @@ def _losses(loss: float, held_out: float | None) -> str:
     return text if held_out is None else f"{text}, {equation('held-out loss', held_out, _DIGITS)}"
 
 
-def _columns(*cells: str) -> str:
-    return "  {:<5}{:>9} {:>12} {:>12} {:>12}  {}".format(*cells)
+def _numbers(*values: float | None) -> list[str]:
+    return ["–" if value is None else show_number(value, _DIGITS) for value in values]
+
+
+def _columns(name: str, rows: str, *cells: str) -> str:
+    *numbers, words = cells
+    return f"  {name:<5}{rows:>9}{''.join(f' {number:>12}' for number in numbers)}  {words}"

@@ -11,6 +11,7 @@ from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.fit.adaboost import row_weights
 from gbgui.core.fit.run import Run
+from gbgui.core.fit.second_order import leaf_sums, row_curvatures
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.limits import MAX_ROWS
@@ -39,6 +40,8 @@ def working_columns(
         columns |= dict(zip(names, values, strict=True))
     else:
         columns |= dict.fromkeys(names, np.full(len(y), np.nan))
+    if run.recipe.step is StepRule.SECOND_ORDER:
+        columns = _with_sums(columns, vectors, chosen)
     columns["F_after"] = after
     if run.recipe.step is StepRule.ADABOOST:
         columns["D_before"] = row_weights(vectors, chosen) if m else np.full(len(y), np.nan)
@@ -55,6 +58,18 @@ def working_columns(
         )
         columns["drawn"] = drawn
     return columns
+
+
+def _with_sums(columns: dict[str, Floats], vectors: StageVectors, chosen: slice) -> dict[str, Floats]:
+    """The row's curvature goes before its leaf, and the leaf's G and H after it."""
+    curvature = G = H = np.full(len(columns["y"]), np.nan)
+    if vectors.number:
+        curvature = row_curvatures(vectors.training.loss, vectors.y[chosen], vectors.score(chosen))
+        G, H, _ = (each[vectors.leaf[chosen]] for each in leaf_sums(vectors.term.tree, vectors.l2))
+    items, place = list(columns.items()), list(columns).index("leaf")
+    return dict(
+        [*items[:place], ("curvature", curvature), items[place], ("G", G), ("H", H), *items[place + 1 :]]
+    )
 
 
 def check_working_table(run: Run, stages: Sequence[int]) -> None:

@@ -53,6 +53,11 @@ def row_curvatures(loss: Loss, y: Floats, score: Floats) -> Floats:
     return np.ones(len(y)) if curvatures is None else curvatures
 
 
+def curvature_name(factor: float) -> str:
+    """The symbol for `row_curvatures`, given the loss's `second_order_factor`."""
+    return "ℓ″" if factor == 1 else f"{factor:g}ℓ″"
+
+
 def pruned_splits(tree: Tree, node: int) -> list[PrunedSplit]:
     """Those that grew from what is now a leaf, each before the ones below it."""
     if not isinstance(tree, GrownTree) or tree.unpruned is None or tree.left[node]:

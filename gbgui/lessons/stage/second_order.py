@@ -1,7 +1,8 @@
 """The working of the second-order rule: a row's curvature, the gain of a split, and the step G/(H + λ)."""
 
 from gbgui.core.fit.recipe import Penalties
-from gbgui.core.fit.second_order import NodeSums, node_sums, pruned_splits, row_curvatures
+from gbgui.core.fit.second_order import NodeSums, curvature_name, node_sums, pruned_splits, row_curvatures
+from gbgui.core.losses import Logistic
 from gbgui.core.model.tree import Node
 from gbgui.document.rules import rule_text, split_text
 from gbgui.lessons.expressions import (
@@ -21,8 +22,9 @@ from gbgui.lessons.stage.gradient import predicted
 from gbgui.lessons.stage.losses import loss_lesson
 from gbgui.lessons.stage.outcomes import outcome_notes
 from gbgui.lessons.stage.tree import edit_notes, sampling_notes
-from gbgui.lessons.steps import Equation, Fold, Step, aside, chain, fold, on_a_new_line, say, warn
+from gbgui.lessons.steps import Equation, Step, aside, chain, fold, on_a_new_line, say, warn
 from gbgui.lessons.xgboost_names import XGBOOST_NAMES
+from gbgui.text.bidi import isolated
 from gbgui.text.digits import leaf_name, subscript
 from gbgui.text.phrases import counted
 from gbgui.text.shortfall import shortfall
@@ -31,13 +33,20 @@ _MOST_SPLITS_WORKED, _MOST_PRUNED_TOLD = 3, 4
 
 
 def with_curvature(facts: StageFacts, gradient: list[Step]) -> list[Step]:
-    """The first phase's steps, with the row's curvature before the derivations."""
-    place = next((place for place, step in enumerate(gradient) if isinstance(step, Fold)), len(gradient))
+    """The first phase's steps, with the row's curvature straight after its gradient."""
+    place = next(
+        (place for place, step in enumerate(gradient) if not isinstance(step, Equation)), len(gradient)
+    )
     return [*gradient[:place], *_curvature_steps(facts), *gradient[place:]]
 
 
 def _curvature_steps(facts: StageFacts) -> list[Step]:
-    loss, lesson = facts.run.loss, loss_lesson(facts.run.loss)
+    # To one of several classes, the loss curves as logistic loss does.
+    loss, classes = facts.run.loss, facts.prepared.classes
+    lesson, whose = (
+        loss_lesson(Logistic() if classes else loss),
+        f" for {isolated(classes[facts.vectors.output])}" if classes else "",
+    )
     if loss.is_quadratic:
         return [
             say(
@@ -56,12 +65,12 @@ def _curvature_steps(facts: StageFacts) -> list[Step]:
             lesson.curvature(),
             worked,
             value / factor,
-            label=f"{facts.row_name}, curvature",
+            label=f"{facts.row_name}, curvature{whose}",
         )
     ]
     if factor != 1:
         steps.append(
-            chain(_curvature_name(facts), times(factor, value / factor), value, label="As XGBoost counts it")
+            chain(curvature_name(factor), times(factor, value / factor), value, label="As XGBoost counts it")
         )
     return on_a_new_line(steps)
 
@@ -151,11 +160,6 @@ def _curvatures(facts: StageFacts, indices: list[int]) -> dict[int, float]:
     return dict(zip(indices, values.tolist(), strict=True))
 
 
-def _curvature_name(facts: StageFacts) -> str:
-    factor = facts.run.loss.second_order_factor
-    return "ℓ″" if factor == 1 else f"{factor:g}ℓ″"
-
-
 def _gain(facts: StageFacts, node: Node, sums: NodeSums) -> Equation:
     split, l2 = node.split, _penalties(facts).l2
     assert split
@@ -178,7 +182,7 @@ def _leaf_sums(facts: StageFacts, leaf: int, sums: NodeSums) -> list[Step]:
     if facts.run.loss.is_quadratic:
         steps.append(chain("H", count, H))
     else:
-        formula = _curvature_name(facts).replace("ℓ″", f"{facts.sigma}ℓ″ᵢ")
+        formula = curvature_name(facts.run.loss.second_order_factor).replace("ℓ″", f"{facts.sigma}ℓ″ᵢ")
         steps.append(
             chain(
                 "H", formula, facts.weighted_sum(_curvatures(facts, facts.shown(leaf)).__getitem__, leaf), H

@@ -100,7 +100,7 @@ def class_gradient_steps(facts: StageFacts) -> list[Step]:
     why = fold(
         "The derivative of ℓ",
         chain("ℓ", _formula(facts)),
-        chain("gₖ", Minus(Quotient("∂ℓ", "∂Fₖ")), minus("yₖ", Quotient("exp(Fₖ)", "S")), "yₖ − pₖ"),
+        chain("gₖ", Minus(Quotient("∂ℓ", "∂Fₖ")), minus("yₖ", Quotient("exp(Fₖ)", "Z")), "yₖ − pₖ"),
         say("Each class gets a tree for its own g. All of a stage's trees start from the same p."),
     )
     return [*steps, why]
@@ -183,9 +183,9 @@ def _probabilities(facts: StageFacts, scores: Floats, classes: list[int]) -> lis
 
 def sum_of_exps(scores: Floats) -> Equation:
     if np.abs(scores).max() > _LARGEST_KEYED_SCORE:
-        return chain("S", "Σexp(Fₖ)")
+        return chain("Z", "Σexp(Fₖ)")
     exps = [Call("exp", score) for score in scores.tolist()]
-    return chain("S", "Σexp(Fₖ)", _sum(exps), float(np.exp(scores).sum()))
+    return chain("Z", "Σexp(Fₖ)", _sum(exps), float(np.exp(scores).sum()))
 
 
 def class_probability(scores: Floats, k: int, label: str) -> Equation:
@@ -193,7 +193,7 @@ def class_probability(scores: Floats, k: int, label: str) -> Equation:
     keyed = np.abs(scores).max() <= _LARGEST_KEYED_SCORE
     worked = Quotient(Call("exp", float(scores[k])), float(np.exp(scores).sum())) if keyed else None
     p = float(SOFTMAX.inverse(scores)[k])
-    return chain("p", Quotient("exp(F)", "S"), worked, p, label=label)
+    return chain("p", Quotient("exp(F)", "Z"), worked, p, label=label)
 
 
 def _worked(facts: StageFacts, *notable: int) -> list[int]:

@@ -62,9 +62,10 @@ def _new_loss(facts: StageFacts) -> Equation:
 
 
 def _loss_checks(facts: StageFacts) -> list[Step]:
-    stage = facts.stage
+    # The second-order rule keeps the word gain for its splits.
+    stage, label = facts.stage, "Fall" if facts.run.recipe.step is StepRule.SECOND_ORDER else "Gain"
     steps: list[Step] = [
-        difference(f"L({facts.old}) − L({facts.new})", stage.loss_before, _loss(facts), "Gain")
+        difference(f"L({facts.old}) − L({facts.new})", stage.loss_before, _loss(facts), label)
     ]
     if not facts.sampled:
         steps.append(summed_loss(facts, _loss(facts)))

@@ -16,6 +16,7 @@ from gbgui.document.settings import DECLARATIONS
 from gbgui.document.values import cell_text
 from gbgui.formats.progress import Progress
 from gbgui.formats.report import ReportHeading, ReportTable
+from gbgui.formats.split_list import listed_splits
 from gbgui.formats.working_table import working_columns
 from gbgui.lessons.lab import LabCase
 from gbgui.lessons.line_search_steps import line_search_working
@@ -160,10 +161,25 @@ def _stage(frame: Frame, term: FittedTerm, digits: int, with_derivations: bool) 
             yield ReportTable(
                 [["region", "leaf"], *([rule, leaf_name(leaf)] for leaf, rule in enumerate(rules))]
             )
+            yield from _splits(frame, term, digits)
         elif phase is Phase.LINE_SEARCH:
             yield _drawing("Line search", search_picture(frame, Selection()))
     yield from _rows(frame, digits)
     yield _drawing(residuals_title(frame), residuals_of(frame, Selection()).picture())
+
+
+def _splits(frame: Frame, term: FittedTerm, digits: int) -> Iterator[Block]:
+    """Under the second-order rule. The diagram has no room for all that was pruned."""
+    penalties = frame.run.recipe.shape.penalties
+    if penalties and (splits := listed_splits(term.tree, frame.prepared.columns, penalties.l2, 12)):
+        rows = (
+            [
+                each.text,
+                *(show_number(value, digits) for value in (each.G, each.H, each.score, each.gain)),
+            ]
+            for each in splits
+        )
+        yield ReportTable([["split", "G", "H", "S", "gain"], *rows])
 
 
 def _working(frame: Frame, phase: Phase, with_derivations: bool) -> Working:
@@ -216,7 +232,9 @@ def _fit_drawing(frame: Frame, scales: Scales) -> Drawing:
 
 
 def _tree_drawing(frame: Frame, term: FittedTerm) -> Drawing:
-    tree = TreeDrawing(node_boxes(term, frame.prepared.columns, frame.run.recipe.step), QSizeF(_FIGURE))
+    recipe = frame.run.recipe
+    boxes = node_boxes(term, frame.prepared.columns, recipe.step, penalties=recipe.shape.penalties)
+    tree = TreeDrawing(boxes, QSizeF(_FIGURE))
     bounds = tree.layout.bounds
 
     def paint(painter: QPainter) -> None:

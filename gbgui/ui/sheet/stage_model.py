@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.fit.adaboost import row_weights
+from gbgui.core.fit.second_order import curvature_name, leaf_sums, row_curvatures
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, Loss
 from gbgui.document.document import Document
@@ -37,7 +38,10 @@ _MEANINGS = {
     "g": "gradient",
     "weight": "weight",
     "new_weight": "weight",
+    "curvature": "curvature",
     "leaf": "region",
+    "G": "sum",
+    "H": "sum",
     "h": "tree",
     "gamma": "step",
     "update": "update",
@@ -128,11 +132,15 @@ class StageModel(SheetModel):
             _quantity(heading, readers.get(key), frame, key) for key, heading in headings.items()
         ]
         self._widths = {}
-        idle = "update", "h" if "gamma" in readers else "gamma"
+        idle = ("update", "h", "G", "H") if "gamma" in readers else ("update", "gamma")
         spare: tuple[str, ...] = ("prediction", "g") if "after" in readers else ("after", "prediction")
-        self.idle_places = [list(headings).index(key) for key in idle] if self._rule.by_leaf else []
+        self.idle_places = (
+            [list(headings).index(key) for key in idle if key in headings] if self._rule.by_leaf else []
+        )
         if self._rule is StepRule.ADABOOST:
             spare = ("g", "prediction", "weight" if "after" in readers else "new_weight")
+        elif self._rule is StepRule.SECOND_ORDER:
+            spare = ("prediction", "curvature", "g") if "after" in readers else (*spare, "G", "H")
         self.spare_places = [list(headings).index(key) for key in spare if key in headings]
         if frame and frame.prepared.classes:
             keys, shown = list(headings), f"p:{frame.vectors.output}"
@@ -188,6 +196,7 @@ class StageModel(SheetModel):
 
 def _headings(loss: type[Loss], position: Position, rule: StepRule) -> dict[str, ColumnHeading]:
     stage, by_leaf, votes = max(position.stage, 1), rule.by_leaf, rule is StepRule.ADABOOST
+    scores = rule is StepRule.SECOND_ORDER
     before, after = "F" + subscript(stage - 1), "F" + subscript(stage)
     gradient = ("r", "the residual") if loss.is_quadratic else ("g", "the negative gradient")
     meaning = f"1 for the positive class, and otherwise {loss.negative_label}"
@@ -198,11 +207,17 @@ def _headings(loss: type[Loss], position: Position, rule: StepRule) -> dict[str,
         "before": ColumnHeading(before, f"{before}, the {loss.score_name} before stage {stage:,}"),
         "g": ColumnHeading(gradient[0], f"{', '.join(gradient)} at {before}: {loss.gradient_text}"),
         **({"weight": _weight_heading(stage - 1)} if votes else {}),
+        **({"curvature": _curvature_heading(loss, before)} if scores else {}),
         "leaf": ColumnHeading(_LEAF, "The leaf region of this stage's tree that the row falls in"),
         "h": ColumnHeading("h", f"h, the tree's value for the row: {h}"),
     }
+    if scores:
+        del headings["h"]
+        headings["G"] = ColumnHeading("G", f"G, the weighted sum of {gradient[0]} over the row's leaf")
+        headings["H"] = ColumnHeading("H", "H, the weighted sum of the curvatures over the row's leaf")
     if by_leaf:
-        headings["gamma"] = ColumnHeading("γⱼ", "γⱼ, the step of the row's leaf. It takes the place of h")
+        step = ": G/(H + λ)" if scores else ". It takes the place of h"
+        headings["gamma"] = ColumnHeading("γⱼ", f"γⱼ, the step of the row's leaf{step}")
         headings["update"] = ColumnHeading("νγⱼ", "νγⱼ, the share of the leaf's step that is added to F")
     update = f": {before} + νγⱼ" if by_leaf else ""
     headings["after"] = ColumnHeading(after, f"{after}, the {loss.score_name} after the update{update}")
@@ -214,6 +229,11 @@ def _headings(loss: type[Loss], position: Position, rule: StepRule) -> dict[str,
         tip = f"{symbol}{done}, the {loss.prediction_name} from F{done}: {formula}"
         headings["prediction"] = ColumnHeading(symbol + done, tip)
     return headings
+
+
+def _curvature_heading(loss: type[Loss], score: str) -> ColumnHeading:
+    name = curvature_name(loss.second_order_factor)
+    return ColumnHeading(name, f"{name}, what the row adds to H. ℓ″ is the curvature ∂²ℓ/∂F² at {score}")
 
 
 def _weight_heading(stage: int) -> ColumnHeading:
@@ -277,6 +297,11 @@ def _readers(frame: Frame) -> dict[str, Reader]:
     if term and frame.reached(Phase.UPDATE):
         readers["update"] = lambda at: term.update[vectors.leaf[at]]
         readers["after"] = lambda at: vectors.after[at]
+    if frame.run.recipe.step is StepRule.SECOND_ORDER and "g" in readers:
+        readers["curvature"] = lambda at: row_curvatures(frame.run.loss, vectors.y[at], vectors.score(at))
+        if "leaf" in readers:
+            G, H, _ = leaf_sums(vectors.term.tree, vectors.l2)
+            readers |= {"G": lambda at: G[vectors.leaf[at]], "H": lambda at: H[vectors.leaf[at]]}
     if frame.run.recipe.step is StepRule.ADABOOST:
         readers["weight"] = lambda at: row_weights(vectors, at)
         if "after" in readers:

@@ -145,7 +145,9 @@ class TreeDrawing:
         painter.setPen(QPen(colour(edge), 2.2 if selected else 1.6 if box.edited else 1, style))
         painter.drawRoundedRect(rect, 5, 5)
         lines, left = _lines(box), self.layout.sideways and not box.children
-        if box.sums:
+        if box.sums and not self.layout.sideways:
+            lines.insert(2 if box.children else 1, (box.sums, scaled(11), False, Ink.TEXT))
+        elif box.sums:
             rect = rect.adjusted(0, 0, 0, -SUMS_HEIGHT)
             strip = QRectF(rect.left() + 8 * left, rect.bottom() - 3, rect.width(), SUMS_HEIGHT)
             _write(painter, (box.sums, scaled(11), False, Ink.TEXT), strip, left)
