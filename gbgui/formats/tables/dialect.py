@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from gbgui.text.labels import is_value
 
 _SAMPLE_LINES = 60
-_SAMPLE_CHARACTERS = 30_000
 _QUOTED = re.compile(r'"[^"]*"')
 _MASK = "¤"
 _BEFORE_A_TIME = re.compile(r"(?<=\d) (?=\d\d?:\d\d)")
@@ -96,10 +95,16 @@ def _separator(lines: list[str]) -> str:
     candidates = [mark for mark in candidates if mark != "," and _is_steady(mark, marked)] or candidates
     if len(candidates) < 2:
         return candidates[0] if candidates else ","
-    import clevercsv
+    return max(candidates, key=lambda mark: (_tidiness(mark, bare, candidates), seen[mark]))
 
-    found = clevercsv.Detector().detect("\n".join(lines)[:_SAMPLE_CHARACTERS], delimiters=candidates)
-    return found.delimiter if found and found.delimiter else max(candidates, key=seen.__getitem__)
+
+def _tidiness(mark: str, lines: list[str], candidates: list[str]) -> float:
+    """How well it parts the lines: evenly, with no rival mark left but in a number or a phrase."""
+    rows = [line.split(mark) for line in lines]
+    evenness = sum(1 - 1 / len(row) for row in rows) / len(set(map(len, rows)))
+    fields = [field.strip().replace(", ", " ") for row in rows for field in row]
+    whole = sum(not any(rival in field for rival in candidates) or is_value(field) for field in fields)
+    return evenness * (whole + 1) / len(fields)
 
 
 def _is_steady(mark: str, lines: list[str]) -> bool:
