@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -150,8 +150,11 @@ def _parsed(
     import pandas as pd
 
     kinds = dict.fromkeys(plain.labels, "category") | dict.fromkeys(plain.positions, "float64")
+    # Before 3.1 the default may be off in the last digit. From then on it is exact, and the option warns.
+    is_exact = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+    exactly: dict[str, Any] = {} if is_exact else {"float_precision": "round_trip"}
     try:
-        frame = pd.read_csv(
+        frame: DataFrame = pd.read_csv(
             io.BytesIO(data),
             sep=dialect.separator,
             decimal=plain.mark or _NO_MARK,
@@ -162,6 +165,7 @@ def _parsed(
             na_values={str(at): [*gaps, *plain.missing] for at in plain.positions},
             skipinitialspace=padded,
             low_memory=False,
+            **exactly,
         )
     except ValueError:
         return None
