@@ -51,7 +51,7 @@ def add_reading_flags(parser: argparse.ArgumentParser, prefix: str = "") -> None
     flag("decimal", type=_decimal, metavar="point|comma", help="the decimal mark")
     flag("header", type=_header, metavar="LINE|none", help="the line that holds the column names")
     flag("dates", choices=DATE_ORDERS, help="the order of day, month and year")
-    flag("sheet", metavar="NAME", help="the sheet of a workbook")
+    flag("sheet", metavar="NAME", help="the sheet of a workbook, or the file in a ZIP archive")
     flag("ragged", choices=("skip", "pad"), help="leave out or pad rows with the wrong number of fields")
     flag("totals", choices=("drop", "keep"), help="rows of totals, and notes below the table")
     flag("last-line", type=_line, metavar="LINE", help="the last line of the table")

@@ -47,7 +47,7 @@ def _encoding_of(data: bytes) -> str:
     )["encoding"]
     if not encoding:
         raise InputError(
-            "This is not a text table or an .xlsx workbook: it is binary. Save the table as CSV or, "
+            "This is not a table that gbgui reads: it is binary. Save the table as CSV or, "
             "if it is text with control characters in it, name its encoding (--encoding)."
         )
     return "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name

@@ -62,12 +62,16 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Reading:
-    """`notes` say what was dropped or converted, and `options` what was found or chosen."""
+    """`notes` say what was dropped or converted, and `options` what was found or chosen.
+
+    A `typed` source, such as Parquet, has no separator or header to choose.
+    """
 
     table: Table
     notes: tuple[str, ...]
     options: ReadOptions
     sheets: tuple[str, ...] = ()
+    typed: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ class Answer:
 class Question(InputError):
     """The file can be read in more than one way. The message lists the flag for each answer.
 
-    The reader adds the `excerpt` of rows around `line`, and the workbook's `sheets`.
+    The reader adds the `excerpt` of rows around `line`, and `sheets` and `typed` as in a `Reading`.
     """
 
     def __init__(self, text: str, answers: Sequence[Answer], line: int | None = None) -> None:
@@ -111,6 +115,7 @@ class Question(InputError):
         super().__init__(self.with_flags("--"))
         self.excerpt: tuple[Row, ...] = ()
         self.sheets: tuple[str, ...] = ()
+        self.typed = False
 
     def with_flags(self, prefix: str) -> str:
         choices = [(answer.flags_after(prefix), answer.label) for answer in self.answers]

@@ -2,9 +2,8 @@
 
 import os
 from collections import deque
-from collections.abc import Collection
 from dataclasses import replace
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -14,21 +13,23 @@ from gbgui.document.cells import Cells
 from gbgui.document.limits import check_bytes, check_size
 from gbgui.document.survey import categories
 from gbgui.document.table import Column, Kind, Table
-from gbgui.formats.archives import ZIP_SIGNATURE
 from gbgui.formats.atomic import open_to_read
 from gbgui.formats.progress import Progress, part_of, unreported
 from gbgui.formats.tables.body import Body, RawTable
 from gbgui.formats.tables.columns import typed_columns
 from gbgui.formats.tables.delimited import DelimitedText
+from gbgui.formats.tables.file_kinds import FileKind, kind_of
+from gbgui.formats.tables.frames import read_frame
 from gbgui.formats.tables.layout import find_layout
-from gbgui.formats.tables.options import NO_HEADER, Pasted, Question, Reading, ReadOptions, Row
+from gbgui.formats.tables.names import check_chosen_names, distinct, respelled
+from gbgui.formats.tables.options import NO_HEADER, Answer, Pasted, Question, Reading, ReadOptions, Row
+from gbgui.formats.tables.packed import gunzipped, unzipped
 from gbgui.formats.tables.totals import labelled_totals, summed_totals, without_totals
 from gbgui.formats.tables.trimming import trimmed
+from gbgui.formats.tables.typed_files import READERS, frame_in
 from gbgui.formats.tables.workbook import Worksheet
-from gbgui.text.phrases import listed
 
 Source = DelimitedText | Worksheet
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _FURTHEST_EXCERPT = 100_000
 
 
@@ -46,47 +47,72 @@ def read_table(
     if like is not None:
         options = replace(options, totals=options.totals or "keep")
     progress = progress or unreported
-    source = _source(path, options, progress)
-    try:
-        return _read(source, part_of(progress, 0.2, 1), like)
-    except Question as asked:
-        question = asked if like is None else _keeping_kinds(asked, like)
-        question.excerpt, question.sheets = _excerpt(source, question.line or 1), source.sheets
-        raise question from None
-
-
-def _keeping_kinds(question: Question, like: Table) -> Question:
-    """Without the answers that would give a column another kind than the model needs."""
-    kinds = {column.name: column.kind for column in like.columns}
-    answers = [a for a in question.answers if all(kinds.get(n, kind) is kind for n, kind in a.changes.types)]
-    return Question(question.text, answers or question.answers, question.line)
-
-
-def _source(path: Path | Pasted, options: ReadOptions, progress: Progress) -> Source:
     if isinstance(path, Pasted):
         data, options = path.text.encode(errors="replace"), replace(options, encoding="utf-8")
     else:
         with open_to_read(Path(path)) as file:
             check_bytes(os.fstat(file.fileno()).st_size)
             data = file.read()
-    if not data:
-        raise InputError(
-            "There is no table here: the file is empty. Choose a file with a header and some rows."
-        )
-    if data.startswith(_OLD_OFFICE):
-        raise InputError(
-            "This is an old .xls workbook, or one with a password. Save it as plain .xlsx or as CSV."
-        )
-    if data.startswith(ZIP_SIGNATURE):
-        return Worksheet(data, options, part_of(progress, 0, 0.2))
-    return DelimitedText(data, options)
+    kind = kind_of(data)
+    if kind is FileKind.GZIP:
+        data, progress = gunzipped(data, part_of(progress, 0, 0.2)), part_of(progress, 0.2, 1)
+    try:
+        return (_read_archive if kind is FileKind.ZIP else _read_unpacked)(data, options, progress, like)
+    except Question as asked:
+        if like is None:
+            raise
+        question = Question(asked.text, _keeping_kinds(asked.answers, like), asked.line)
+        question.excerpt, question.sheets, question.typed = asked.excerpt, asked.sheets, asked.typed
+        raise question from None
+
+
+def _read_archive(data: bytes, options: ReadOptions, progress: Progress, like: Table | None) -> Reading:
+    """`options.sheet` names a file in the archive or, if its one table is a workbook, a sheet of that."""
+    name, data = unzipped(data, options.sheet, part_of(progress, 0, 0.2))
+    is_chosen = options.sheet == name
+    try:
+        inner = replace(options, sheet=None) if is_chosen else options
+        reading = _read_unpacked(data, inner, part_of(progress, 0.2, 1), like)
+    except Question as question:
+        if is_chosen and question.answers[0].changes.sheet:
+            raise InputError(f"“{name}” has several sheets with data. Unpack it first.") from None
+        raise
+    if is_chosen:
+        return replace(reading, options=replace(reading.options, sheet=name))
+    return replace(reading, notes=(f"Read “{name}” from the archive.", *reading.notes))
+
+
+def _read_unpacked(data: bytes, options: ReadOptions, progress: Progress, like: Table | None) -> Reading:
+    kind = kind_of(data)
+    if kind in (FileKind.GZIP, FileKind.ZIP):
+        raise InputError("This is an archive within an archive. Unpack it first.")
+    if kind in READERS:
+        frame = frame_in(data, kind, options.encoding, part_of(progress, 0, 0.5))
+        return read_frame(frame, options, part_of(progress, 0.5, 1), like, doubts_codes=True)
+    source: Source
+    if kind is FileKind.TEXT:
+        source = DelimitedText(data, options)
+    else:
+        source = Worksheet(data, kind, options, part_of(progress, 0, 0.2))
+    try:
+        return _read(source, part_of(progress, 0.2, 1), like)
+    except Question as asked:
+        asked.excerpt, asked.sheets = _excerpt(source, asked.line or 1), source.sheets
+        raise
+
+
+def _keeping_kinds(answers: tuple[Answer, ...], like: Table) -> tuple[Answer, ...]:
+    """Without those that would give a column another kind than the model needs."""
+    kinds = {column.name: column.kind for column in like.columns}
+    kept = tuple(a for a in answers if all(kinds.get(n, kind) is kind for n, kind in a.changes.types))
+    return kept or answers
 
 
 def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
     options, word, notes = source.found, source.line_word, list(source.notes)
     layout = find_layout(source.head, options, word)
     known = {column.name: column for column in like.columns} if like is not None else {}
-    layout = replace(layout, names=_distinct(_respelled(layout.names, known), notes))
+    layout = replace(layout, names=distinct(respelled(layout.names, known), notes))
     kinds = {name: column.kind for name, column in known.items()} | dict(options.types)
     body = Body(layout, options, kinds, new_rows=like is not None)
     source.fill(body, part_of(progress, 0, 0.8))
@@ -108,24 +134,6 @@ def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
     return Reading(table, (*notes, *typed.notes), found, source.sheets)
 
 
-def _respelled(names: tuple[str, ...], known: Collection[str]) -> tuple[str, ...]:
-    """AGE stands for a known column called age."""
-    absent = {name.casefold(): name for name in known if name not in names}
-    return tuple(name if name in known else absent.get(name.casefold(), name) for name in names)
-
-
-def _distinct(names: tuple[str, ...], notes: list[str]) -> tuple[str, ...]:
-    distinct: list[str] = []
-    taken = set(names)
-    for name in names:
-        if name and name in distinct:
-            new = next(new for number in count(2) if (new := f"{name} ({number})") not in taken)
-            notes.append(f"Another column called “{name}” is renamed “{new}”.")
-            taken.add(name := new)
-        distinct.append(name)
-    return tuple(distinct)
-
-
 def _has_row_names(grid: RawTable) -> bool:
     return not grid.names[0] and len(grid.names) > 1
 
@@ -134,12 +142,8 @@ def _data_of(grid: RawTable, options: ReadOptions) -> RawTable:
     """Without the row names, and with a name for each column."""
     first = int(_has_row_names(grid))
     names = tuple(name or f"unnamed {number}" for number, name in enumerate(grid.names[first:], 1))
-    for name, _ in options.types:
-        if name not in names:
-            raise InputError(
-                f"There is no column called “{name}”. The columns are {listed(list(names), 20)}."
-            )
-    return RawTable(_distinct(names, []), grid.columns[first:], grid.lines)
+    check_chosen_names(names, options)
+    return RawTable(distinct(names, []), grid.columns[first:], grid.lines)
 
 
 def _row_labels(cells: Cells) -> Column | None:

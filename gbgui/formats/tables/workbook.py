@@ -1,19 +1,25 @@
-"""The rows of one sheet of an .xlsx workbook."""
+"""The rows of one sheet of an .xlsx, .xls or .ods workbook."""
 
 import io
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from gbgui.core.errors import InputError
 from gbgui.formats.progress import Progress
 from gbgui.formats.tables.body import Body
+from gbgui.formats.tables.file_kinds import FileKind, damage_reported
+from gbgui.formats.tables.ods_scan import scan_ods
 from gbgui.formats.tables.options import Answer, Question, ReadOptions, Row
-from gbgui.formats.tables.workbook_scan import DAMAGED, SheetScan, scan_sheets
+from gbgui.formats.tables.workbook_scan import SheetScan, scan_sheets
+from gbgui.text.labels import GAPS
 from gbgui.text.numbers import number_text
 from gbgui.text.phrases import listed
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
 
 _BATCH = 2_000
 
@@ -23,21 +29,25 @@ class Worksheet:
 
     line_word = "row"
 
-    def __init__(self, data: bytes, options: ReadOptions, progress: Progress) -> None:
-        scans = scan_sheets(data, progress)
+    def __init__(self, data: bytes, kind: FileKind, options: ReadOptions, progress: Progress) -> None:
+        self._kind = kind
+        book = None
+        if kind is FileKind.XLS:  # its sheets are too small to need a look before loading
+            with damage_reported(kind):
+                scans = _sheets_of(book := _opened(data))
+        else:
+            scans = (scan_ods if kind is FileKind.ODS else scan_sheets)(data, progress)
         self.sheets = tuple(scan.name for scan in scans)
         scan = _chosen(scans, options.sheet)
         scan.check()
         self._errors = scan.errors
         self.found = replace(options, sheet=scan.name, separator=None, encoding=None)
         self.notes = [f"Read the sheet “{scan.name}”."] if len(scans) > 1 and not options.sheet else []
-        from python_calamine import CalamineWorkbook
-
-        with _damage_reported():
-            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            self._sheet = book.get_sheet_by_name(scan.name, load_merged_cells=True)
+        is_ods = kind is FileKind.ODS
+        with damage_reported(kind):
+            self._sheet = (book or _opened(data)).get_sheet_by_name(scan.name, load_merged_cells=not is_ods)
         # A label merged down a column belongs to each of its rows.
-        merged = self._sheet.merged_cell_ranges or []
+        merged = scan.merged if is_ods else self._sheet.merged_cell_ranges or []
         self._merged = [(top, bottom, left) for (top, left), (bottom, right) in merged if left == right]
         self.head = list(islice(self.rows(), 200))
 
@@ -71,21 +81,29 @@ class Worksheet:
             yield index + 1, cells
 
     def _stored_rows(self) -> Iterator[Sequence[object]]:
-        with _damage_reported():
-            yield from self._sheet.iter_rows()
+        with damage_reported(self._kind):
+            yield from self._sheet.iter_rows(preserve_errors=self._kind is FileKind.XLS)
 
 
-@contextmanager
-def _damage_reported() -> Iterator[None]:
-    from python_calamine import CalamineError
+def _opened(data: bytes) -> "CalamineWorkbook":
+    from python_calamine import CalamineWorkbook
 
-    try:
-        yield
-    except BaseException as error:
-        # A panic in the library's Rust, as on a date far beyond the calendar, has no class to import.
-        if isinstance(error, CalamineError | OverflowError) or type(error).__name__ == "PanicException":
-            raise InputError(DAMAGED) from error
-        raise
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+
+def _sheets_of(book: "CalamineWorkbook") -> list[SheetScan]:
+    from python_calamine import SheetTypeEnum, SheetVisibleEnum
+
+    scans = []
+    for sheet in book.sheets_metadata:
+        if sheet.typ == SheetTypeEnum.WorkSheet:
+            row, column = book.get_sheet_by_name(sheet.name, load_merged_cells=False).end or (-1, -1)
+            scans.append(
+                SheetScan(
+                    sheet.name, sheet.visible == SheetVisibleEnum.Visible, row >= 0, row + 1, column + 1
+                )
+            )
+    return scans
 
 
 def _converted(cell: object) -> str | float:
@@ -93,6 +111,8 @@ def _converted(cell: object) -> str | float:
         return str(cell).upper()
     if isinstance(cell, int):
         return float(cell)
+    if isinstance(error := getattr(cell, "value", None), str):
+        return error if error in GAPS else "#ERROR!"
     return cell.isoformat() if isinstance(cell, date) else str(cell)
 
 

@@ -7,18 +7,15 @@ with one far-off cell could end the program.
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from gbgui.core.errors import InputError
 from gbgui.document.limits import MAX_COLUMNS, check_bytes, check_size
-from gbgui.formats.archives import ZIP_ERRORS
 from gbgui.formats.progress import Progress
+from gbgui.formats.tables.file_kinds import FileKind, damage_reported
 from gbgui.text.labels import GAPS
-
-DAMAGED = (
-    "This is not an .xlsx workbook, or it is damaged. Open it in a spreadsheet and save it as .xlsx or CSV."
-)
 
 _FILLED_CELL = re.compile(rb"""\sr=["']([A-Za-z]{1,7})(\d{1,10})["'][^>/]*>""")
 _VALUE = re.compile(rb"<(?:\w+:)?(?:v|is)>")
@@ -42,6 +39,8 @@ class SheetScan:
     uncalculated: str | None = None
     # Such as #DIV/0!, by row and column from 0. The library that loads the cells gives these as empty.
     errors: dict[int, dict[int, str]] = field(default_factory=dict)
+    # The corners of merged cells, where the library does not give them.
+    merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
 
     @property
     def may_hold_a_table(self) -> bool:
@@ -81,26 +80,31 @@ class SheetScan:
 
 
 def scan_sheets(data: bytes, progress: Progress) -> list[SheetScan]:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-            check_bytes(size, "The workbook unpacks to")
-            scans = _sheets_by_member(archive)
-            done = 0
-            # Every member is unpacked, since one that understates its size is caught only by its checksum.
-            for member in archive.infolist():
-                with archive.open(member) as file:
-                    tail = b""
-                    while chunk := file.read(_CHUNK):
-                        if scan := scans.get(member.filename.lower()):
-                            scan.add(tail + chunk)
-                        tail, done = chunk[-1000:], done + len(chunk)
-                        progress(done / size)
-    except InputError:
-        raise
-    except (*ZIP_ERRORS, ElementTree.ParseError) as error:
-        raise InputError(DAMAGED) from error
+    with damage_reported(FileKind.XLSX, progress) as report, zipfile.ZipFile(io.BytesIO(data)) as archive:
+        chunks = unpacked_chunks(archive, report)
+        scans, tails = _sheets_by_member(archive), dict[str, bytes]()
+        for member, chunk in chunks:
+            if scan := scans.get(member.lower()):
+                scan.add(tails.get(member, b"") + chunk)
+                tails[member] = chunk[-1000:]
     return list(scans.values())
+
+
+def unpacked_chunks(archive: zipfile.ZipFile, progress: Progress) -> Iterator[tuple[str, bytes]]:
+    """Of every member, since one that understates its size is caught only by its checksum."""
+    size = sum(member.file_size for member in archive.infolist())
+    check_bytes(size, "The workbook unpacks to")
+
+    def chunks() -> Iterator[tuple[str, bytes]]:
+        done = 0
+        for member in archive.infolist():
+            with archive.open(member) as file:
+                while chunk := file.read(_CHUNK):
+                    yield member.filename, chunk
+                    done += len(chunk)
+                    progress(done / size)
+
+    return chunks()
 
 
 def _sheets_by_member(archive: zipfile.ZipFile) -> dict[str, SheetScan]:

@@ -42,7 +42,7 @@ class FileActions(QObject):
         self.saving = Saving(window, state, EXAMPLES[0].title)
         self.open_action = action(self, "Open…", self._choose_file, _Key.Open, name="open")
         self.open_action.setIconText("Open…")
-        self.open_action.setToolTip("Open a CSV, a workbook or a saved document, or drop one on the window")
+        self.open_action.setToolTip("Open a table or a saved document, or drop one on the window")
         self._recent = RecentMenu(window)
         self._recent.chosen.connect(self.open_path)
         window.setAcceptDrops(True)

@@ -197,7 +197,7 @@ class ImportDialog(QDialog):
         self._arrange("Which column do you want to predict?", outcome.objection, notes=reading.notes)
         size = f"{counted(len(reading.table), 'row')} · {counted(len(reading.table.columns), 'column')}"
         self.facts.set_text(f"{shortened(self._title, 50)} · {size}")
-        self.form.show_options(self._job.options, reading.options, reading.sheets)
+        self.form.show_options(self._job.options, reading.options, reading.sheets, reading.typed)
         for control in (self.target, self.plan, self._leak_row):
             control.setEnabled(True)
         self.target.show()
@@ -249,7 +249,7 @@ class ImportDialog(QDialog):
 
     def _show_question(self, question: Question) -> None:
         self._arrange("This file can be read in more than one way", question.text, is_error=False)
-        self.form.show_options(self._job.options, self._job.options, question.sheets)
+        self.form.show_options(self._job.options, self._job.options, question.sheets, question.typed)
         self.preview.contents.show_rows(question.excerpt, question.line)
         if len(question.answers) > _MOST_ANSWERS:  # sheets, which the form lists
             self.more.setChecked(True)

@@ -60,14 +60,18 @@ class OptionsForm(QWidget):
             choice.chosen.connect(partial(self.changed.emit, field))
         layout.setColumnStretch(len(self.choices), 1)
 
-    def show_options(self, chosen: ReadOptions, found: ReadOptions, sheets: Sequence[str]) -> None:
+    def show_options(
+        self, chosen: ReadOptions, found: ReadOptions, sheets: Sequence[str], typed: bool
+    ) -> None:
         word = "row" if sheets else "line"
         offers: dict[str, dict[Any, str]] = {
             "sheet": {name: name for name in sheets},
-            "encoding": {} if sheets else _ENCODINGS,
-            "separator": {} if sheets else SEPARATORS | {":": "colon"},
+            "encoding": {} if sheets or typed else _ENCODINGS,
+            "separator": {} if sheets or typed else SEPARATORS | {":": "colon"},
             "decimal": MARK_NAMES,
-            "header": {NO_HEADER: "none"} | {n: f"{word} {n}" for n in range(1, _HEADER_LINES + 1)},
+            "header": {}
+            if typed
+            else {NO_HEADER: "none"} | {n: f"{word} {n}" for n in range(1, _HEADER_LINES + 1)},
             "dates": ORDER_NAMES,
         }
         for field, names in offers.items():

@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from gbgui.ui.widgets.controls import set_role
 
 Button = QMessageBox.StandardButton
-TABLE_FILES = "*.csv *.tsv *.tab *.txt *.dat *.xlsx *.xlsm"
+TABLE_FILES = (
+    "*.csv *.tsv *.tab *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.pq *.dta *.sas7bdat *.xpt *.gz *.zip"
+)
 
 
 def choose_to_open(parent: QWidget, title: str, patterns: str = TABLE_FILES) -> Path | None:

@@ -9,6 +9,7 @@ from gbgui.document import limits
 from gbgui.document.table import Kind
 from gbgui.document.values import cell_text
 from gbgui.formats.tables import Pasted, Question, ReadOptions, read_table
+from gbgui.formats.tables.dialect import find_dialect
 
 FILES = Path(__file__).parent / "files"
 XY = {"x": [1, 2, 4, 8], "y": [2.5, 3.5, 9, 1]}
@@ -291,8 +292,8 @@ def test_pasted_text_is_read_like_a_file(contents):
         (b"", {}, "empty"),
         (b" \n,,\n", {}, "empty"),
         (b"a,b\n", {}, "header but no rows"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "binary"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), {}, "old .xls"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), {}, "a picture"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), {}, ".xls workbook is damaged"),
         (b"name,b\n" + b"Al,2\n" * 50 + b"Bo\0,3\n", {}, "NUL character after “Bo”"),
         (b"PK\x03\x04 cut short", {}, "damaged"),
         (b'a,b\n1,"open\n2,x\n3,y\n', {}, "Line 2 opens a quote"),
@@ -326,3 +327,16 @@ def test_limits_are_enforced(limit, cause, read, monkeypatch):
     monkeypatch.setattr(limits, limit, 3)
     with pytest.raises(InputError, match=cause):
         read(PEOPLE)
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("tags,y\na|b,1\nc,2\na|b|c,3\nb|c,4\nsource: none\n", ","),
+        ("k\tname\nLee, K\tx\nLee, K\tred\nSmith, J\tred\nNote; a, b\n", "\t"),
+        ("a;b;c\n1,5;2,5;3,5\n4,5;5,5;6,5\n7,5;8,5\n", ";"),
+        ("a;b|c|d\nx;y|1|2\nz;w|3|4\n", "|"),
+    ],
+)
+def test_of_two_marks_the_one_that_parts_the_lines_best_is_the_separator(text, separator):
+    assert find_dialect(text, None).separator == separator

@@ -1,5 +1,6 @@
 import threading
 from dataclasses import replace
+from pathlib import Path
 
 from openpyxl import Workbook
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
@@ -185,3 +186,15 @@ def test_a_table_starts_from_the_clipboard_or_from_nothing(window, state, comman
     command("new")
     assert names(state.document) == ["x", "y"]
     app.clipboard().clear()
+
+
+def test_a_typed_file_opens_with_no_separator_or_header_to_choose(window, state, shown, qtbot):
+    window.files.open_path(Path(__file__).parents[2] / "formats/tables/files/iris.sas7bdat.gz")
+    dialog = shown()
+    qtbot.waitUntil(dialog.confirm.isEnabled)
+    assert [name for name, choice in dialog.form.choices.items() if not choice.isHidden()] == [
+        "decimal",
+        "dates",
+    ]
+    dialog.confirm.click()
+    assert (len(state.document.table), names(state.document)[-1]) == (150, "Species")
