@@ -34,7 +34,7 @@ def test_any_stage_is_revisited_exactly_within_the_memory_budget(monkeypatch):
     problem = mixed_problem(0)
     monkeypatch.setattr(run_module, "CHECKPOINT_BYTES", 4 * problem.y.nbytes)
     run = fit(problem, 100, holdout=0.2)
-    assert sorted(run._checkpoints) == [0, 32, 64, 96]
+    assert sorted(run._checkpoints.kept) == [0, 32, 64, 96]
     for m in [100, 3, 64, 65, 64, 63, 0, 1, 97]:
         assert (run.vectors(m).after == run.ensemble(m).scores(columns_of(problem))[0]).all()
         assert (run.vectors(m).before == run.ensemble(max(m - 1, 0)).scores(columns_of(problem))[0]).all()
@@ -111,11 +111,11 @@ def test_cross_validation_leaving_one_out():
                 problem.weights[row]
                 * run.loss.pointwise(problem.y, run.vectors(m).after + problem.offset)[row]
             )
-    assert list(cross_validate(problem, Recipe(Poisson()), 3, folds=12)) == approx(
+    assert cross_validate(Run(problem, Recipe(Poisson())), 3, folds=12).losses == approx(
         losses / problem.weights.sum()
     )
     with pytest.raises(InputError, match="at least 13 rows"):
-        next(cross_validate(problem, Recipe(), 3, folds=13))
+        cross_validate(Run(problem, Recipe()), 3, folds=13)
 
 
 def test_only_a_changed_column_is_binned_again(monkeypatch):

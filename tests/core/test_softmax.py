@@ -12,6 +12,7 @@ from gbgui.core.errors import InputError
 from gbgui.core.fit import training
 from gbgui.core.fit.curves import loss_along, loss_of_constant
 from gbgui.core.fit.recipe import LeafOverride, Recipe
+from gbgui.core.fit.run import Run
 from gbgui.core.fit.split_search import candidates
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.fit.validation import cross_validate
@@ -113,7 +114,7 @@ def test_a_changed_leaf_belongs_to_one_class():
 def test_a_class_of_one_row_is_absent_from_a_fold():
     problem = classes(3, 100)
     problem = replace(problem, y=np.append(problem.y[:-1], 3))
-    losses = list(cross_validate(problem, Recipe(Softmax(4), StepRule.NEWTON, newton_reach=4), 10))
+    losses = cross_validate(Run(problem, Recipe(Softmax(4), StepRule.NEWTON, newton_reach=4)), 10).losses
     assert np.isfinite(losses).all() and losses[-1] < losses[0]
 
 

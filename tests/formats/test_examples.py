@@ -74,7 +74,7 @@ def test_huber_loss_strays_less_from_the_line():
 
 def test_the_overfitting_example_turns_up_early():
     _, run = fitted("A run that overfits", stages=40)
-    losses = list(cross_validate(run.problem, run.recipe, 40))
+    losses = list(cross_validate(run, 40).losses)
     assert 3 < np.argmin(losses) < 20
     assert losses[-1] > 1.1 * min(losses)
 

@@ -1,10 +1,11 @@
 """A run of boosting that can be grown, and revisited at any stage."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from gbgui.core.fit.binning import BinCache
 from gbgui.core.fit.boosting import Boosting, Method
+from gbgui.core.fit.checkpoints import Checkpoints
 from gbgui.core.fit.problem import Problem
 from gbgui.core.fit.recipe import LeafOverride, Recipe
 from gbgui.core.fit.sampling import draw_held_out
@@ -14,7 +15,6 @@ from gbgui.core.fit.vectors import StageVectors
 from gbgui.core.model.ensemble import Ensemble
 
 CHECKPOINT_BYTES = 160 << 20
-_FIRST_SPACING = 8
 
 
 class Run:
@@ -38,8 +38,7 @@ class Run:
         self.stages: list[Stage] = []
         self._coming = self.method.stages(training, start)
         self._growing = threading.Lock()
-        self._spacing = _FIRST_SPACING
-        self._checkpoints = {0: start.F}
+        self._checkpoints = Checkpoints(start.F, CHECKPOINT_BYTES // sum(part.nbytes for part in start.F))
         self._last: StageVectors | None = None
 
     @property
@@ -61,7 +60,7 @@ class Run:
                 if len(self.stages) >= until or (coming := next(self._coming, None)) is None:
                     return
                 stage, F = coming
-                self._keep(stage.number, F)
+                self._checkpoints.keep(stage.number, F)
                 self.stages.append(stage)
             yield stage
 
@@ -74,26 +73,18 @@ class Run:
         last = self._last
         if last and (last.number, last.output) == (m, output):
             return last
-        known = self._checkpoints | (
-            {max(last.number - 1, 0): last.start, last.number: last.end} if last else {}
-        )
         before = max(m - 1, 0)
-        nearest = max(number for number in known if number <= before)
-        # Replay only goes forwards, because undoing a step would round differently.
-        terms = [term for stage in self.stages[nearest:before] for term in stage.terms]
-        start = self.training.moved(known[nearest], terms) if terms else known[nearest]
+        at_hand = {max(last.number - 1, 0): last.start, last.number: last.end} if last else {}
+        start = next(self._checkpoints.replay([before], self._moved, at_hand))
         vectors = StageVectors(self.training, self.f0, self.stages[:m], start, output, self.recipe.nu)
         if last and (last.number, last.output) == (before, output):
             vectors.g = last.g_after
         self._last = vectors
         return vectors
 
-    def _keep(self, number: int, F: Scores) -> None:
-        if number % self._spacing:
-            return
-        # Readers may be using the old dictionary, so it is replaced and never changed.
-        kept = self._checkpoints | {number: F}
-        if len(kept) > max(2, CHECKPOINT_BYTES // (F.training.nbytes + F.others.nbytes)):
-            self._spacing *= 2
-            kept = {m: scores for m, scores in kept.items() if m % self._spacing == 0}
-        self._checkpoints = kept
+    def replay(self, stages: Iterable[int]) -> Iterator[Scores]:
+        """F after each of these stages."""
+        return self._checkpoints.replay(stages, self._moved)
+
+    def _moved(self, F: Scores, start: int, end: int) -> Scores:
+        return self.training.moved(F, [term for stage in self.stages[start:end] for term in stage.terms])

@@ -1,7 +1,6 @@
 """Keeps a run up with the document, off the GUI thread."""
 
 import time
-from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -11,7 +10,7 @@ from gbgui.core.fit.binning import BinCache
 from gbgui.core.fit.curves import prepare_curves
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.stage import Stage
-from gbgui.core.fit.validation import cross_validate
+from gbgui.core.fit.validation import can_cross_validate, cross_validate
 from gbgui.document.document import Document, same_fit
 from gbgui.document.fitting import prepare
 from gbgui.document.rules import sorted_values
@@ -62,7 +61,9 @@ class Fitter(QObject):
             prepared = prepare(document)
             task.report()
             run = Run(prepared.problem, prepared.recipe, self._cache)
-            validated = run.exact and run.held_out is None and run.fitted_rows >= _VALIDATION_ROWS
+            validated = (
+                can_cross_validate(run) and run.held_out is None and run.fitted_rows >= _VALIDATION_ROWS
+            )
             fit = Fit(document, prepared, run, validated)
         large = len(fit.prepared.problem.rows) > MOST_MARKS
         if large:
@@ -123,12 +124,7 @@ def _look_ahead(fit: Fit, stage: Stage, needed: int) -> None:
 def _validate(run: Run, task: Task) -> list[float]:
     task.pause(_VALIDATION_DELAY_SECONDS)
     task.label = "Cross-validating"
-    stages, losses = len(run.stages), []
-    # A changed leaf value belongs to one tree, which no fold grows.
-    for loss in cross_validate(run.problem, replace(run.recipe, loss=run.loss, overrides=()), stages):
-        losses.append(loss)
-        task.report(len(losses) / (stages + 1))
-    return losses
+    return list(cross_validate(run, len(run.stages), task.report).losses)
 
 
 def _ignore(error: InputError) -> None:
