@@ -85,7 +85,7 @@ class PreviewModel(QAbstractTableModel):
     def show_rows(self, rows: Sequence[Row], lit_line: int | None) -> None:
         self.beginResetModel()
         self.headings = [PreviewHeading("")] * max((len(row.cells) for row in rows), default=0)
-        self.columns, self._raw, self._row_names = (), rows, [str(row.line) for row in rows]
+        self.columns, self._raw, self._row_names = (), rows, [str(row.line or "") for row in rows]
         self._lit_row = next((at for at, row in enumerate(rows) if row.line == lit_line), None)
         self.endResetModel()
 
