@@ -130,8 +130,8 @@ def uv_run() -> list[str]:
     """`uv run` adds what the lock file lists and removes nothing, so the benchmark packages stay."""
     command = [private_uv(), "run", "--frozen", "--project", str(ROOT)]
     if not (ROOT / ".venv").exists():
-        # CleverCSV has no wheels past 3.14, and uv can fetch that Python.
-        command += ["--python", sys.executable if sys.version_info < (3, 15) else "3.14"]
+        # The locked libraries have no wheels past 3.15, and uv can fetch that Python.
+        command += ["--python", sys.executable if sys.version_info < (3, 16) else "3.15"]
     return command
 
 
