@@ -17,6 +17,7 @@ from gbgui.core.fit.run import Run
 from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document, Role, new_document
 from gbgui.document.endings import outcome_text
+from gbgui.document.explaining import explanation_table
 from gbgui.document.fitting import Prepared, encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
 from gbgui.document.no_features import why_no_features
@@ -26,7 +27,7 @@ from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature, with_codes_as_categories
 from gbgui.formats.saved.document_file import is_document, load_document
 from gbgui.formats.stage_list import parse_stages, usual_stages
-from gbgui.formats.tables import Question, ReadOptions, read_table
+from gbgui.formats.tables import Question, ReadOptions, csv_lines, read_table
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import show_number
 from gbgui.text.labels import protected
@@ -47,6 +48,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="print F and the prediction for new rows; --rows-decimal and the like read ROWS alone",
     )
     output.add_argument(
+        "--explain", type=Path, metavar="ROWS", help="print each feature's Shapley value for new rows"
+    )
+    output.add_argument(
         "--report", type=Path, metavar="OUT", help="write a worked solution, as .html or .pdf"
     )
     parser.add_argument("--report-stages", metavar="LIST", help="the report's stages, such as 0-3,10")
@@ -62,10 +66,13 @@ def run(args: argparse.Namespace) -> int:
     for reason, count in prepared.left_out.items():
         _note(f"{counted(count, 'row')} not fitted: {reason}.")
     # Read before fitting, so that a mistake in the file costs no wait.
-    new_rows = _read_new_rows(args, input_table(document)) if args.predict else None
-    encoded = None if new_rows is None else (len(new_rows), *encode_rows(prepared, new_rows))
+    source = args.predict or args.explain
+    # F does not depend on the exposure, so rows to explain need none.
+    needed = replace(prepared, exposure=None) if args.explain else prepared
+    new_rows = _read_new_rows(args, source, input_table(document)) if source else None
+    encoded = None if new_rows is None else (len(new_rows), *encode_rows(needed, new_rows))
     for note in [] if new_rows is None else notes_on_labels(prepared, new_rows):
-        _note(f"{'WARNING: ' * note.is_grave}{args.predict.name}: {note.text}")
+        _note(f"{'WARNING: ' * note.is_grave}{source.name}: {note.text}")
 
     if args.report or args.report_stages:
         _report_stages(args, document.settings.stages, prepared)
@@ -89,7 +96,10 @@ def run(args: argparse.Namespace) -> int:
     for text in changed_leaf_notes(prepared, fitted):
         _note(text)
 
-    if encoded:
+    if encoded and args.explain:
+        table = explanation_table(prepared, fitted.ensemble(), encoded[1], encoded[0])
+        sys.stdout.writelines(csv_lines(table, guard_totals=False))
+    elif encoded:
         if meaning := probability_text(prepared):
             _note(f"The prediction is {meaning}.")
         _print_predictions(prepared, fitted, *encoded)
@@ -138,7 +148,7 @@ def _new_document(args: argparse.Namespace) -> Document:
     return new_document(with_codes_as_categories(_read(args.file, options), dict(options.types)))
 
 
-def _read_new_rows(args: argparse.Namespace, like: Table) -> Table:
+def _read_new_rows(args: argparse.Namespace, path: Path, like: Table) -> Table:
     """The flags that name FILE's lines, sheet or columns would misread another file."""
     options = replace(
         reading_options(args),
@@ -151,10 +161,10 @@ def _read_new_rows(args: argparse.Namespace, like: Table) -> Table:
         types=(),
     )
     try:
-        return _read(args.predict, options.updated(reading_options(args, _ROWS)), like)
+        return _read(path, options.updated(reading_options(args, _ROWS)), like)
     except InputError as error:
         text = error.with_flags(f"--{_ROWS}") if isinstance(error, Question) else str(error)
-        raise InputError(f"{args.predict.name}: {text}") from None
+        raise InputError(f"{path.name}: {text}") from None
 
 
 def _read(path: Path, options: ReadOptions, like: Table | None = None) -> Table:
