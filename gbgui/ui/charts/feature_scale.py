@@ -57,11 +57,15 @@ class FeatureScale:
 
     def _spread(self, stride: float) -> Floats:
         places = self.values if self.gap_place is None else np.nan_to_num(self.values, nan=self.gap_place)
-        # In a cloud, all the rows of a small count would share one cell, and the last would colour it.
-        counts = len(places) > MOST_MARKS and self.whole and np.ptp(self.values) <= _FEW_VALUES
-        if not (self.categorical or (counts and not (places % 1).any())):
+        if not (self.categorical or self._crowded):
             return places
         return places + 0.64 * (scattered(len(places), stride) - 0.5)
+
+    @cached_property
+    def _crowded(self) -> bool:
+        """In a cloud, all the rows of a small count would share one cell, and the last would colour it."""
+        counts = len(self.values) > MOST_MARKS and self.whole and np.ptp(self.values) <= _FEW_VALUES
+        return bool(counts) and not (self.values % 1).any()
 
     @cached_property
     def axis(self) -> Axis:
@@ -74,6 +78,7 @@ class FeatureScale:
             whole=self.whole,
             dates=self.column.kind is Kind.DATE,
             last=np.inf if self.gap_place is None else self.gap_edge,
+            spread=self._crowded,
         )
 
     @cached_property

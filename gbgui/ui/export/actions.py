@@ -17,6 +17,8 @@ from gbgui.ui.export.typesetting import typeset
 from gbgui.ui.files.actions import FileActions
 from gbgui.ui.files.waiting import wait_for
 from gbgui.ui.frame import Fit
+from gbgui.ui.plot.picture import Picture
+from gbgui.ui.plot.plot import Plot
 from gbgui.ui.session.state import State
 from gbgui.ui.typeset.controls import chosen_digits
 from gbgui.ui.widgets.card import Card
@@ -50,6 +52,10 @@ class ExportActions(QObject):
     def fill_card_menu(self, menu: QMenu, card: Card) -> None:
         menu.addAction("Copy as a picture", partial(self._copy, card))
         menu.addAction("Save as PNG, SVG or PDF…", partial(self._save, card))
+        plots = (each for each in (card.body, *card.body.findChildren(Plot)) if isinstance(each, Plot))
+        if picture := next((plot.picture for plot in plots if plot.isVisible()), None):
+            menu.addAction("Copy the numbers", partial(self._copy_numbers, picture))
+            menu.addAction("Save the numbers as CSV…", partial(self._save_numbers, card, picture))
 
     @property
     def _name(self) -> str:
@@ -74,9 +80,37 @@ class ExportActions(QObject):
 
     def _save(self, card: Card) -> None:
         drawing = self._drawing(card)
-        name = drawing.title.replace(" ·", ",").replace("/", "-") + ".png"
-        path = choose_to_save(self._window, "Save the panel", name, _PICTURE_KINDS)
+        path = choose_to_save(self._window, "Save the panel", self._file_name(card, ".png"), _PICTURE_KINDS)
         if path and typeset(self._window, "the panel", lambda progress: drawing.save(path)):
+            self._state.notify(f"Wrote {path.name}.")
+
+    def _file_name(self, card: Card, ending: str) -> str:
+        return self._drawing(card).title.replace(" ·", ",").replace("/", "-") + ending
+
+    def _copy_numbers(self, picture: Picture) -> None:
+        from gbgui.ui.export.plot_numbers import picture_text
+
+        def done(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            self._state.notify("Copied the numbers, as a table.")
+
+        self._state.tasks.start(
+            "Copying", lambda task: picture_text(picture, task.report), done, key="Copying"
+        )
+
+    def _save_numbers(self, card: Card, picture: Picture) -> None:
+        from gbgui.formats.tables import write_csv
+        from gbgui.ui.export.plot_numbers import picture_table
+
+        path = choose_to_save(
+            self._window, "Save the numbers", self._file_name(card, ".csv"), {".csv": "CSV"}
+        )
+        if path and wait_for(
+            self._window,
+            self._state.tasks,
+            f"Writing {path.name}",
+            lambda progress: write_csv(picture_table(picture), path, progress),
+        ):
             self._state.notify(f"Wrote {path.name}.")
 
     def _export_table(self) -> None:

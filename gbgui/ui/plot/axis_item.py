@@ -44,7 +44,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
     def choose_upright_ticks(self, axis: Axis, span: Span, height: float, most_width: float) -> float:
         """Returns the width that they and the title need."""
         most = max(height / scaled(36), 4) if axis.names is None else height / scaled(15)
-        ticks = self._round_ticks(axis, span, most)
+        ticks = self.round_ticks(axis, span, most)
         self._ticks = [(value, elided(text, font(12), most_width)) for value, text in ticks]
         self.setGrid(255 if axis.names is None else False)
         return max(_widest(self._ticks), scaled(20) if ticks else 0) + 14 + (scaled(15) if axis.label else 0)
@@ -52,10 +52,10 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
     def choose_level_ticks(self, axis: Axis, span: Span, width: float) -> None:
         """As many as have room side by side. Names are shortened before any is left out."""
         named = axis.names is not None
-        ticks = self._round_ticks(axis, span, width / scaled(16 if named else 64))
+        ticks = self.round_ticks(axis, span, width / scaled(16 if named else 64))
         widest = min(_widest(ticks) + 8, scaled(48) if named else math.inf)
         if widest * len(ticks) > width:
-            ticks = self._round_ticks(axis, span, width / widest * (1 if named else 0.7))
+            ticks = self.round_ticks(axis, span, width / widest * (1 if named else 0.7))
         room = width / max(len(ticks), 1) - 4 if named else math.inf
         self._ticks = [(value, elided(text, font(12), room)) for value, text in ticks]
 
@@ -77,9 +77,11 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         else:
             self.label.setPos((width - text.width()) / 2, height - (scaled(16) + text.height()) / 2)
 
-    def _round_ticks(self, axis: Axis, span: Span, most: float) -> Ticks:
+    def round_ticks(self, axis: Axis, span: Span, most: float) -> Ticks:
         """About `most` round positions within `span`, with their texts."""
         low, high = span
+        if axis.ticks is not None:
+            return list(axis.ticks[:: math.ceil(len(axis.ticks) / max(most + 1, 2)) or 1])
         if axis.names is not None:
             first, last = max(math.ceil(low), 0), min(math.floor(high), len(axis.names) - 1)
             stride = max(math.ceil((last - first + 1) / max(most, 1)), 1)

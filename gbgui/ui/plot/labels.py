@@ -116,6 +116,8 @@ def _place(label: Label, width: float, height: float, view: Viewport, clutter: _
         across, down = np.asarray(places).T
         left = within(x + across * (label.gap + width / 2) - width / 2, room.left(), room.right())
         top = within(y + down * (label.gap + height / 2) - height / 2, room.top(), room.bottom())
+        if label.fixed:
+            return QRectF(left[0], top[0], width, height)
         cost = clutter.under(left, top, width, height)
         if not label.optional:
             cost = cost + _COST_OF_STRAYING * clutter.astray(x, y, left, top, width, height)

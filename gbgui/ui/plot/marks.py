@@ -131,6 +131,10 @@ class Tiles:
     """Indices into `inks`."""
     inks: Sequence[tuple[Paint, float]]
     """Each with its alpha."""
+    values: Floats | None = None
+    """The numbers that the shades stand for, if they do."""
+    names: Sequence[str] = ()
+    """What each ink stands for, if not for a number."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +153,8 @@ class Label:
     optional: bool = False
     """Left out when no side is clear."""
     gap: float = 7.0
+    fixed: bool = False
+    """Kept on its first side, whatever it covers."""
 
 
 Mark = Polyline | Segments | Box | Dots | Cloud | Tiles | Label

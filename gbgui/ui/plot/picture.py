@@ -1,7 +1,7 @@
 """Everything that a plot shows, as plain data: two axes, marks and a legend."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gbgui.core.arrays import Floats
+from gbgui.document.results import Entries
 from gbgui.ui.plot.array_key import ArrayKey
 from gbgui.ui.plot.marks import Box, Dots, Mark, Points, Segments, Shape, Span
 from gbgui.ui.widgets.theme import Paint
@@ -28,6 +29,10 @@ class Axis:
     first: float = -math.inf
     last: float = math.inf
     """No number is written outside these."""
+    ticks: Sequence[tuple[float, str]] | None = None
+    """Positions with their texts, in place of round numbers."""
+    spread: bool = False
+    """Whether points are scattered about their whole numbers, to keep them apart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +41,8 @@ class Key:
 
     text: str
     sample: Sequence[Mark]
+    scale: Span | None = None
+    """Makes the sample a long bar, with this span of numbers written under it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +64,8 @@ class Picture:
     """As the `offsets` of the dots that the handles belong to."""
     rows: Points | None = None
     """Where each row is, if a click can select one."""
+    numbers: Callable[[], Sequence[Entries]] | None = None
+    """Its numbers as a table, where those of the marks would not serve."""
 
 
 def dot_key(text: str, ink: Paint, shape: Shape = Shape.DISC) -> Key:

@@ -33,6 +33,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     dragged = Signal(int, float, float)
     """A handle's index, and where the pointer is."""
     dropped = Signal(int)
+    resized = Signal()
     picture: Picture | None = None
 
     def __init__(self, name: str, zoomable: bool = False) -> None:
@@ -60,7 +61,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
             scene.addItem(item)
         self._marks, self._labels = MarkItems(self.view_box.addItem), LabelsItem()
         self.view_box.addItem(self._labels)
-        self._legend, self._caption = Legend(scene), scene.addText("")
+        self._legend, self._caption = Legend(scene, self._x_axis), scene.addText("")
         self._caption.document().setDocumentMargin(2)
 
         tip = "The axes hold still between steps. Fit them to this one."
@@ -108,6 +109,8 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         self._lay_out()
+        if self.picture:
+            self.resized.emit()
 
     def viewportEvent(self, event: QEvent) -> bool:
         handled: bool = super().viewportEvent(event)

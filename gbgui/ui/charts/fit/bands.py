@@ -7,6 +7,7 @@ import numpy as np
 from gbgui.core.arrays import Bytes, Floats, Ints
 from gbgui.core.kernels.by_leaf import sum_by_leaf
 from gbgui.core.threads import in_blocks
+from gbgui.document.results import Entries
 from gbgui.document.table import Kind
 from gbgui.document.values import value_text
 from gbgui.text.digits import equation, show_number
@@ -68,9 +69,12 @@ def bands_picture(fit: Fitted, bands: Bands, weight_name: str, rows_name: str) -
     ratio = float(np.nansum(bands.totals * actual) / expected) if expected else np.nan
     caption = f"Over {rows_name}, {equation('actual ÷ expected', ratio)}." if np.isfinite(ratio) else ""
     y_axis = Axis(fit.unit, (low - 0.03 * (high - low), high + 0.08 * (high - low)))
-    return Picture(
-        Axis(bands.label, (-0.5, len(x) - 0.5), bands.names), y_axis, marks, legend, caption, fit.hold
-    )
+    x_axis = Axis(bands.label, (-0.5, len(x) - 0.5), bands.names)
+    # The bars are drawn to a scale of their own.
+    columns = {weight_name: bands.totals, "actual": actual, "expected before": before, "expected": after}
+    numbers = [Entries.of_texts(bands.label, bands.names)]
+    numbers += [Entries(name, values) for name, values in columns.items() if values is not None]
+    return Picture(x_axis, y_axis, marks, legend, caption, fit.hold, numbers=lambda: numbers)
 
 
 def _levels(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:

@@ -29,9 +29,11 @@ def class_map(
     shades = (probabilities.argmax(axis=0) * levels + sureness.astype(np.intp)).astype(np.uint8)
     inks = [(paint, alpha) for paint in paints for alpha in _MAP_ALPHAS]
     rows = plane.rows(fit)
-    marks: list[Mark] = [
-        Tiles(plane.x_edges, plane.y_edges, shades.reshape(len(plane.y_edges) - 1, -1), inks)
-    ]
+    cells, chances = (
+        each.reshape(len(plane.y_edges) - 1, -1) for each in (shades, probabilities.max(axis=0))
+    )
+    meanings = [f"predicted {name}" for name in names for _ in _MAP_ALPHAS]
+    marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, cells, inks, chances, meanings)]
     marks += _points(fit, rows, actual, predicted, paints)
     legend = [dot_key(_name(name), paint) for name, paint in zip(names, paints[:_MOST_COUNTED], strict=False)]
     if len(actual) <= MOST_MARKS:
@@ -65,7 +67,7 @@ def confusion_picture(actual: Ints, predicted: Ints, names: Sequence[str], rows_
     shades = np.where(counts > 0, np.ceil(shares * levels) + levels * (1 - np.eye(classes)), 0)
     inks = [(Ink.CARD, 1.0), *((ink, alpha) for ink in (Ink.GOOD, Ink.ERROR) for alpha in _COUNT_ALPHAS)]
     edges, labels = np.arange(-0.5, classes, dtype=float), [_name(name) for name in names]
-    marks: list[Mark] = [Tiles(edges, edges, shades[::-1].astype(np.uint8), inks)]
+    marks: list[Mark] = [Tiles(edges, edges, shades[::-1].astype(np.uint8), inks, counts[::-1].astype(float))]
     if classes <= _MOST_COUNTED:
         marks += [
             Label(across, classes - 1 - down, f"{counts[down, across]:,}", sides=(CENTRE,), optional=True)

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.text.digits import leaf_name, show_number
+from gbgui.text.digits import leaf_name
 from gbgui.ui.charts.feature_scale import FeatureScale
 from gbgui.ui.charts.fit.scatter import Fitted
 from gbgui.ui.plot.marks import (
@@ -61,7 +61,7 @@ def regions_picture(fit: Fitted, plane: Plane, leaves: Ints) -> Picture:
     x, y = plane.x_edges, plane.y_edges
     open_x, open_y = (np.concatenate(([-np.inf], edges[1:-1], [np.inf])) for edges in (x, y))
     rows, columns = np.nonzero(leaves[:, 1:] != leaves[:, :-1])
-    marks: list[Mark] = [Tiles(x, y, leaves, inks)]
+    marks: list[Mark] = [Tiles(x, y, leaves, inks, names=[leaf_name(leaf) for leaf, _ in inks])]
     marks.append(Segments(x[columns + 1], open_y[rows], x[columns + 1], open_y[rows + 1], Ink.MUTED))
     rows, columns = np.nonzero(leaves[1:] != leaves[:-1])
     marks.append(Segments(open_x[columns], y[rows + 1], open_x[columns + 1], y[rows + 1], Ink.MUTED))
@@ -80,14 +80,15 @@ def regions_picture(fit: Fitted, plane: Plane, leaves: Ints) -> Picture:
 def model_picture(fit: Fitted, plane: Plane, predictions: Floats, span: Span) -> Picture:
     """The points share the map's colours, so a well-fitted row fades into it."""
     ramp = [(shade, 0.8) for shade in _shades(_MAP_SHADES)]
-    marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, _graded(predictions, span, _MAP_SHADES), ramp)]
+    shades = _graded(predictions, span, _MAP_SHADES)
+    marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, shades, ramp, predictions)]
     rows = plane.rows(fit)
     marks += _points(fit, rows, _graded(fit.observed, span, _POINT_SHADES))
     sample = Tiles(
         np.linspace(0, 1, _MAP_SHADES + 1), np.array([0.0, 1.0]), np.arange(_MAP_SHADES)[None], ramp
     )
     legend = [
-        Key(f"{fit.latest_symbol}, {show_number(span[0], 3)} to {show_number(span[1], 3)}", [sample]),
+        Key(fit.latest_symbol, [sample], span),
         dot_key("observed, in the same colours", Ink.MUTED),
         *(fit.weighting.keys() if fit.weighting else ()),
     ]

@@ -80,13 +80,16 @@ def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale)
     model = frame.vectors.ensemble(frame.finished_stages)
     plane, columns = _plane(frame, model, fit, across, up)
     predictions = _predicted(frame, model.scores(columns)).reshape(len(plane.y_edges) - 1, -1)
-    # A rate from a short exposure can be huge, and would leave the model no colours.
-    span = (
-        span_of(0.0, 3 * np.exp(frame.vectors.f0), margin=0)
-        if model.link.takes_exposure
-        else span_of(fit.observed, margin=0)
-    )
-    return model_picture(fit, plane, predictions, span)
+    # A few outliers, or a rate from a short exposure, would leave the model no colours.
+    if model.link.takes_exposure:
+        ends = np.append(0.0, 3 * np.exp(frame.vectors.f0))
+    elif model.link.gives_probability:
+        ends = np.array([0.0, 1.0])
+    else:
+        some = fit.observed[:: 1 + len(fit.observed) // 5000]
+        ends = np.quantile(some, (0.02, 0.98), method="inverted_cdf")
+        ends = ends if ends[0] < ends[1] else some
+    return model_picture(fit, plane, predictions, span_of(ends, margin=0))
 
 
 def predicted_class_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
