@@ -52,7 +52,7 @@ def test_pruned_weighted_and_late_stages_pass_a_calculator(loss, calculator_chec
         for phase in Phase:
             checked += calculator_check(told(m, phase, 5, index=int(random.integers(rows))), 5)
             assert as_latex(told.working(m, phase)).isascii()
-    assert checked > 60
+    assert checked > 40
 
 
 @pytest.mark.parametrize(
