@@ -82,7 +82,7 @@ def scored_tree_steps(facts: StageFacts) -> list[Step]:
         splits = [tree.nodes[node] for node in tree.path(facts.leaf)[:-1]][-_MOST_SPLITS_WORKED:]
     steps: list[Step] = [
         chain("S", Quotient(Square("G"), "H + λ"), label="Similarity score"),
-        *([chain("gain", "S(yes) + S(no) − S", label="Of a split")] if splits else _no_split(facts)),
+        *([chain("gain", "S(left) + S(right) − S", label="Of a split")] if splits else _no_split(facts)),
         *(step for node in splits for step in on_a_new_line([_gain(facts, node, sums)])),
         *_pruned_notes(facts),
         *(step for leaf in worked for step in on_a_new_line(_leaf_sums(facts, leaf, sums))),

@@ -76,8 +76,8 @@ def test_dragging_the_parabola_tries_a_penalty_until_it_is_adopted(doses, state,
 
 def test_the_slider_comes_only_with_the_rule_and_a_move_ends_its_trial(doses, state, settle):
     search = doses.findChild(LineSearchPanel)
-    QTest.keyClick(search.penalty.slider, Qt.Key.Key_PageUp)
-    assert state.frame.term.step.leaf_gamma[0] == pytest.approx(-10.5 / (1 + 0.7))
+    QTest.keyClick(search.penalty.slider, Qt.Key.Key_Up)
+    assert state.frame.term.step.leaf_gamma[0] == pytest.approx(-10.5 / (1 + 0.1))
     state.go(Position(1, Phase.LINE_SEARCH))
     assert state.trial_l2 is None and search.penalty.isVisible() and search.penalty.slider.value() == 0
     change_settings(state, step="newton")
