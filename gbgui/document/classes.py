@@ -93,7 +93,8 @@ def indicator(target: Column, positive: str | None) -> tuple[Floats, str | None]
         if positive is None:
             raise InputError(
                 f"{target.name} has {counted(len(classes), 'class', 'classes')}: {listed(list(classes))}. "
-                "Choose one as the positive class (--positive) to fit it against the rest."
+                "Choose one as the positive class (--positive) to fit it against the rest"
+                + (", or choose softmax loss." if len(classes) <= MOST_SOFTMAX_CLASSES else ".")
             )
         if positive not in classes:
             raise InputError(

@@ -111,6 +111,7 @@ def test_every_working_passes_a_calculator_and_shows_the_engines_numbers(loss, c
             if loss in ("logistic", "exponential")
             else rng.gamma(2, 3, rows).round(2) + 0.01
         )
+        y = np.arange(rows) % 3 if loss == "softmax" else y
         extras = {"weight": rng.integers(1, 4, rows), "exposure": rng.uniform(0.5, 2, rows).round(2)}
         if number >= len(steps_for(loss)):
             extras = {"subsample": 0.8, "holdout": 0.2, "start": "zero"} if number % 2 else {}

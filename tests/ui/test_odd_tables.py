@@ -68,6 +68,7 @@ def test_a_table_with_no_rows_says_so_and_recovers(window, state, settle):
 @pytest.mark.parametrize("loss", LOSSES)
 def test_every_loss_under_every_step_rule(window, state, settle, loss):
     y = [0, 1, 0, 0, 1, 1, 0, 1] if loss in ("logistic", "exponential") else [1, 4, 2, 2, 9, 5, 3, 7]
+    y = "abaacbca" if loss == "softmax" else y
     state.load(
         document_of({"stages": 2, "depth": 1, "loss": loss}, x=range(8), z=[3, 1, 4, 1, 5, 9, 2, 6], y=y)
     )

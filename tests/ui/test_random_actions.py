@@ -4,6 +4,7 @@ import os
 import random
 
 import numpy as np
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
@@ -18,7 +19,7 @@ from gbgui.ui.plot.plot import Plot
 from gbgui.ui.shell.window import PAGES
 from gbgui.ui.widgets.controls import Choice
 from gbgui.ui.widgets.entry_dialog import EntryDialog
-from tests.driving import LEFT, change_settings, choose, click, drag
+from tests.driving import LEFT, change_settings, choose, click, drag, example
 
 ACTIONS, SEED = int(os.environ.get("GBGUI_ACTIONS", 250)), int(os.environ.get("GBGUI_SEED", 1))
 ENTRIES = "0", "1", "-3.5", "12", "1e6", "", "F", "<b>", "2020-02-30", "1,5", "1/3", "3, 1, 2"
@@ -148,13 +149,16 @@ def assert_equals_a_fresh_fit(window, settle):
     assert [stage.loss for stage in state.frame.run.stages[: state.last_stage]] == [
         stage.loss for stage in fresh.stages
     ]
-    np.testing.assert_array_equal(state.frame.vectors.after, fresh.vectors(state.position.stage).after)
+    shown = state.frame.vectors
+    np.testing.assert_array_equal(shown.after, fresh.vectors(state.position.stage, shown.output).after)
 
 
-def test_any_sequence_of_actions_ends_as_a_fresh_fit_would(window, settle, monkeypatch):
+@pytest.mark.parametrize(("title", "actions"), [("Twelve weights", ACTIONS), ("Eight fruits", ACTIONS // 3)])
+def test_any_sequence_of_actions_ends_as_a_fresh_fit_would(window, settle, monkeypatch, title, actions):
+    window.state.load(example(title))
     monkeypatch.setattr(window.files.saving, "confirm_discard", lambda: True)
     user = User(window, SEED)
-    for number in range(1, ACTIONS + 1):
+    for number in range(1, actions + 1):
         user.act()
         if number % 25 == 0:
             assert_equals_a_fresh_fit(window, settle)

@@ -97,12 +97,13 @@ def _newton_formula(facts: StageFacts) -> Quotient:
 
 
 def _why_newton(facts: StageFacts) -> Step:
-    sums = facts.sigma
+    sums, least = facts.sigma, "γ" if facts.prepared.classes else "γⱼ"
     return fold(
         "Why this ratio",
         chain(f"Lⱼ(γ) ≈ Lⱼ(0) − γ{sums}gᵢ + ½γ²{sums}ℓ″ᵢ"),
         chain("ℓ″", Quotient("∂²ℓ", "∂F²"), loss_lesson(facts.vectors.loss).curvature()),
-        chain(f"−{sums}gᵢ + γ{sums}ℓ″ᵢ = 0 ⇒ γⱼ", Quotient(f"{sums}gᵢ", f"{sums}ℓ″ᵢ")),
+        chain(f"−{sums}gᵢ + γ{sums}ℓ″ᵢ = 0 ⇒ {least}", Quotient(f"{sums}gᵢ", f"{sums}ℓ″ᵢ")),
+        *([chain("γⱼ", times(Quotient("K − 1", "K"), "γ"))] if facts.prepared.classes else []),
         say("Where the parabola fits the true curve badly, the step can overshoot and raise the loss."),
     )
 

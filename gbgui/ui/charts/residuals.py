@@ -8,6 +8,7 @@ import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.document.position import Phase
+from gbgui.text.bidi import isolated
 from gbgui.text.digits import leaf_name
 from gbgui.ui.charts.feature_scale import FeatureScale, scattered
 from gbgui.ui.charts.row_loss import row_loss_picture
@@ -232,6 +233,8 @@ def _counting(count: int) -> Floats:
 
 
 def residuals_title(frame: Frame) -> str:
+    if frame.class_name:
+        return f"Pseudo-residuals for {isolated(frame.class_name)}"
     return "Residual vectors" if frame.run.loss.is_quadratic else "Pseudo-residuals"
 
 

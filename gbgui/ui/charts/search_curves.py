@@ -172,7 +172,9 @@ def leaf_searches_picture(
         marks += _leaf_marks(curve, leaf, step, nu, spans[leaf], leaf == focus)
         depths.append(curve.rise(step))
         if curve.newton_curvature is not None and leaf == focus:
-            depths.append(curve.slope * step / 2)
+            # With several classes the step stops short of the parabola's foot, which is still to be seen.
+            foot = -curve.slope / curve.newton_curvature if curve.newton_curvature else step
+            depths.append(curve.slope * (foot if abs(foot) <= 2 * abs(step) else step) / 2)
     low, high = span_of(np.array(depths), margin=0)
     legend = [dot_key("step γⱼ", Ink.ACCENT), dot_key("taken νγⱼ", Ink.AFTER)]
     if curves[focus].newton_curvature is not None:

@@ -126,6 +126,8 @@ def _caption(frame: Frame, term: FittedTerm) -> str:
         return "The curve is least at ½ log((1 − ε)/ε), for the tree's weighted error ε."
     if rule is StepRule.SECOND_ORDER:
         return "A larger λ steepens the parabola, and so shortens the step."
+    if rule is StepRule.NEWTON and (classes := len(frame.prepared.classes)):
+        return f"With {classes} classes, γⱼ goes {classes - 1}/{classes} of the way to the parabola's foot."
     if rule.by_leaf:
         return "Select a leaf to label its curve."
     if frame.class_name:

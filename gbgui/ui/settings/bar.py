@@ -78,7 +78,8 @@ class SettingsBar(View):
         settings = self.state.document.settings
         self._target.display()
         has_classes = settings.loss in losses_reading("positive")
-        self._is.setVisible(has_classes)
+        self._is.setText("is" if has_classes else "show")
+        self._is.setVisible(has_classes or settings.loss == "softmax")
         self._shown_class.setVisible(settings.loss == "softmax")
         self._show_class()
         self._positive.widget.setVisible(has_classes)

@@ -245,12 +245,16 @@ def _with_classes(headings: dict[str, ColumnHeading], frame: Frame) -> dict[str,
     """A probability for each class in place of the one prediction, and then the likeliest class."""
     p, shown = headings.pop("prediction"), isolated(frame.class_name or "")
     tip = f"y, 1 for {shown} and otherwise 0. Double-click a value to edit it"
-    headings["y"] = replace(headings["y"], tip=tip)
+    headings["y"] = ColumnHeading(
+        "y", tip, Ink.ACCENT, isolated(shortened(frame.class_name or "", _LONGEST_CLASS))
+    )
+    for key in headings.keys() - {"y"}:
+        headings[key] = replace(headings[key], tip=f"For {shown}: {headings[key].tip}")
     for output, name in enumerate(frame.prepared.classes):
         note, tip = isolated(shortened(name, _LONGEST_CLASS)), f"{isolated(name)}: {p.tip}"
         headings[f"p:{output}"] = ColumnHeading(p.title, tip, note=note)
     tip = "The likeliest class, in red where it is wrong. Point at one for all the row's probabilities"
-    return headings | {_CLASS: ColumnHeading(_CLASS, tip, note="predicted")}
+    return headings | {_CLASS: ColumnHeading(_CLASS, tip, note="fitted")}
 
 
 def _probabilities(frame: Frame, output: int, at: Ints | slice) -> Floats:

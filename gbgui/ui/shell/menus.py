@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from gbgui.document.document import Lab
 from gbgui.document.edits import SetLab
-from gbgui.formats.examples import EXAMPLES, Example
+from gbgui.formats.examples import EXAMPLE_GROUPS, Example
 from gbgui.lessons.lab import LAB_EXAMPLES
 from gbgui.ui.export.actions import ExportActions
 from gbgui.ui.files.actions import FileActions
@@ -80,11 +80,12 @@ class Menus(QObject):
 
     def _fill_examples(self, menu: QMenu) -> None:
         menu.setToolTipsVisible(True)
-        for example in EXAMPLES:
-            entry = action(self, menu_text(example.title), partial(self._open_example, example))
-            entry.setToolTip(tooltip(f"{example.hint}\n{example.credit}"))
-            menu.addAction(entry)
-        menu.addSeparator()
+        for group in EXAMPLE_GROUPS:
+            for example in group:
+                entry = action(self, menu_text(example.title), partial(self._open_example, example))
+                entry.setToolTip(tooltip(f"{example.hint}\n{example.credit}"))
+                menu.addAction(entry)
+            menu.addSeparator()
         searches = menu.addMenu("Line searches, in the lab")
         for title, lab in LAB_EXAMPLES:
             searches.addAction(action(self, menu_text(title), partial(self._open_lab, lab)))

@@ -116,8 +116,9 @@ def test_a_text_target_is_classified(bar, state, settle):
     choose(control(bar, "target"), "two")
     assert (control(bar, "loss").currentText(), control(bar, "positive").currentText()) == ("Logistic", "y")
     choose(control(bar, "target"), "three")
-    assert "a is fitted against the rest" in bar.notices[-2].text
+    assert "3 classes, so each stage grows a tree for each" in bar.notices[-2].text
     assert bar.notices[-1].text == "two, the last target, is now a feature."
+    choose(control(bar, "loss"), "Logistic")
     choose(control(bar, "positive"), "c")
     settle(state)
     assert state.frame.run.problem.y.tolist() == [0, 0, 1, 1]

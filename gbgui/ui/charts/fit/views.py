@@ -25,8 +25,8 @@ from gbgui.ui.plot.picture import Picture
 
 class Way(Enum):
     CLASSES = "predicted class over", 2
-    CONFUSION = "predicted against actual class", 0
-    HELD_OUT_CONFUSION = "held-out predicted against actual", 0
+    CONFUSION = "confusion matrix", 0
+    HELD_OUT_CONFUSION = "held-out confusion matrix", 0
     ALONG = "target and F against", 1
     BANDS = "actual and expected by", 1
     HELD_OUT_BANDS = "held-out actual and expected by", 1

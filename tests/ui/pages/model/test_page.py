@@ -134,6 +134,14 @@ def test_every_loss_shows_its_score_and_its_prediction_apart(page, load, enter, 
     F = state.frame.vectors.after[0]
     odds = math.exp(2 * F if loss == "exponential" else F)
     expected = {"F": F, "p": odds / (1 + odds), "μ": 2 * math.exp(F)}[link.symbol]
+    if loss == "softmax":
+        expected = odds / np.exp(state.frame.vectors.all_after[:, 0]).sum()
+        assert (
+            page.result.value.text() == ("0" if expected > 0.5 else "1")
+            and f"0: p ≈ {show_number(expected)}" in page.result.details.text()
+        )
+        assert show_number(F) in page.working.text() and show_number(expected) in page.working.text()
+        return
     assert page.result.value.text() == show_number(expected) and show_number(expected) in page.working.text()
     assert show_number(F) in page.result.details.text()
     if link.takes_exposure:
@@ -164,7 +172,7 @@ def test_influence_and_dependence_are_scikit_learns(page, load, qtbot, state, se
     found, feature = page.effects.dependence, int(order[1])
     grid = {feature: (found.edges[1:] + found.edges[:-1]) / 2}
     brute = partial_dependence(peer, X, [feature], custom_values=grid, method="brute")["average"][0]
-    assert found.scores == pytest.approx(brute, abs=1e-9)
+    assert found.scores[0] == pytest.approx(brute, abs=1e-9)
     assert page.effects.feature.currentText() == "abc"[feature]
 
 

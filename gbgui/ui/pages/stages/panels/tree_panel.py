@@ -12,6 +12,7 @@ from gbgui.core.fit.stage import FittedTerm
 from gbgui.document.edits import SetLeafEdits
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
+from gbgui.text.bidi import isolated
 from gbgui.text.digits import leaf_name, show_number
 from gbgui.ui.charts.splits.options import Options
 from gbgui.ui.charts.splits.view import SplitFigure
@@ -28,6 +29,7 @@ from gbgui.ui.widgets.symbols import defined
 from gbgui.ui.widgets.typed_number import typed_number
 
 _DIAGRAM, _OUTLINE, _WHY = range(3)
+_TITLE = "Tree and leaf regions"
 _CELLS_AT_ONCE = 20_000
 _SYMBOLS = "h", "Rⱼ", "γ*", "γⱼ", "ν"
 _SECOND_ORDER_SYMBOLS = "G", "H", "S", "λ", "h", "Rⱼ", "γⱼ", "ν"
@@ -36,7 +38,7 @@ _Subject = tuple[Fit, int, int, int]
 
 class TreePanel(Panel):
     def __init__(self, state: State) -> None:
-        super().__init__(state, "Tree and leaf regions", Phase.TREE)
+        super().__init__(state, _TITLE, Phase.TREE)
         self._editing: LeafOverride | None = None
         self._explained: _Subject | None = None
         self.diagram, self.outline, self.splits = TreeDiagram(), TreeOutline(), SplitFigure()
@@ -54,6 +56,7 @@ class TreePanel(Panel):
     def draw(self, frame: Frame) -> None:
         term, columns, penalties = frame.term, frame.prepared.columns, frame.run.recipe.shape.penalties
         self.card.define(defined(*(_SECOND_ORDER_SYMBOLS if penalties else _SYMBOLS)))
+        self.card.title.setText(f"Tree for {isolated(frame.class_name)}" if frame.class_name else _TITLE)
         if self._explained and self._explained[0] is not frame.fit:
             self._explained = None
         if term is None:
