@@ -44,7 +44,7 @@ class UpdateLines(NamedTuple):
         return cls(fitted, others if others.w is None else others.only(others.w > 0))
 
     def best(self, loss: Loss, nu: float) -> BestScales:
-        return BestScales(*(line and _least(loss, line, 1 / nu) for line in self))
+        return BestScales(*(None if line is None else _least(loss, line, 1 / nu) for line in self))
 
 
 def _least(loss: Loss, line: Line, guess: float) -> float | None:

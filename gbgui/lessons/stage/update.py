@@ -5,6 +5,7 @@ from gbgui.core.losses.solvers import Outcome
 from gbgui.lessons.expressions import Minus, Quotient, Value, plus, times
 from gbgui.lessons.line_search_steps import gain_share
 from gbgui.lessons.rounding import without_noise
+from gbgui.lessons.stage.adaboost import new_weight_steps
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.gradient import predicted, prediction_step
 from gbgui.lessons.stage.outcomes import outcome_notes, raised_loss_notes, why_gamma_is_one
@@ -29,6 +30,8 @@ def update_steps(facts: StageFacts) -> list[Step]:
         *raised_loss_notes(facts),
         *on_a_new_line(_row(facts)),
     ]
+    if facts.run.recipe.step is StepRule.ADABOOST:
+        steps += new_weight_steps(facts)
     steps += [*outcome_notes(facts), *edit_notes(facts), *(why_gamma_is_one(facts) if searched else [])]
     if not facts.run.loss.link.is_identity:
         loss, before = facts.run.loss, predicted(facts, after=False)
@@ -45,7 +48,7 @@ def _step_taken(facts: StageFacts) -> list[Step]:
         name = f"νγ{subscript(facts.leaf + 1)}"
         taken = chain(name, times(nu, gamma), float(term.update[facts.leaf]), label=leaf_name(facts.leaf))
         return [chain(facts.new, f"{facts.old} + νγⱼ"), taken]
-    name = "νγ*" if rule is StepRule.LINE_SEARCH and term.step.outcome is Outcome.STEP else "νγ"
+    name = "νγ*" if rule.searches_tree and term.step.outcome is Outcome.STEP else "νγ"
     return [chain(name, times(nu, gamma), nu * gamma), chain(facts.new, f"{facts.old} + {name}h")]
 
 

@@ -124,10 +124,10 @@ def verdict(both: StepComparison, taken: float, unit: float, symbol: str) -> str
     if best is None:
         return f"No {symbol} is best for the held-out rows, and this step {effect}."
     if best <= 0:
-        return f"The held-out rows ask for no step at all, and this one {effect}: a sign of overfitting."
+        return f"Held-out rows ask for no step at all, and this one {effect}: a sign of overfitting."
     if asked is not None and abs(best - asked) <= 0.2 * asked:
-        return f"The held-out rows ask for about the same step as the training rows, and this one {effect}."
+        return f"Held-out rows ask for about the same step, and this one {effect}."
     if asked is not None and 0 < best < asked:
         share = show_number(100 * best / asked, 2)
-        return f"The held-out rows ask for only {share}% of the training rows' step, and this one {effect}."
-    return f"The held-out rows ask for {equation(symbol, best * unit, 3)}, and this step {effect}."
+        return f"Held-out rows ask for {share}% of the training step, and this one {effect}."
+    return f"Held-out rows ask for {equation(symbol, best * unit, 3)}, and this step {effect}."

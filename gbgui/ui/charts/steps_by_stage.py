@@ -57,4 +57,6 @@ def _running_median(values: Floats) -> Floats:
     if not len(values):
         return values
     windows = sliding_window_view(np.pad(values, _SMOOTHED // 2, constant_values=np.nan), _SMOOTHED)
-    return np.asarray(np.ma.median(np.ma.masked_invalid(windows), axis=1).filled(np.nan))
+    known, medians = np.isfinite(windows).any(axis=1), np.full(len(values), np.nan)
+    medians[known] = np.nanmedian(windows[known], axis=1)
+    return medians

@@ -44,6 +44,8 @@ class LineSearchPanel(Panel):
         symbols = ("G", "H", "λ", "γⱼ", "ν") if penalties else ("L", "A", "B", "γ*", "γⱼ", "ν")
         holds_out = bool(frame and frame.reached(Phase.LINE_SEARCH) and has_comparison(frame))
         self._compares = holds_out and self.rows.value and l2 is None
+        if not self._compares:
+            self._comparer.forget()
         self.rows.setVisible(holds_out and nu is None and l2 is None)
         self.card.define(defined(*symbols, *("t", "n") * holds_out))
         # Beside the slider, which says what λ is, there is room for few words.
@@ -70,7 +72,8 @@ class LineSearchPanel(Panel):
         both = self._comparer.of(frame) if self._compares else None
         picture = comparison_picture(frame, both) if both else search_picture(frame, self.state.selection)
         self._whole_step = picture.handles[0][0] / frame.vectors.nu if picture.handles else 0.0
-        hint = "drag the orange point to try a ν" * (bool(picture.handles) and self.state.trial_nu is None)
+        hint = "drag to try a ν" if has_comparison(frame) else "drag the orange point to try a ν"
+        hint *= bool(picture.handles) and self.state.trial_nu is None
         if term and (penalties := frame.run.recipe.shape.penalties):
             *_, H = leaf_in_focus(frame, self.state.selection)
             self.penalty.show_l2(frame.vectors.l2, penalties.l2, H)
