@@ -138,7 +138,8 @@ class StageModel(SheetModel):
             [list(headings).index(key) for key in idle if key in headings] if self._rule.by_leaf else []
         )
         if self._rule is StepRule.ADABOOST:
-            spare = ("g", "prediction", "weight" if "after" in readers else "new_weight")
+            self.idle_places = [list(headings).index(key) for key in ("g", "prediction")]
+            spare = ("weight",) if "after" in readers else ("new_weight", "after")
         elif self._rule is StepRule.SECOND_ORDER:
             spare = ("prediction", "curvature", "g") if "after" in readers else (*spare, "G", "H")
         self.spare_places = [list(headings).index(key) for key in spare if key in headings]

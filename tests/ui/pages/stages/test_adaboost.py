@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QLabel
 
 from gbgui.document.position import Phase, Position
 from gbgui.ui.pages.stages.panels.data_panel import DataPanel
@@ -55,7 +54,7 @@ def test_the_table_has_signs_and_weights(window, ten_points):
 def test_an_ending_is_named_and_is_no_divergence(window, state, settle, y, status, caption):
     state.load(document_of(ADABOOST, x=[1, 1, 2, 2], y=y), Position(1))
     settle(state)
-    texts = " ".join(label.text() for label in window.findChild(StatusBar).findChildren(QLabel))
+    texts = window.findChild(StatusBar).activity.text()
     assert status in texts and "diverged" not in texts
     assert caption in window.findChild(LineSearchPanel).plot.picture.caption
 
