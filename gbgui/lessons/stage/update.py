@@ -28,10 +28,9 @@ def update_steps(facts: StageFacts) -> list[Step]:
         *_step_taken(facts),
         _new_loss(facts),
         *raised_loss_notes(facts),
+        *(new_weight_steps(facts) if facts.run.recipe.step is StepRule.ADABOOST else []),
         *on_a_new_line(_row(facts)),
     ]
-    if facts.run.recipe.step is StepRule.ADABOOST:
-        steps += new_weight_steps(facts)
     steps += [*outcome_notes(facts), *edit_notes(facts), *(why_gamma_is_one(facts) if searched else [])]
     if not facts.run.loss.link.is_identity:
         loss, before = facts.run.loss, predicted(facts, after=False)

@@ -120,14 +120,14 @@ def _least(side: Side, unit: float, name: str, ink: Ink, shape: Shape, span: Spa
 def verdict(both: StepComparison, taken: float, unit: float, symbol: str) -> str:
     """What the held-out rows make of a step of `taken` times the run's own."""
     best, asked, change = both.held_out.best, both.training.best, both.held_out.at(taken)
-    effect = "helps them" if change < 0 else "hurts them" if change > 0 else "leaves their loss as it is"
+    effect = "helps" if change < 0 else "hurts" if change > 0 else "changes nothing"
     if best is None:
         return f"No {symbol} is best for the held-out rows, and this step {effect}."
     if best <= 0:
-        return f"Held-out rows ask for no step at all, and this one {effect}: a sign of overfitting."
+        return "Held-out rows ask for no step at all: this one overfits."
     if asked is not None and abs(best - asked) <= 0.2 * asked:
-        return f"Held-out rows ask for about the same step, and this one {effect}."
+        return f"Held-out rows ask for about the same step. This one {effect}."
     if asked is not None and 0 < best < asked:
         share = show_number(100 * best / asked, 2)
-        return f"Held-out rows ask for {share}% of the training step, and this one {effect}."
+        return f"Held-out rows ask for {share}% of the training step. This one {effect}."
     return f"Held-out rows ask for {equation(symbol, best * unit, 3)}, and this step {effect}."

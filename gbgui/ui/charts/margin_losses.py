@@ -9,7 +9,7 @@ from gbgui.core.losses import Exponential, Logistic
 from gbgui.text.digits import equation, subscript
 from gbgui.ui.frame import Frame
 from gbgui.ui.plot.marks import BELOW, MOST_MARKS, Box, Dots, Label, Mark, Polyline, Shape
-from gbgui.ui.plot.picture import Axis, Picture, dot_key, line_key, span_of
+from gbgui.ui.plot.picture import Axis, Picture, line_key, span_of
 from gbgui.ui.widgets.theme import Ink, Paint
 
 # Each is 1 at a margin of 0, so that they compare. The dashed ones are not offered for classes.
@@ -49,8 +49,8 @@ def margin_losses_picture(frame: Frame, selected: int | None) -> Picture:
         Axis(f"margin yF{subscript(frame.finished_stages)}, with y = ±1", (low, high)),
         Axis("loss", (-0.06 * top, top), first=0),
         marks,
-        [*legend, dot_key("a row", Ink.TEXT)],
-        "Logistic loss is divided by log 2, so that all pass through 1.",
+        legend,
+        "Dots are rows. Logistic loss is ÷ log 2, so all pass through 1.",
     )
 
 

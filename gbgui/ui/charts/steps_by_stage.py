@@ -27,8 +27,8 @@ def steps_picture(frame: Frame, scales: Sequence[BestScales], last_stage: int) -
     marks: list[Mark] = [
         Segments(-np.inf, 0, np.inf, 0, Ink.FAINT),
         Polyline([here, here], span, Ink.ACCENT, 1, dashed=True),
-        Polyline(stages, taken, Ink.AFTER, 2),
-        Polyline(stages, training, Ink.TEXT, 2),
+        Polyline(stages, taken, Ink.AFTER, 3.2),
+        Polyline(stages, training, Ink.TEXT, 1.6),
         Dots(stages, held_out, Ink.UNSEEN, *((4, Shape.DISC, 0.45) if many else (8, Shape.DIAMOND, 1.0))),
         Polyline(stages, trend, Ink.UNSEEN, 2, dashed=True),
     ]
@@ -43,7 +43,7 @@ def steps_picture(frame: Frame, scales: Sequence[BestScales], last_stage: int) -
             line_key(f"held-out {symbol}*" + f", median of {_SMOOTHED}" * many, Ink.UNSEEN, dashed=True),
             line_key("taken", Ink.AFTER),
         ],
-        f"A stage helps held-out rows while their {symbol}* is above about half the step taken.",
+        f"A step helps while held-out {symbol}* is above about half of it.",
     )
 
 

@@ -25,7 +25,9 @@ class HoldoutWhere(QWidget):
         self._equals = label("=", "muted")
         self.column.chosen.connect(self._choose_column)
         self.value.chosen.connect(self._choose_value)
-        self.setLayout(row(self.column, self._equals, self.value, spacing=4))
+        layout = row(self.column, self._equals, self.value, spacing=4)
+        layout.setStretchFactor(self.column, 1)
+        self.setLayout(layout)
 
     def display(self) -> None:
         table, roles = self._state.document.table, self._state.document.roles

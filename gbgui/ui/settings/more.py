@@ -38,7 +38,7 @@ class MoreDialog(QDialog):
         grid = QGridLayout(self)
         grid.setContentsMargins(18, 14, 18, 14)
         grid.setHorizontalSpacing(26)
-        parts = (self.features, 210), (self.form, 300), (scrolling(self.presets), 270)
+        parts = (self.features, 210), (scrolling(self.form), 320), (scrolling(self.presets), 270)
         for place, (part, width) in enumerate(parts):
             grid.addWidget(part, 0, place)
             grid.setColumnMinimumWidth(place, scaled(width))
@@ -47,7 +47,9 @@ class MoreDialog(QDialog):
         # The rows that do not apply have to be hidden before the dialog is sized.
         self.form.redraw()
         self.presets.redraw()
-        self.resize(self.sizeHint().width(), scaled(500))
+        self.resize(
+            self.sizeHint().width(), min(scaled(610), self.screen().availableGeometry().height() - 90)
+        )
         self.features.filter.setFocus()
 
 
@@ -63,7 +65,7 @@ class SettingsForm(View):
         # A loss's own settings come first, since they are the likeliest reason for a visit.
         self._fields.sort(key=lambda field: len(losses_reading(field.name)) == len(LOSSES))
         self._rows = QFormLayout(self)
-        self._rows.setContentsMargins(0, 3, 0, 0)
+        self._rows.setContentsMargins(0, 3, 6, 0)
         self._rows.setHorizontalSpacing(12)
         self._rows.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._rows.addRow(label("Settings", "title"))

@@ -89,7 +89,7 @@ def model_picture(fit: Fitted, plane: Plane, predictions: Floats, span: Span) ->
     )
     legend = [
         Key(fit.latest_symbol, [sample], span),
-        dot_key("observed, in the same colours", Ink.MUTED),
+        dot_key("observed" if fit.weighting else "observed, in the same colours", Ink.MUTED),
         *(fit.weighting.keys() if fit.weighting else ()),
     ]
     return plane.picture(fit, rows, marks, legend)

@@ -34,9 +34,9 @@ def line(plot, ink):
 @pytest.mark.parametrize(
     ("held_out", "best", "words"),
     [
-        ((1, 9), "1", "about the same step, and this one helps"),
-        ((3, 7), "0.5", "50% of the training step, and this one helps"),
-        ((4.5, 5.5), "0.125", "and this one hurts"),
+        ((1, 9), "1", "about the same step. This one helps"),
+        ((3, 7), "0.5", "50% of the training step. This one helps"),
+        ((4.5, 5.5), "0.125", "This one hurts"),
         ((6, 4), "−0.25", "no step at all"),
     ],
 )
