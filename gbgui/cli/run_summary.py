@@ -10,12 +10,16 @@ from gbgui.core.fit.recipe import LeafOverride
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.second_order import leaf_sums
 from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.judging.metrics import metrics_for
+from gbgui.core.judging.row_sets import HELD_OUT, TRAINING, RowSets
+from gbgui.core.judging.unseen_loss import UnseenLoss, best_stage
 from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared, settings_used
 from gbgui.document.leaks import Leak
 from gbgui.document.rules import rule_text
 from gbgui.formats.split_list import listed_splits
+from gbgui.lessons.judging import metrics_table, verdict, warning
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, leaf_name, show_number
 from gbgui.text.phrases import counted, listed
@@ -55,6 +59,8 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
         "f0": run.f0.tolist() if prepared.classes else float(run.f0[0]),
         "loss0": _finite(run.loss0),
         "held_out_loss0": _finite(run.held_out_loss0),
+        "best_stage": None if run.held_out is None else best_stage(run),
+        "metrics": metrics_record(run),
         "stages": [
             {
                 "gamma": _finite(stage.terms[0].step.gamma),
@@ -75,6 +81,15 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
             | _splits(stage.terms, prepared)
             for stage in run.stages
         ],
+    }
+
+
+def metrics_record(run: Run) -> dict[str, dict[str, float | None] | None]:
+    """At the last stage."""
+    sets, metrics = RowSets(run).at(len(run.stages)), metrics_for(run.loss)
+    return {
+        key: {metric.name: _finite(metric.of(sets[name])) for metric in metrics} if name in sets else None
+        for key, name in (("training", TRAINING), ("held_out", HELD_OUT))
     }
 
 
@@ -109,6 +124,22 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
         yield f"Stage {stage.number}: {step}{_losses(stage.loss, stage.held_out_loss)}{outcome}"
         for term in stage.terms:
             yield from _tree_lines(prepared, term)
+    yield ""
+    yield from _metric_lines(run)
+
+
+def _metric_lines(run: Run) -> Iterator[str]:
+    last = len(run.stages)
+    table = metrics_table(metrics_for(run.loss), RowSets(run).at(last), _DIGITS)
+    table[0][0] = f"At stage {last:,}"
+    for place, (title, *values) in enumerate(table):
+        yield f"{'  ' * bool(place) + title:<20}" + "".join(f"{value:>14}" for value in values)
+    if unseen := UnseenLoss.of(run):
+        best = unseen.best_stage
+        least = equation("held-out loss", unseen.losses[best] * run.held_out_weight, _DIGITS)
+        yield f"Best stage: {best:,}, with {least}."
+        if warning(unseen, last):
+            yield verdict(unseen, last)
 
 
 def _tree_lines(prepared: Prepared, term: FittedTerm) -> Iterator[str]:

@@ -22,6 +22,7 @@ from gbgui.document.matching import LabelNote, label_notes, level_codes
 from gbgui.document.settings import AUTO, PENALTIES, Settings
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.values import cell_text
+from gbgui.text.bidi import isolated
 from gbgui.text.phrases import counted, listed
 
 
@@ -41,6 +42,14 @@ class Prepared:
     weight: Column | None
     exposure: Column | None
     classes: tuple[str, ...] = ()
+
+
+class RefusedRows(InputError):
+    """The loss refuses the target in these table rows, and takes it in the others."""
+
+    def __init__(self, text: str, brief: str, rows: Ints) -> None:
+        super().__init__(text)
+        self.brief, self.rows = brief, rows
 
 
 def prepare(document: Document) -> Prepared:
@@ -64,7 +73,11 @@ def prepare(document: Document) -> Prepared:
     if loss.link.gives_probability:
         remedy = "Name the value that counts as 1 as the positive class (--positive), or choose another loss."
     need = f"{loss.name} loss needs a target that is {loss.range_text}. {remedy}"
-    _refuse(target, rows[loss.out_of_range(y)], need)
+    refused = rows[loss.out_of_range(y)]
+    if 0 < len(refused) < len(rows):
+        brief = f"{loss.title} loss needs {isolated(target.name)} to be {loss.range_text}."
+        raise RefusedRows(_refusal(target, refused, need), brief, refused)
+    _refuse(target, refused, need)
 
     chosen = set(roles.features)
     columns = tuple(column for column in table.columns if column.id in chosen)
@@ -219,9 +232,13 @@ def _not_negative(column: Column, rows: Ints, what: str) -> Floats:
 
 def _refuse(column: Column, bad_rows: Ints, need: str) -> None:
     if len(bad_rows):
-        row = int(bad_rows[0])
-        others = f" (the first of {len(bad_rows):,} such rows)" if len(bad_rows) > 1 else ""
-        raise InputError(f"Row {row + 1:,} has {column.name} = {cell_text(column, row)}{others}, but {need}")
+        raise InputError(_refusal(column, bad_rows, need))
+
+
+def _refusal(column: Column, bad_rows: Ints, need: str) -> str:
+    row = int(bad_rows[0])
+    others = f" (the first of {len(bad_rows):,} such rows)" if len(bad_rows) > 1 else ""
+    return f"Row {row + 1:,} has {column.name} = {cell_text(column, row)}{others}, but {need}"
 
 
 def _encoded(new: Column, trained: Column) -> Floats:

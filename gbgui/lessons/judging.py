@@ -6,12 +6,14 @@ import numpy as np
 
 from gbgui.core.arrays import Floats
 from gbgui.core.judging.metrics import Metric, Over, Tally
+from gbgui.core.judging.row_sets import HELD_OUT, TRAINING, RowSets
 from gbgui.core.judging.scored import Scored
 from gbgui.core.judging.unseen_loss import Standing, UnseenLoss
 from gbgui.document.classes import classes_of
 from gbgui.document.fitting import Prepared
 from gbgui.lessons.expressions import GAP
 from gbgui.text.digits import relation, show_number
+from gbgui.text.phrases import counted
 
 _LINES_IN_FULL, _LINES_BEFORE_GAP = 30, 5
 _OPERAND_DIGITS = 6
@@ -32,6 +34,19 @@ def metrics_table(metrics: Sequence[Metric], sets: Mapping[str, Scored], digits:
         [each.title, *(show_number(each.of(rows), digits) for rows in sets.values())] for each in metrics
     )
     return [["", *sets], *lines]
+
+
+def rows_judged(source: RowSets, sets: Mapping[str, Scored]) -> str:
+    """Which rows the first set holds."""
+    name, scored = next(iter(sets.items()))
+    rows = counted(len(scored), "row")
+    if name == HELD_OUT:
+        return f"Held out: {rows} that the fit did not see."
+    if name == TRAINING or source.folds is None:
+        return "Only training rows are on show, and they flatter a model."
+    if source.folds.count == 1:
+        return f"Out of fold: {rows}, a fifth of the table, scored by a run fitted without them."
+    return f"Out of fold: each fifth of the {rows} is scored by a run fitted without it."
 
 
 def warning(unseen: UnseenLoss, stage: int) -> str:

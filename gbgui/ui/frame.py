@@ -1,26 +1,40 @@
 """One whole picture: a fitted run, and the place in it that is on show."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from gbgui.core.arrays import Floats
+from gbgui.core.arrays import Floats, Ints
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.fit.validation import Folds, can_cross_validate
 from gbgui.core.fit.vectors import StageVectors
+from gbgui.core.judging.unseen_loss import UnseenLoss
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
+from gbgui.lessons.judging import warning
 from gbgui.ui.row_groups import RowGroups
+
+_VALIDATION_ROWS = 100
+
+
+@dataclass(frozen=True, eq=False)
+class NamedRows:
+    """Table rows, ascending, and what they have in common."""
+
+    name: str
+    rows: Ints
 
 
 @dataclass(frozen=True)
 class Selection:
-    """A table row, or a node of the current tree, or neither."""
+    """A table row, or a node of the current tree, or neither. The row may be the first of a `group`."""
 
     row: int | None = None
     node: int | None = None
+    group: NamedRows | None = None
 
 
 @dataclass(eq=False)
@@ -28,10 +42,18 @@ class Fit:
     document: Document
     prepared: Prepared
     run: Run
-    validated: bool = False
-    """Whether `validation` is, or will be, filled in."""
-    validation: list[float] = field(default_factory=list)
-    """The cross-validated loss per row at stage 0, 1, 2…"""
+    folds: Folds | None = None
+    why_no_folds: str = ""
+    """Empty while they may yet come."""
+
+    @property
+    def validated(self) -> bool:
+        """Whether it is cross-validated unasked. A hand-sized table keeps a quiet screen."""
+        run = self.run
+        return run.held_out is None and can_cross_validate(run) and run.fitted_rows >= _VALIDATION_ROWS
+
+    def unseen(self, last: int) -> UnseenLoss | None:
+        return UnseenLoss.of(self.run, self.folds, last)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +107,12 @@ class Frame:
     def latest_scores(self) -> Floats:
         """F after the finished stages, as output × row."""
         return self.vectors.all_after if self.position.finished else self.vectors.all_before
+
+    def warning(self, last: int) -> str:
+        """A few words, if the finished stages are past their best or worse than a constant."""
+        fit, stage = self.fit, self.finished_stages
+        unseen = fit.unseen(last) if fit.validated or fit.run.held_out is not None else None
+        return warning(unseen, stage) if unseen and stage < len(unseen.losses) else ""
 
     def reached(self, phase: Phase) -> bool:
         """Whether this stage has done the phase. Stage 0 has no phases."""

@@ -105,12 +105,14 @@ def cross_validate(
                 progress((fold + m / stages) / fitted)
             yield m
 
-    return Folds(
-        [
-            _fit(Training(problem, recipe, fold_of == fold, BinCache()), rows.index, numbers(fold), fitted)
-            for fold in range(fitted)
-        ]
-    )
+    def fit(fold: int) -> _Fold:
+        try:
+            training = Training(problem, recipe, fold_of == fold, BinCache())
+            return _fit(training, rows.index, numbers(fold), fitted)
+        except InputError as error:
+            raise InputError(f"Cross-validation fails without fold {fold + 1}. {error}") from None
+
+    return Folds([fit(fold) for fold in range(fitted)])
 
 
 def constant_loss(training: Training) -> float:

@@ -1,5 +1,6 @@
 """The loss on rows that the fit did not see, and where a stage stands on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -61,7 +62,16 @@ def least_stage(losses: Floats) -> int:
     return int(np.where(np.isnan(losses), np.inf, losses).argmin())
 
 
-def best_stage(run: Run) -> int:
-    """By the held-out rows, or else by cross-validating now."""
-    unseen = UnseenLoss.of(run)
-    return least_stage(unseen.losses if unseen else cross_validate(run, len(run.stages)).losses)
+def best_stage(
+    run: Run,
+    last: int | None = None,
+    folds: Folds | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> int:
+    """Up to `last`: by the held-out rows, or else by the folds, which are fitted now if they stop short."""
+    stages = len(run.stages[:last])
+    if run.held_out is None and (folds is None or folds.stages < stages):
+        folds = cross_validate(run, stages, progress)
+    unseen = UnseenLoss.of(run, folds, stages)
+    assert unseen
+    return unseen.best_stage

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gbgui.core.arrays import Floats
+from gbgui.core.fit.validation import folds_to_fit
 from gbgui.document.document import Pin
 from gbgui.document.pins import run_names
 from gbgui.text.digits import equation, show_number
@@ -113,8 +114,11 @@ def loss_curves(frame: Frame, last_stage: int) -> LossCurves:
     if run.held_out is not None:
         losses = np.array([run.held_out_loss0, *(stage.held_out_loss for stage in stages)], float)
         return LossCurves(training, losses / run.held_out_weight, "held out")
-    unseen = np.array(frame.fit.validation[: last_stage + 1])
-    return LossCurves(training, unseen, "cross-validated" if frame.fit.validated else "")
+    fit = frame.fit
+    if not fit.validated or fit.why_no_folds:
+        return LossCurves(training, np.zeros(0), "")
+    unseen = fit.folds.losses[: last_stage + 1] if fit.folds else np.zeros(0)
+    return LossCurves(training, unseen, "cross-validated" if folds_to_fit(run) > 1 else "one held-out fold")
 
 
 def _named(curves: LossCurves, now: Pin, pins: Sequence[Pin]) -> list[LossCurves]:

@@ -1,6 +1,7 @@
 """What a worked-solution report says, whatever it is written as."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QSize, QSizeF
@@ -8,16 +9,20 @@ from PySide6.QtGui import QPainter
 
 from gbgui.core.errors import InputError
 from gbgui.core.fit.stage import FittedTerm
+from gbgui.core.fit.validation import cross_validate
+from gbgui.core.judging.metrics import metrics_for
+from gbgui.core.judging.row_sets import RowSets
 from gbgui.document.document import has_effect
 from gbgui.document.fitting import settings_used
 from gbgui.document.position import Phase, Position
 from gbgui.document.rules import rule_text
 from gbgui.document.settings import DECLARATIONS
 from gbgui.document.values import cell_text
-from gbgui.formats.progress import Progress
+from gbgui.formats.progress import Progress, part_of
 from gbgui.formats.report import ReportHeading, ReportTable
 from gbgui.formats.split_list import listed_splits
 from gbgui.formats.working_table import working_columns
+from gbgui.lessons.judging import metrics_table, rows_judged, verdict
 from gbgui.lessons.lab import LabCase
 from gbgui.lessons.line_search_steps import line_search_working
 from gbgui.lessons.mistakes import mistakes_working
@@ -29,6 +34,13 @@ from gbgui.text.phrases import counted, listed
 from gbgui.ui.charts.feature_scale import Scales
 from gbgui.ui.charts.fit.predictions import fitted
 from gbgui.ui.charts.fit.views import fit_picture, leading_features, usual_way
+from gbgui.ui.charts.judging.curves import (
+    calibration_picture,
+    lorenz_picture,
+    prediction_bands_picture,
+    roc_picture,
+)
+from gbgui.ui.charts.judging.rates import rate_name, weight_name
 from gbgui.ui.charts.lab.pictures import LabPictures
 from gbgui.ui.charts.loss_by_stage import loss_curves, losses_picture
 from gbgui.ui.charts.residuals import residuals_of, residuals_title
@@ -61,6 +73,12 @@ def check_report(stages: Sequence[int], outputs: int = 1) -> None:
 def run_report(
     fit: Fit, stages: Sequence[int], last: int, digits: int, progress: Progress
 ) -> Iterator[Block]:
+    if fit.validated and (fit.folds is None or fit.folds.stages < last):
+        try:
+            fit = replace(fit, folds=cross_validate(fit.run, last, part_of(progress, 0, 0.3)))
+        except InputError as error:
+            fit = replace(fit, why_no_folds=str(error))
+        progress = part_of(progress, 0.3, 1)
     end, scales = Frame.at(fit, Position(last)), Scales()
     yield from _data(fit)
     yield from _settings(fit, last)
@@ -85,6 +103,7 @@ def run_report(
     yield ReportHeading("The whole run")
     yield _drawing("Loss by stage", losses_picture(end, loss_curves(end, last), (), last))
     yield _fit_drawing(end, scales)
+    yield from _metrics(fit, last)
 
 
 def lab_report(case: LabCase) -> Iterator[Block]:
@@ -149,6 +168,26 @@ def _settings(fit: Fit, last: int) -> Iterator[Block]:
             rows.append([declared.label, declared.describe(values[name])])
     yield ReportHeading("Settings")
     yield ReportTable(rows)
+
+
+def _metrics(fit: Fit, last: int) -> Iterator[Block]:
+    source, metrics = RowSets(fit.run, fit.folds), metrics_for(fit.run.loss)
+    sets, unseen = source.at(last), fit.unseen(last)
+    yield ReportHeading(f"Metrics at stage {last:,}")
+    if unseen and len(sets) > 1:
+        yield verdict(unseen, last)
+    yield ReportTable(metrics_table(metrics, sets))
+    yield rows_judged(source, sets)
+    yield from (f"{metric.title}. {metric.definition}" for metric in metrics)
+    if fit.run.loss.link.takes_exposure:
+        yield _drawing(
+            "Lorenz curve",
+            lorenz_picture(sets, weight_name(fit.prepared), isolated(fit.prepared.target.name)),
+        )
+        yield _drawing("By band of prediction", prediction_bands_picture(sets, rate_name(fit.prepared)))
+    elif fit.run.loss.link.gives_probability and not fit.prepared.classes:
+        yield _drawing("ROC curve", roc_picture(sets, 0, None))
+        yield _drawing("Calibration", calibration_picture(sets, 0))
 
 
 def _stage(frame: Frame, term: FittedTerm, digits: int, with_derivations: bool) -> Iterator[Block]:

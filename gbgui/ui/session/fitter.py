@@ -10,9 +10,9 @@ from gbgui.core.fit.binning import BinCache
 from gbgui.core.fit.curves import prepare_curves
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.stage import Stage
-from gbgui.core.fit.validation import can_cross_validate, cross_validate
+from gbgui.core.fit.validation import Folds, constant_loss, cross_validate
 from gbgui.document.document import Document, same_fit
-from gbgui.document.fitting import prepare
+from gbgui.document.fitting import RefusedRows, prepare
 from gbgui.document.rules import sorted_values
 from gbgui.ui.charts.feature_scale import scattered
 from gbgui.ui.frame import Fit
@@ -24,7 +24,7 @@ from gbgui.ui.session.tasks import Task, Tasks
 _FIRST_BATCH_SECONDS, _BATCH_SECONDS = 0.04, 0.25
 # Cross-validation waits until the user's hand has paused.
 _VALIDATION_DELAY_SECONDS = 0.3
-_VALIDATION_ROWS = 100
+_VALIDATION = "validation"
 _CANCELLED = "Fitting was cancelled. Press Step to start it again."
 
 
@@ -38,7 +38,9 @@ class Fitter(QObject):
         super().__init__(tasks)
         self.fit: Fit | None = None
         self.refusal = ""
-        self.growing = False
+        self.refused_rows: RefusedRows | None = None
+        self.growing = self.validation_cancelled = False
+        self._until = 0
         self._tasks = tasks
         self._cache = BinCache()
 
@@ -51,9 +53,25 @@ class Fitter(QObject):
         if self.fit and not same_fit(self.fit.document, document):
             self.fit = None
         self.refusal, self.growing = "", True
-        self._tasks.drop("validation")
+        self.refused_rows, self.validation_cancelled, self._until = None, False, until
+        self._tasks.drop(_VALIDATION)
         work = partial(self._grow, document, self.fit, until, needed)
         self._tasks.start("Fitting", work, self._finish, self._refuse, key="fit", on_cancel=self._stop)
+
+    def validate(self) -> None:
+        """Cross-validate, unless rows are held out, or that is done, under way, impossible or cancelled."""
+        fit, is_running = self.fit, any(task.key == _VALIDATION for task in self._tasks.running)
+        if fit is None or self.growing or is_running or self.validation_cancelled or fit.why_no_folds:
+            return
+        stages = min(self._until, len(fit.run.stages))
+        if fit.run.held_out is None and (fit.folds is None or fit.folds.stages < stages):
+            work, take = partial(_validate, fit.run, stages), self._take_folds
+            self._tasks.start("", work, take, take, key=_VALIDATION, on_cancel=self._stop_validating)
+
+    def validate_again(self) -> None:
+        self.validation_cancelled = False
+        self.validate()
+        self.validated.emit()
 
     def _grow(self, document: Document, fit: Fit | None, until: int, needed: int, task: Task) -> Fit:
         due = time.monotonic() + _FIRST_BATCH_SECONDS
@@ -61,10 +79,9 @@ class Fitter(QObject):
             prepared = prepare(document)
             task.report()
             run = Run(prepared.problem, prepared.recipe, self._cache)
-            validated = (
-                can_cross_validate(run) and run.held_out is None and run.fitted_rows >= _VALIDATION_ROWS
-            )
-            fit = Fit(document, prepared, run, validated)
+            fit = Fit(document, prepared, run)
+            if run.held_out is not None:
+                constant_loss(run.training)
         large = len(fit.prepared.problem.rows) > MOST_MARKS
         if large:
             _load_drawing_aids(fit.run)
@@ -83,18 +100,25 @@ class Fitter(QObject):
 
     def _finish(self, fit: Fit) -> None:
         self.growing = False
-        run = fit.run
-        if fit.validated and len(fit.validation) <= len(run.stages):
-            self._tasks.start("", partial(_validate, run), self._show_validation, _ignore, key="validation")
         self._advance(fit)
+        if fit.validated:
+            self.validate()
 
-    def _show_validation(self, losses: list[float]) -> None:
-        if self.fit:
-            self.fit.validation = losses
-            self.validated.emit()
+    def _take_folds(self, outcome: Folds | InputError) -> None:
+        """A fold can be unfittable, such as one with no claims, when the whole table is not."""
+        if self.fit and isinstance(outcome, Folds):
+            self.fit.folds = outcome
+        elif self.fit:
+            self.fit.why_no_folds = str(outcome)
+        self.validated.emit()
+
+    def _stop_validating(self) -> None:
+        self.validation_cancelled = True
+        self.validated.emit()
 
     def _refuse(self, error: InputError) -> None:
         self.fit, self.refusal, self.growing = None, str(error), False
+        self.refused_rows = error if isinstance(error, RefusedRows) else None
         self.advanced.emit()
 
     def _stop(self) -> None:
@@ -121,11 +145,7 @@ def _look_ahead(fit: Fit, stage: Stage, needed: int) -> None:
         _ = vectors.g, vectors.g_after
 
 
-def _validate(run: Run, task: Task) -> list[float]:
+def _validate(run: Run, stages: int, task: Task) -> Folds:
     task.pause(_VALIDATION_DELAY_SECONDS)
     task.label = "Cross-validating"
-    return list(cross_validate(run, len(run.stages), task.report).losses)
-
-
-def _ignore(error: InputError) -> None:
-    """A fold can be unfittable, such as one with no claims, when the whole table is not. It gets no curve."""
+    return cross_validate(run, stages, task.report)

@@ -12,7 +12,7 @@ from gbgui.document.history import History
 from gbgui.document.position import Position
 from gbgui.document.settings import MAX_STAGES
 from gbgui.text.phrases import counted
-from gbgui.ui.frame import Fit, Frame, Selection
+from gbgui.ui.frame import Fit, Frame, NamedRows, Selection
 from gbgui.ui.session.fitter import Fitter
 from gbgui.ui.session.tasks import Tasks
 
@@ -150,6 +150,10 @@ class State(QObject):
         if Selection(row, node) != self.selection:
             self.selection = Selection(row, node)
             self.selection_changed.emit()
+
+    def select_group(self, group: NamedRows) -> None:
+        self.selection = Selection(int(group.rows[0]), group=group) if len(group.rows) else Selection()
+        self.selection_changed.emit()
 
     def notify(
         self, text: str, offer: str = "", accept: Callable[[], object] | None = None, error: bool = False

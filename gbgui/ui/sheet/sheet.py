@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QScrollBar, 
 
 from gbgui.core.arrays import Ints
 from gbgui.document.document import Document
-from gbgui.ui.frame import Selection
+from gbgui.ui.frame import NamedRows, Selection
 from gbgui.ui.session.state import State
 from gbgui.ui.sheet.data_model import DataModel
 from gbgui.ui.sheet.drawing import sheet_drawing
@@ -40,7 +40,7 @@ class Sheet(QWidget):
         self._dragged_widths: dict[int, int] = {}
         self._shown: Document | None = None
         self._selection = Selection()
-        self._is_arranging = False
+        self._is_arranging = self._is_gathering = False
 
         self._down = _OuterScrollBar(
             Qt.Orientation.Vertical, self.data.verticalScrollBar(), self.stage.verticalScrollBar()
@@ -75,7 +75,9 @@ class Sheet(QWidget):
             self._show_document(before)
         self.stage_model.refresh(state.position)
         self._arrange()
-        if blocks and before and not self.active.blocks():
+        if state.selection.group and state.selection.group is not self._selection.group:
+            self._gather(state.selection.group)
+        elif blocks and before and not self.active.blocks():
             self._select_again(blocks[0][0].start, blocks[0][1].start)
         elif state.selection != self._selection:
             self._follow_selection(max(self.active.currentIndex().column(), self.active.columnAt(0), 0))
@@ -207,7 +209,7 @@ class Sheet(QWidget):
             self.active = grid
             (self.stage if grid is self.data else self.data).selectionModel().clear()
             is_whole_column = len(blocks[-1][0]) == len(self.rows) > 1
-            if not is_whole_column and grid.currentIndex().isValid():
+            if not (is_whole_column or self._is_gathering) and grid.currentIndex().isValid():
                 self._selection = Selection(self.rows[grid.currentIndex().row()].row)
                 self._state.select(self._selection.row)
         self.selected.emit()
@@ -226,6 +228,15 @@ class Sheet(QWidget):
         else:
             line = self.rows.line_of(self._selection.row)
             self.active.select(range(line, line + 1), range(place, place + 1))
+
+    def _gather(self, group: NamedRows) -> None:
+        """Sorted to the top, they are one block, which can be copied or left out however many they are."""
+        is_other = np.ones(len(self.rows), bool)
+        is_other[group.rows] = False
+        self._selection, self._is_gathering = self._state.selection, True
+        self.sort(np.argsort(is_other, kind="stable"), group.name)
+        self.data.select(range(len(group.rows)), range(self.data_model.columnCount()))
+        self._is_gathering = False
 
     def _let_go(self) -> None:
         """Escape gives the arrow keys back to stepping."""

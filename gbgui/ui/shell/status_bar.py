@@ -81,7 +81,10 @@ class StatusBar(View):
             text = (
                 "" if frame is None else "Updating…" if state.updating else _stages(frame, state.last_stage)
             )
-        self.activity.set_text(text, Ink.ACCENT if state.updating or busy else Ink.MUTED)
+        ink = Ink.ACCENT if state.updating or busy else Ink.MUTED
+        if frame and ink is Ink.MUTED and (warning := frame.warning(state.last_stage)):
+            text, ink = f"{text} · stage {frame.finished_stages:,} is {warning}", Ink.ERROR
+        self.activity.set_text(text, ink)
         self.activity.setFixedWidth(max(self.fontMetrics().horizontalAdvance(text) + 4, 150))
 
     @property

@@ -17,6 +17,7 @@ from gbgui.ui.settings.bar import SettingsBar
 from gbgui.ui.shell.guard import guard_overrides
 from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.menus import Menus, commands
+from gbgui.ui.shell.refusal_bar import RefusalBar
 from gbgui.ui.shell.saved_layout import SavedLayout
 from gbgui.ui.shell.status_bar import StatusBar
 from gbgui.ui.shell.stepping import Stepping
@@ -29,6 +30,7 @@ from gbgui.ui.widgets.controls import Tabs, action, show_message, stacked
 PAGES = {
     "Stages": ("gbgui.ui.pages.stages.page:StagesPage", True),
     "Model": ("gbgui.ui.pages.model.page:ModelPage", True),
+    "Validate": ("gbgui.ui.pages.validate.page:ValidatePage", True),
     "Lab": ("gbgui.ui.pages.lab.page:LabPage", False),
     "Practice": ("gbgui.ui.pages.practice.page:PracticePage", False),
 }
@@ -53,6 +55,7 @@ class MainWindow(QWidget):
         self.tabs, self.settings = Tabs(list(PAGES), "tab"), SettingsBar(state)
         self.stepping = Stepping(state, self)
         self.stepping_bar, self.status = SteppingBar(state, self.stepping), StatusBar(state)
+        self.refusal_bar = RefusalBar(state)
         self.maximiser, self.layouts = Maximiser(self), SavedLayout(self)
         self.files = FileActions(self, state)
         self.exports = ExportActions(self, state, self.files, self.cards)
@@ -67,7 +70,7 @@ class MainWindow(QWidget):
         # The table's own keys, such as Delete, stay with the table.
         self.addActions([each for each in commands(self.menus.main) if each not in self.table_actions])
 
-        rows = self.top_bar, self.stepping_bar, self.stack, self.status
+        rows = self.top_bar, self.stepping_bar, self.stack, self.refusal_bar, self.status
         self.setLayout(stacked(*rows, spacing=0, growing=self.stack))
         for part in rows:
             # A click on a button or a plot enters whatever was being typed, and lets the plain keys step.
@@ -86,7 +89,9 @@ class MainWindow(QWidget):
 
     def cards(self) -> list[Card]:
         """Those of the page on show, in reading order."""
-        cards = [card for card in self.stack.findChildren(Card) if self._page.isAncestorOf(card)]
+        cards = [
+            card for card in self.stack.findChildren(Card) if self._page.isAncestorOf(card) and card.applies
+        ]
         return sorted(
             cards, key=lambda card: (card.mapTo(self, QPoint()).y(), card.mapTo(self, QPoint()).x())
         )

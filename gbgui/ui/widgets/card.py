@@ -44,6 +44,8 @@ class Card(QWidget):
 
     shows_a_stage = False
     """If so, the name of its picture says which."""
+    applies = True
+    """False while it is hidden because the run has no use for it."""
 
     def __init__(self, title: str, number: int | None = None) -> None:
         super().__init__()

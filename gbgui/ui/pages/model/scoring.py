@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QInputDialog, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
+from gbgui.core.judging.unseen_loss import best_stage
 from gbgui.document.document import Document
 from gbgui.document.fitting import encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.matching import LabelNote
@@ -29,6 +30,7 @@ from gbgui.ui.widgets.controls import Choice, show_message, tooltip
 
 # Rows times trees between two chances to cancel.
 _BLOCK_WORK = 13_000_000
+_WHOLE, _BEST, _ON_SHOW = range(3)
 
 
 def scored_table(fit: Fit, stages: int, table: Table, progress: Progress) -> Table:
@@ -75,12 +77,15 @@ class _Job:
     stages: int
     path: Path
     options: ReadOptions
+    at_best: bool = False
 
     def score(self, task: Task) -> _Scored:
         like = input_table(self.document)
         reading = read_table(self.path, self.options, part_of(task.report, 0, 0.4), like=like)
-        fit = self._fitted(part_of(task.report, 0.4, 0.6))
+        fit = self._fitted(part_of(task.report, 0.4, 0.5))
         stages = min(self.stages, len(fit.run.stages))
+        if self.at_best:
+            stages = best_stage(fit.run, stages, fit.folds, part_of(task.report, 0.5, 0.6))
         table = scored_table(fit, stages, reading.table, part_of(task.report, 0.6, 1))
         label_notes = notes_on_labels(fit.prepared, reading.table)
         return _Scored(table, stages, probability_text(fit.prepared), reading.notes, label_notes)
@@ -96,7 +101,7 @@ class _Job:
 
 
 class Scoring(QObject):
-    """`extent` chooses between the whole model and the stages on show, and is hidden while they are one."""
+    """`extent` chooses the whole model, its best stage or those on show. With no choice it is hidden."""
 
     def __init__(self, page: QWidget, state: State) -> None:
         super().__init__(page)
@@ -104,22 +109,33 @@ class Scoring(QObject):
         self.extent = Choice("Stages to score with", "quiet", widest=260)
         self.extent.setToolTip(tooltip("The stages that a file is scored with"))
         state.loaded.connect(self._use_whole_model)
+        state.run_changed.connect(self.show_extent)
 
     def show_extent(self) -> None:
         state, total = self._state, self._state.document.settings.stages
         shown = state.frame.finished_stages if state.frame else total
-        options = [("with the whole model", False)]
+        options = [("with the whole model", _WHOLE)]
+        if (fit := state.frame and state.frame.fit) and (fit.validated or fit.run.held_out is not None):
+            unseen = fit.unseen(total)
+            is_known = unseen and len(unseen.losses) > state.last_stage
+            options.append(
+                ("at the best stage" + (f", {unseen.best_stage:,}" if unseen and is_known else ""), _BEST)
+            )
         if shown < total:
-            options.append((f"with the {counted(shown, 'stage')} on show", True))
+            options.append((f"with the {counted(shown, 'stage')} on show", _ON_SHOW))
         self.extent.offer(options, self.extent.value)
-        self.extent.setVisible(shown < total)
+        self.extent.setVisible(len(options) > 1)
 
     def choose_file(self) -> None:
         state = self._state
         if state.frame and (path := prompts.choose_to_open(self._page, "Rows to score")):
-            on_show = self.extent.value and state.frame
+            on_show = state.frame if self.extent.value == _ON_SHOW else None
             stages = on_show.finished_stages if on_show else state.document.settings.stages
-            self._start(_Job(state.document, state.fitter.fit, stages, path, ReadOptions()))
+            self._start(
+                _Job(
+                    state.document, state.fitter.fit, stages, path, ReadOptions(), self.extent.value == _BEST
+                )
+            )
 
     def _use_whole_model(self) -> None:
         self.extent.setCurrentIndex(0)

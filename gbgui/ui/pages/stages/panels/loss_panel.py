@@ -14,6 +14,7 @@ from gbgui.ui.session.held_out_steps import ScaleFinder
 from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import Choice, button
 from gbgui.ui.widgets.symbols import defined
+from gbgui.ui.widgets.theme import Ink
 
 
 class LossPanel(Panel):
@@ -58,7 +59,8 @@ class LossPanel(Panel):
         self.pin.setVisible(not shows_steps)
         self.best.setVisible(self.curves.best_stage is not None)
         self.unpin.setVisible(bool(pins) and not shows_steps)
-        self.card.hint.set_text("click to jump")
+        warning = frame.warning(self.state.last_stage)
+        self.card.hint.set_text(warning or "click to jump", Ink.ERROR if warning else Ink.MUTED)
         self.card.show_body(self.plot)
 
     def _steps_picture(self, frame: Frame) -> Picture:
