@@ -97,7 +97,7 @@ PRESETS = (
     Preset(
         "XGBoost",
         "Its defaults: 100 trees of depth 6, eta (our ν) at 0.3, λ = 1, a least cover of 1 and a least gain "
-        "(its gamma) of 0. The numbers are those of tree_method exact: its default, hist, bins the features.",
+        "(its gamma) of 0. The numbers are those of its exact method. By default it bins the features.",
         {
             "step": "second-order",
             "nu": 0.3,
@@ -110,7 +110,7 @@ PRESETS = (
         departures={
             **dict.fromkeys(
                 ("absolute", "quantile"),
-                "Its numbers differ under this loss: it splits as if the curvature were 1, while gbgui takes "
+                "Its numbers differ under this loss: it still penalises its splits, while gbgui takes "
                 "its usual step, with no penalties.",
             ),
             "huber": "Its numbers differ under this loss: it has the smooth pseudo-Huber loss instead, while "

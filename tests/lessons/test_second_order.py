@@ -68,6 +68,7 @@ def test_pruned_weighted_and_late_stages_pass_a_calculator(loss, calculator_chec
 def test_the_preset_is_xgboost_with_its_own_defaults_and_start(loss, objective):
     random = np.random.default_rng(0)
     x, y = np.arange(90.0), target(loss, 90, random)
+    x[random.random(90) < 0.1] = np.nan
     w = np.float32(random.uniform(0.5, 2, 90))  # Equal weights would leave ties to be broken.
     document = table_of(y, x, w, stages=0, loss=loss).document
     preset = next(preset for preset in PRESETS if preset.title == "XGBoost")

@@ -125,7 +125,8 @@ def _caption(frame: Frame, term: FittedTerm) -> str:
     if rule is StepRule.ADABOOST and not term.edited:
         return "The curve is least at ½ log((1 − ε)/ε), for the tree's weighted error ε."
     if rule is StepRule.SECOND_ORDER:
-        return "A larger λ steepens the parabola, and so shortens the step."
+        advice = "H counts the curvature twice." if frame.class_name else "Select a leaf to see its curve."
+        return f"A larger λ shortens the step. {advice}"
     if rule is StepRule.NEWTON and (classes := len(frame.prepared.classes)):
         return f"With {classes} classes, γⱼ goes {classes - 1}/{classes} of the way to the parabola's foot."
     if rule.by_leaf:

@@ -127,6 +127,8 @@ class TreePanel(Panel):
         step = frame.run.recipe.step
         values = filter(None, leaf_equations(frame.term, step, frame.position.phase, leaf))
         advice = "The leaf's own step takes the place of h." if step.by_leaf else "Double-click to change h."
+        if pruned_splits(frame.term.tree, node):
+            advice = "Double-click to see the splits that fell short."
         return "\n".join((rule, *values, advice))
 
     def _select(self, node: int | None) -> None:
