@@ -6,6 +6,8 @@ from dataclasses import astuple, dataclass
 from typing import Any
 
 from gbgui.cli.leaf_conditions import leaf_conditions
+from gbgui.core.fit.adaboost import own_values
+from gbgui.core.fit.best_scales import best_scales
 from gbgui.core.fit.recipe import LeafOverride
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.second_order import leaf_sums
@@ -42,6 +44,7 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
         "features": [column.name for column in prepared.columns],
         "weight": prepared.weight and prepared.weight.name,
         "exposure": prepared.exposure and prepared.exposure.name,
+        "holdout_where": _holdout_where(document),
         "settings": settings_used(document.settings, prepared, run),
         "rows": run.fitted_rows,
         "held_out_rows": len(prepared.problem.rows) - run.fitted_rows,
@@ -66,6 +69,8 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
                 "gamma": _finite(stage.terms[0].step.gamma),
                 "loss": _finite(stage.loss),
                 "held_out_loss": _finite(stage.held_out_loss),
+                "best_scale": best.training,
+                "held_out_best_scale": best.held_out,
                 "outcome": stage.outcome.value,
                 "leaves": [
                     _class_of(prepared, term.output) | vars(leaf) | sums | {"conditions": conditions}
@@ -79,7 +84,7 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
                 ],
             }
             | _splits(stage.terms, prepared)
-            for stage in run.stages
+            for stage, best in zip(run.stages, best_scales(run), strict=True)
         ],
     }
 
@@ -91,6 +96,11 @@ def metrics_record(run: Run) -> dict[str, dict[str, float | None] | None]:
         key: {metric.name: _finite(metric.of(sets[name])) for metric in metrics} if name in sets else None
         for key, name in (("training", TRAINING), ("held_out", HELD_OUT))
     }
+
+
+def _holdout_where(document: Document) -> dict[str, str] | None:
+    where = document.roles.holdout_where
+    return where and {"column": document.table.column(where.column).name, "value": where.value}
 
 
 def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
@@ -194,8 +204,8 @@ def changed_leaf_notes(prepared: Prepared, run: Run) -> Iterator[str]:
         if cause := _why_unused(edit, run):
             yield f"{change} is not used: {cause}."
         else:
-            mean = float(run.stages[edit.stage - 1].terms[edit.output].means[edit.leaf])
-            yield f"{change} is used in place of the leaf's mean, {show_number(mean, _DIGITS)}."
+            name, own = own_values(run.stages[edit.stage - 1].terms[edit.output], run.recipe.step)
+            yield f"{change} is used in place of the leaf's {name}, {show_number(own[edit.leaf], _DIGITS)}."
 
 
 def _why_unused(edit: LeafOverride, run: Run) -> str | None:

@@ -73,3 +73,10 @@ def test_a_document_keeps_the_condition(fit, tmp_path):
     assert load_document(tmp_path / "d.gbgui")[0].roles == document.roles
     assert fit("--json", file="d.gbgui")["held_out_rows"] == 2
     assert fit("--json", "--holdout", "0.2", file="d.gbgui")["held_out_rows"] == 1
+
+
+def test_a_report_names_the_rows_and_draws_their_curve(app, fit, tmp_path):
+    flags = "--target", "y", "--features", "x", "--holdout-where", "part=test", "--stages", "1"
+    assert main(["fit", str(tmp_path / "t.csv"), *flags, "--report", str(tmp_path / "r.html")]) == 0
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "Rows with part = test are held out." in page and "The step on held-out rows" in page

@@ -13,7 +13,9 @@ from gbgui.core.fit.validation import cross_validate
 from gbgui.core.judging.metrics import metrics_for
 from gbgui.core.judging.row_sets import RowSets
 from gbgui.document.document import has_effect
+from gbgui.document.endings import outcome_text
 from gbgui.document.fitting import settings_used
+from gbgui.document.held_out import condition_text
 from gbgui.document.position import Phase, Position
 from gbgui.document.rules import rule_text
 from gbgui.document.settings import DECLARATIONS
@@ -34,6 +36,7 @@ from gbgui.text.phrases import counted, listed
 from gbgui.ui.charts.feature_scale import Scales
 from gbgui.ui.charts.fit.predictions import fitted
 from gbgui.ui.charts.fit.views import fit_picture, leading_features, usual_way
+from gbgui.ui.charts.held_out_curve import compare_step, comparison_picture, has_comparison
 from gbgui.ui.charts.judging.curves import (
     calibration_picture,
     lorenz_picture,
@@ -101,6 +104,8 @@ def run_report(
                 derived = True
             yield _fit_drawing(frame, scales)
     yield ReportHeading("The whole run")
+    if last and (stage := fit.run.stages[last - 1]).is_last:
+        yield f"Stage {last:,}. {outcome_text(stage.outcome, is_last=True)}"
     yield _drawing("Loss by stage", losses_picture(end, loss_curves(end, last), (), last))
     yield _fit_drawing(end, scales)
     yield from _metrics(fit, last)
@@ -144,6 +149,8 @@ def _data(fit: Fit) -> Iterator[Block]:
     for role, column in (("exposure", prepared.exposure), ("weight", prepared.weight)):
         if column:
             yield f"The {role} is {isolated(column.name)}."
+    if where := fit.document.roles.holdout_where:
+        yield f"Rows with {condition_text(fit.document.table.column(where.column), where.value)} are held out."
     for reason, count in prepared.left_out.items():
         yield f"Not fitted ({reason}): {counted(count, 'row')}."
     in_use = fit.run.problem.rows
@@ -203,6 +210,8 @@ def _stage(frame: Frame, term: FittedTerm, digits: int, with_derivations: bool) 
             yield from _splits(frame, term, digits)
         elif phase is Phase.LINE_SEARCH:
             yield _drawing("Line search", search_picture(frame, Selection()))
+            if has_comparison(frame):
+                yield _drawing("The step on held-out rows", comparison_picture(frame, compare_step(frame)))
     yield from _rows(frame, digits)
     yield _drawing(residuals_title(frame), residuals_of(frame, Selection()).picture())
 
@@ -235,6 +244,8 @@ def _rows(frame: Frame, digits: int) -> Iterator[Block]:
     names = {
         "F_before": "F" + subscript(m - 1),
         "F_after": "F" + subscript(m),
+        "D_before": "D" + subscript(m - 1),
+        "D_after": "D" + subscript(m),
         "gamma": "γⱼ" if frame.run.recipe.step.by_leaf else "γ",
         "update": frame.update_name,
     }
