@@ -150,7 +150,8 @@ def _data(fit: Fit) -> Iterator[Block]:
         if column:
             yield f"The {role} is {isolated(column.name)}."
     if where := fit.document.roles.holdout_where:
-        yield f"Rows with {condition_text(fit.document.table.column(where.column), where.value)} are held out."
+        column = fit.document.table.column(where.column)
+        yield f"Rows with {condition_text(column, where.value)} are held out."
     for reason, count in prepared.left_out.items():
         yield f"Not fitted ({reason}): {counted(count, 'row')}."
     in_use = fit.run.problem.rows
