@@ -72,7 +72,7 @@ class SettingsBar(View):
         step = self._captions[2], self._step.widget
         size = self._measure, *(field.widget for field in self._sizes.values())
         nu = self._captions[3], self._nu_name, self._slider, self._nu.widget
-        self.setLayout(row(*target, 5, *loss, 5, *step, *size, 5, *nu, 2, more, spacing=4))
+        self.setLayout(row(*target, 3, *loss, 3, *step, *size, 3, *nu, more, spacing=4))
 
     def redraw(self) -> None:
         settings = self.state.document.settings

@@ -1,6 +1,6 @@
 """Lets one card fill its page."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from gbgui.ui.widgets.card import Card
@@ -28,10 +28,19 @@ class Maximiser(QObject):
                 part.hide()
                 self._hidden.append(part)
         self.card = card
+        card.installEventFilter(self)
         self.changed.emit(True)
 
     def restore(self) -> None:
+        if self.card:
+            self.card.removeEventFilter(self)
         for part in self._hidden:
-            part.show()
+            part.setVisible(not isinstance(part, Card) or part.applies)
         self.card, self._hidden = None, []
         self.changed.emit(False)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A card that no longer applies would leave the page blank."""
+        if event.type() == QEvent.Type.HideToParent:
+            self.restore()
+        return False

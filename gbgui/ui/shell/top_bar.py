@@ -2,20 +2,20 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QIcon, QKeyEvent
-from PySide6.QtWidgets import QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QMenu
 
 from gbgui.resources import ASSETS
 from gbgui.ui.settings.bar import SettingsBar
-from gbgui.ui.widgets.controls import button, menu_button, row
+from gbgui.ui.widgets.controls import Tabs, button, menu_button, row
 
-_SPACING, _MARGIN, _SLIDER_SLACK = 4, 10, 20
+_SPACING, _MARGIN, _SLIDER_SLACK, _TAB_SLACK = 4, 8, 34, 10
 
 
 class TopBar(QFrame):
-    """As room runs out, Open and Examples step aside, being in the menu too, and then the captions."""
+    """As room runs out the tabs close up. Then Open and Examples go, being in the menu too, then captions."""
 
     def __init__(
-        self, menu: QMenu, open_action: QAction, examples: QMenu, settings: SettingsBar, tabs: QWidget
+        self, menu: QMenu, open_action: QAction, examples: QMenu, settings: SettingsBar, tabs: Tabs
     ) -> None:
         super().__init__()
         self.menu_button = menu_button("Menu", menu, "icon", "Menu (F10)")
@@ -25,7 +25,7 @@ class TopBar(QFrame):
         self._examples = menu_button("Examples", examples, tip="Tables to learn from")
         self._settings, self._tabs = settings, tabs
         self.setProperty("role", "bar")
-        parts = self.menu_button, self._open, self._examples, _SPACING, settings, None, tabs
+        parts = self.menu_button, self._open, self._examples, settings, None, tabs
         self.setLayout(row(*parts, spacing=_SPACING, margins=(_MARGIN, 6, _MARGIN, 7)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -37,11 +37,16 @@ class TopBar(QFrame):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            fixed = sum(part.sizeHint().width() + _SPACING for part in (self.menu_button, self._tabs))
+            tabs = self._tabs.buttons
+            fixed = sum(part.sizeHint().width() for part in (self.menu_button, *tabs)) + 3 * _SPACING
             room = self.width() - 2 * _MARGIN - fixed
             if not self._settings.isHidden():
                 room = self._settings.fit_captions(room + _SLIDER_SLACK - self._settings.bare_width)
+            left = room
             for spare in (self._examples, self._open):
                 room -= spare.sizeHint().width() + _SPACING
                 spare.setVisible(room >= 0)
+                left = room if room >= 0 else left
+            for tab in tabs:
+                tab.setFixedWidth(tab.sizeHint().width() + min(max(left // len(tabs), 0), _TAB_SLACK))
         return super().event(event)

@@ -42,6 +42,7 @@ QAbstractButton[role="primary"]:disabled { background: $FAINT; border-color: $FA
 *[role="link"] { color: $ACCENT; }
 QAbstractButton[role="quiet"]:checked { color: $TEXT; background: $SHADE; }
 QAbstractButton[role="tab"] { padding: 3px 8px; font-weight: bold; }
+QFrame[role="bar"] QAbstractButton[role="tab"] { padding: 3px; }
 QAbstractButton[role="tab"]:checked { color: $TEXT; background: $CARD; border-color: $BORDER; }
 QAbstractButton[role="tab"]:focus { border-color: $ACCENT; }
 QFrame[role="tabs"] { background: $SHADE; border-radius: 7px; }

@@ -33,11 +33,13 @@ class MetricsPart(Part):
             state, "Metrics", "Hover over a metric for its definition. Click it for its working."
         )
         self.verdict, self.note = label(wrap=True), label(role="muted", wrap=True)
-        self.table = TextTable("Metrics")
+        self.table, self.meaning = TextTable("Metrics"), label(wrap=True)
         self.best = button("Go to best", "link", "Go to the stage with the least loss on unseen rows")
         self.retry = button("Cross-validate", "link")
         self._best_stage = 0
-        self._body_widget = scrolling(_column(self.verdict, self.table, self.note, stretch=False))
+        self._body_widget = scrolling(
+            _column(self.verdict, self.table, self.note, self.meaning, stretch=False)
+        )
         self.add_bodies(self._body_widget)
         self.add_controls(self.retry, self.best)
         self.table.picked.connect(self._pick)
@@ -54,6 +56,7 @@ class MetricsPart(Part):
             self.table.show_lines(lines, [f"{metric.definition}\n\n{_SYMBOLS}" for metric in metrics])
             self.table.light(metrics.index(choices.metric))
             self.table.setFixedHeight(self.table.whole_height() + 2)
+            self.meaning.setText(choices.metric.definition)
             self.show_verdict()
             self.show_body(self._body_widget)
 
@@ -117,7 +120,7 @@ class WorkingPart(Part):
     def _choose(self, name: str, by_user: bool = True) -> None:
         self._wants_training = name == TRAINING if by_user else self._wants_training
         equation, lines = self._workings[name]
-        self.equation.setText(equation)
+        self.equation.setText(equation.replace("≈ ", "≈\N{NO-BREAK SPACE}"))
         self.table.show_lines(lines, summed=True)
         self.show_body(self._body_widget)
 

@@ -10,7 +10,7 @@ from gbgui.core.judging.row_sets import HELD_OUT, OUT_OF_FOLD
 from gbgui.ui.widgets.controls import tooltip
 from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 
-_LINE, _PADDING, _WIDEST = 25, 16, 150
+_LINE, _PADDING, _WIDEST = 23, 16, 150
 _LEFT, _RIGHT = (
     Qt.AlignmentFlag.AlignVCenter | side for side in (Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 )
@@ -83,6 +83,7 @@ class TextTable(QTableWidget):
 
     def _share_width(self) -> None:
         spare = max(self.viewport().width() - sum(self._widths), 0)
+        self.horizontalHeader().setStretchLastSection(spare > 0)
         for place, width in enumerate(self._widths):
             self.setColumnWidth(place, width + spare // len(self._widths))
 

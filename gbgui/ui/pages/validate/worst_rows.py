@@ -3,6 +3,7 @@
 from gbgui.core.arrays import Ints
 from gbgui.core.judging.scored import Scored
 from gbgui.document.fitting import Prepared
+from gbgui.document.table import Column, Kind
 from gbgui.document.values import cell_text
 from gbgui.lessons.judging import class_names
 from gbgui.text.digits import show_number
@@ -12,7 +13,7 @@ from gbgui.ui.pages.validate.text_table import TextTable
 from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import button
 
-_MOST_ROWS, _MOST_FEATURES = 50, 8
+_MOST_ROWS, _MOST_FEATURES, _LONG_NUMBER = 50, 8, 8
 
 
 class WorstRowsPart(Part):
@@ -64,6 +65,13 @@ class WorstRowsPart(Part):
         self.chose.emit("cell", None)
 
 
+def _short(column: Column, row: int) -> str:
+    text = cell_text(column, row)
+    return (
+        show_number(column.values[row]) if column.kind is Kind.NUMBER and len(text) > _LONG_NUMBER else text
+    )
+
+
 def _lines(prepared: Prepared, scored: Scored, places: Ints, rows: list[int]) -> list[list[str]]:
     y, link = scored.rows.y[places], scored.loss.link
     if link.gives_probability:
@@ -80,7 +88,7 @@ def _lines(prepared: Prepared, scored: Scored, places: Ints, rows: list[int]) ->
             seen,
             show_number(fitted),
             show_number(loss),
-            *(cell_text(each, row) for each in columns),
+            *(_short(each, row) for each in columns),
         ]
         for row, seen, fitted, loss in zip(rows, observed, predicted, losses, strict=True)
     )
