@@ -32,7 +32,7 @@ def teller(document):
         (0, Phase.UPDATE, "lemon: F₀ = log(nₖ) − c ≈ log(2) − 0.924196 ≈ −0.231"),
         (1, Phase.GRADIENT, "Row 5 is lemon. Its scores: F₀ ≈ (0.4621, −0.231, −0.231)"),
         (1, Phase.GRADIENT, "g = y − p = 1 − 0.25 = 0.75"),
-        (1, Phase.LINE_SEARCH, "(2/3)×(1.5/0.375) ≈ 2.667"),
+        (1, Phase.LINE_SEARCH, "= 2×1.5/(3×0.375) ≈ 2.667"),
         (1, Phase.UPDATE, "Row 5, apple's R₁: F₁ ≈ 0.4621 + 0.5×(−0.8) = 0.0621"),
         (1, Phase.UPDATE, "Row 5 is predicted to be lemon, which is right."),
     ],

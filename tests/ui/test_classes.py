@@ -18,8 +18,9 @@ from gbgui.ui.export.report_content import run_report
 from gbgui.ui.pages.model.page import ModelPage
 from gbgui.ui.pages.model.scoring import scored_table
 from gbgui.ui.pages.stages.panels.fit_panel import FitPanel
+from gbgui.ui.pages.stages.panels.residuals_panel import ResidualsPanel
 from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
-from gbgui.ui.plot.marks import Tiles
+from gbgui.ui.plot.marks import Dots, Tiles
 from gbgui.ui.settings.class_chooser import ClassChooser
 from gbgui.ui.widgets.entry_dialog import EntryDialog
 from tests.documents import document_of
@@ -75,6 +76,17 @@ def test_the_table_and_the_fit_panel_name_the_predicted_class(window, chooser):
     assert [tiles.inks[shade][0] for shade in tiles.shades[cells]] == predicted.values.tolist()
     choose(fit.way, "confusion matrix")
     assert labels(fit.plot) == ["4", "2", "1", "1"] and fit.plot.picture.caption.startswith("7 of 8 rows")
+
+
+def test_a_rows_own_loss_is_the_same_from_every_class(window, state, chooser):
+    state.go(Position(2, Phase.GRADIENT))
+    state.select(row=7)
+    for name in ("apple", "plum"):
+        choose(chooser, name)
+        marks = window.findChild(ResidualsPanel).row_plot.picture.marks
+        assert [mark.y for mark in marks if isinstance(mark, Dots)] == pytest.approx(
+            [-np.log(PLUM_CHANCES[2])]
+        )
 
 
 def test_each_class_keeps_its_own_changed_leaf(window, state, settle, chooser):

@@ -61,19 +61,18 @@ def _newton_step(facts: StageFacts, leaf: int) -> list[Step]:
     line = facts.line(leaf)
     g, curvature = loss.derivatives(line.y, line.score)
     top, bottom = settled_sum(g, line.w), total(curvature, line.w)
-    if not bottom or abs(gamma * bottom - facts.run.loss.newton_share * top) > 1e-6 * total(
-        np.abs(g), line.w
-    ):
+    share = facts.run.loss.newton_share
+    if not bottom or abs(gamma * bottom - share * top) > 1e-6 * total(np.abs(g), line.w):
         cause = f"{leaf_name(leaf)} has too little curvature for a safe Newton step, so it was searched."
         return [*_best_step(facts, leaf), aside(cause)]
     classes = len(facts.prepared.classes)
-    share = Quotient(classes - 1, classes) if classes else None
+    above, below = (classes - 1, classes) if classes else (None, None)
     return [
         chain(
             f"γ{subscript(leaf + 1)}",
-            times(Quotient("K − 1", "K") if classes else None, _newton_formula(facts)),
-            times(share, Quotient(written_sum(g, line.w), written_sum(curvature, line.w))),
-            times(share, Quotient(top, bottom)) if len(g) > 1 else None,
+            _newton_formula(facts),
+            Quotient(times(above, written_sum(g, line.w)), times(below, written_sum(curvature, line.w))),
+            Quotient(times(above, top), times(below, bottom)) if len(g) > 1 else None,
             gamma if top else 0.0,
             label=leaf_name(leaf),
         )
@@ -93,7 +92,9 @@ def _every_step(facts: StageFacts) -> Vector:
 
 
 def _newton_formula(facts: StageFacts) -> Quotient:
-    return Quotient(f"{facts.sigma}gᵢ", f"{facts.sigma}{loss_lesson(facts.vectors.loss).curvature_term}")
+    above, below = ("(K − 1)", "K") if facts.prepared.classes else ("", "")
+    curvature = loss_lesson(facts.vectors.loss).curvature_term
+    return Quotient(f"{above}{facts.sigma}gᵢ", f"{below}{facts.sigma}{curvature}")
 
 
 def _why_newton(facts: StageFacts) -> Step:

@@ -10,6 +10,7 @@ from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.document.position import Phase
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import leaf_name
+from gbgui.text.labels import shortened
 from gbgui.ui.charts.feature_scale import FeatureScale, scattered
 from gbgui.ui.charts.row_loss import row_loss_picture
 from gbgui.ui.frame import Frame, Selection
@@ -234,7 +235,7 @@ def _counting(count: int) -> Floats:
 
 def residuals_title(frame: Frame) -> str:
     if frame.class_name:
-        return f"Pseudo-residuals for {isolated(frame.class_name)}"
+        return f"Pseudo-residuals for {isolated(shortened(frame.class_name, 12))}"
     return "Residual vectors" if frame.run.loss.is_quadratic else "Pseudo-residuals"
 
 
@@ -272,7 +273,11 @@ def row_picture(frame: Frame, index: int) -> Picture:
     vectors = frame.vectors
     y, F, spread = float(vectors.y[index]), float(vectors.before[index]), float(np.ptp(vectors.y[:1000]))
     offset = float(vectors.score(slice(index, index + 1))[0]) - F
-    return row_loss_picture(vectors.loss, y, F, offset, spread, frame.row_of(index))
+    rest = 0.0
+    if frame.class_name:
+        whole = frame.run.loss.pointwise(frame.run.problem.y[[index]], vectors.all_before[:, [index]])
+        rest = float((whole - vectors.loss.pointwise(np.array([y]), np.array([F + offset])))[0])
+    return row_loss_picture(vectors.loss, y, F, offset, spread, frame.row_of(index), rest)
 
 
 def _names(frame: Frame) -> tuple[str, str, str]:

@@ -9,10 +9,15 @@ from gbgui.ui.plot.picture import Axis, Picture, span_of
 from gbgui.ui.widgets.theme import Ink
 
 
-def row_loss_picture(loss: Loss, y: float, F: float, offset: float, spread: float, row: int) -> Picture:
-    """`spread` is a typical distance between F and y, for a row that is fitted exactly."""
+def row_loss_picture(
+    loss: Loss, y: float, F: float, offset: float, spread: float, row: int, rest: float = 0.0
+) -> Picture:
+    """`spread` is a typical distance between F and y, for a row that is fitted exactly.
+
+    `rest` is the part of the row's loss that only other classes' scores can change.
+    """
     at = np.array([y]), np.array([F + offset])
-    here, g = float(loss.pointwise(*at)[0]), float(loss.negative_gradient(*at)[0])
+    here, g = rest + float(loss.pointwise(*at)[0]), float(loss.negative_gradient(*at)[0])
     reach = abs(y - F) or spread or 1.0
     if not loss.link.is_identity:
         # Twice Newton's step takes in the minimum, if there is one.
@@ -21,7 +26,7 @@ def row_loss_picture(loss: Loss, y: float, F: float, offset: float, spread: floa
     scores = np.union1d(
         np.linspace(middle - 1.3 * reach, middle + 1.3 * reach, 61), [F, y][: 1 + (middle != F)]
     )
-    curve = loss.pointwise(np.full(len(scores), y), scores + offset)
+    curve = rest + loss.pointwise(np.full(len(scores), y), scores + offset)
     ends = np.array([-0.6 * reach, 0.6 * reach])
     marks: list[Mark] = [
         Polyline(scores, curve, Ink.TEXT, 2),

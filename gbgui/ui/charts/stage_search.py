@@ -104,6 +104,7 @@ def _start_picture(frame: Frame) -> Picture:
         caption = "Each class starts from one score. With the others at their best, the loss is least at F₀."
     if run.recipe.start is not None:
         caption = f"F₀ is as you set it. The loss would be least at {least}, {show_number(best)}."
+        caption += " The other classes are at their best here." * bool(frame.class_name)
     return constant_picture(curve, frame.vectors.f0, span_of(best - reach, best + reach, margin=0.1), caption)
 
 

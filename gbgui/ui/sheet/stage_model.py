@@ -32,7 +32,7 @@ _MOST_DECIMALS, _MOST_FIGURES = 5, 14
 _SPARE_WHOLE_DIGITS = 3
 _LEAF, _CLASS = "leaf", "class"
 _RESIDUAL_NOISE = 1e-14
-_LONGEST_TARGET, _LONGEST_CLASS = 10, 9
+_LONGEST_TARGET, _LONGEST_CLASS, _LONGEST_OVER_Y = 10, 9, 6
 _MEANINGS = {
     "before": "score",
     "g": "gradient",
@@ -166,7 +166,8 @@ class StageModel(SheetModel):
             return leaf_name(int(value)), int(value)
         if quantity.labels:
             is_right = self.rows.frame and self.rows.frame.run.problem.y[line.index] == value
-            return isolated(quantity.labels[int(value)]), Ink.TEXT if is_right else Ink.ERROR
+            name = shortened(quantity.labels[int(value)], _LONGEST_TARGET)
+            return isolated(name), Ink.TEXT if is_right else Ink.ERROR
         return quantity.text(value, self.digits), Ink.TEXT
 
     def full_text(self, place: int, line: SheetRow) -> str:
@@ -247,7 +248,7 @@ def _with_classes(headings: dict[str, ColumnHeading], frame: Frame) -> dict[str,
     p, shown = headings.pop("prediction"), isolated(frame.class_name or "")
     tip = f"y, 1 for {shown} and otherwise 0. Double-click a value to edit it"
     headings["y"] = ColumnHeading(
-        "y", tip, Ink.ACCENT, isolated(shortened(frame.class_name or "", _LONGEST_CLASS))
+        "y", tip, Ink.ACCENT, isolated(shortened(frame.class_name or "", _LONGEST_OVER_Y))
     )
     for key in headings.keys() - {"y"}:
         headings[key] = replace(headings[key], tip=f"For {shown}: {headings[key].tip}")
