@@ -53,6 +53,7 @@ class RefusedRows(InputError):
 
 
 def prepare(document: Document) -> Prepared:
+    """The rows in use as arrays, and the recipe. Raises `InputError` for what cannot be fitted."""
     table, roles, loss = document.table, document.roles, loss_of(document.settings)
     if len(table) == 0:
         raise InputError("The table has no rows. Add some, or open a file.")

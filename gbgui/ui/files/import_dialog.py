@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QGridLayout, QPushButton, QScrollArea, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.document.document import Document, Role
@@ -20,7 +20,7 @@ from gbgui.ui.files.preview import Preview
 from gbgui.ui.files.waiting import TaskProgress
 from gbgui.ui.session.tasks import Task, Tasks
 from gbgui.ui.settings.target import KEEPING_ADVICE, pronoun
-from gbgui.ui.widgets.controls import Choice, Hint, button, label, menu_text, row, set_role
+from gbgui.ui.widgets.controls import Choice, Hint, button, label, menu_text, row, set_role, stacked
 from gbgui.ui.widgets.theme import scaled
 
 _MOST_ANSWERS = 4
@@ -84,28 +84,20 @@ class ImportDialog(QDialog):
         self.start_again = button("Start again", "link", "Forget the choices made here")
         self._progress = TaskProgress()
         self._progress.setFixedWidth(scaled(140))
-        self.cancel, self.confirm = (
-            QPushButton("Cancel", autoDefault=False),
-            QPushButton("Open", default=True),
-        )
+        self.cancel = QPushButton("Cancel", autoDefault=False)
+        self.confirm = QPushButton("Open", default=True)
         set_role(self.confirm, "primary")
         self.confirm.setMinimumWidth(scaled(90))
 
         asking = row(self.target, *self.answers, self.plan, spacing=8)
         asking.setStretchFactor(self.plan, 1000)
         asking.addStretch(1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(22, 18, 22, 16)
-        layout.setSpacing(12)
-        layout.addLayout(row(self.heading, 16, self.facts))
-        layout.addWidget(self.problem)
-        layout.addLayout(asking)
-        layout.addWidget(self.preview, 1)
+        heading = row(self.heading, 16, self.facts)
         # Below the preview, so that its columns do not move from under a click.
-        layout.addWidget(self._leak_row)
-        layout.addWidget(self._notes_area)
-        layout.addWidget(self.form)
-        layout.addLayout(row(self.more, self.start_again, None, self._progress, 8, self.cancel, self.confirm))
+        below = self._leak_row, self._notes_area, self.form
+        foot = row(self.more, self.start_again, None, self._progress, 8, self.cancel, self.confirm)
+        parts = heading, self.problem, asking, self.preview, *below, foot
+        self.setLayout(stacked(*parts, spacing=12, margins=(22, 18, 22, 16), growing=self.preview))
         self.form.hide()
         self._progress.hide()
 
@@ -208,7 +200,7 @@ class ImportDialog(QDialog):
             self.more.setChecked(True)
         QTimer.singleShot(0, self, self._reveal_target)
 
-    def _show_roles(self, checked: None = None) -> None:
+    def _show_roles(self, _result_of_check: None = None) -> None:
         if not isinstance(proposal := self._outcome, Proposal):
             return
         document = proposal.with_roles(self._roles)

@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from gbgui.text.digits import show_number
 from gbgui.ui.plot.marks import Span
 from gbgui.ui.plot.picture import Axis
-from gbgui.ui.widgets.text_cache import elided, lettered
+from gbgui.ui.widgets.text_cache import elided, shaped_text
 from gbgui.ui.widgets.theme import Ink, colour, font, pen, scaled
 
 Ticks = list[tuple[float, str]]
@@ -18,7 +18,7 @@ _LAST_DAY, _FIRST_DAY = 2_932_896, -719_162
 
 
 class PlotAxis(pg.AxisItem):  # type: ignore[misc]
-    """The left one draws the grid."""
+    """An axis whose ticks are chosen here. The left one also draws the grid."""
 
     _bounds = QRectF()
 
@@ -41,7 +41,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self.setTickPen(pen(Ink.GRID))
         self.setTextPen(colour(Ink.MUTED))
 
-    def choose_upright_ticks(self, axis: Axis, span: Span, height: float, most_width: float) -> float:
+    def choose_vertical_ticks(self, axis: Axis, span: Span, height: float, most_width: float) -> float:
         """Returns the width that they and the title need."""
         most = max(height / scaled(36), 4) if axis.names is None else height / scaled(15)
         ticks = self.round_ticks(axis, span, most)
@@ -49,7 +49,7 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
         self.setGrid(255 if axis.names is None else False)
         return max(_widest(self._ticks), scaled(20) if ticks else 0) + 14 + (scaled(15) if axis.label else 0)
 
-    def choose_level_ticks(self, axis: Axis, span: Span, width: float) -> None:
+    def choose_horizontal_ticks(self, axis: Axis, span: Span, width: float) -> None:
         """As many as have room side by side. Names are shortened before any is left out."""
         named = axis.names is not None
         ticks = self.round_ticks(axis, span, width / scaled(16 if named else 64))
@@ -102,4 +102,4 @@ class PlotAxis(pg.AxisItem):  # type: ignore[misc]
 
 
 def _widest(ticks: Ticks) -> float:
-    return max((lettered(text, font(12)).width for _, text in ticks), default=0)
+    return max((shaped_text(text, font(12)).width for _, text in ticks), default=0)

@@ -12,7 +12,7 @@ from gbgui.core.arrays import Floats
 from gbgui.ui.plot.items import FEW_DOTS, MarkItem
 from gbgui.ui.plot.marks import Box, Dots, Label, Mark, Polyline
 from gbgui.ui.plot.viewport import Viewport, within
-from gbgui.ui.widgets.text_cache import Lettering, elided, lettered
+from gbgui.ui.widgets.text_cache import ShapedText, elided, shaped_text
 from gbgui.ui.widgets.theme import Ink, colour, font, look, scaled
 
 _AROUND = np.array([(x / 4, y / 2) for x in range(-6, 7) for y in range(-4, 5) if abs(x) >= 4 or abs(y) >= 2])
@@ -25,7 +25,7 @@ _COST_OF_STRAYING = 120
 class LabelsItem(MarkItem, pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
-        self._placed: list[tuple[Label, QRectF, list[tuple[Lettering, QFont]]]] = []
+        self._placed: list[tuple[Label, QRectF, list[tuple[ShapedText, QFont]]]] = []
         self.setZValue(math.inf)
 
     def show_mark(self, marks: Sequence[Mark], view: Viewport) -> None:
@@ -37,13 +37,13 @@ class LabelsItem(MarkItem, pg.GraphicsObject):  # type: ignore[misc]
         self.update()
         if not labels:
             return
-        clutter, room = _Clutter(marks, view), view.area.width() - 4
+        obstacles, room = _Obstacles(marks, view), view.area.width() - 4
         for label in labels:
             faces = ((line, font(12, label.bold and not n)) for n, line in enumerate(label.text.split("\n")))
-            lines = [(lettered(elided(line, face, room, _MIDDLE), face), face) for line, face in faces]
+            lines = [(shaped_text(elided(line, face, room, _MIDDLE), face), face) for line, face in faces]
             size = max(line.width for line, _ in lines) + 4, scaled(15) * len(lines)
-            if box := _place(label, *size, view, clutter):
-                clutter.boxes.append(box.getCoords())
+            if box := _place(label, *size, view, obstacles):
+                obstacles.boxes.append(box.getCoords())
                 self._placed.append((label, box, lines))
 
     def paint(self, painter: QPainter, *_: object) -> None:
@@ -55,10 +55,10 @@ class LabelsItem(MarkItem, pg.GraphicsObject):  # type: ignore[misc]
             for number, (line, face) in enumerate(lines):
                 painter.setFont(face)
                 middle = box.top() + (number + 0.5) * scaled(15)
-                line.draw_level_with(painter, box.center().x() - line.width / 2, middle)
+                line.draw_centred_on(painter, box.center().x() - line.width / 2, middle)
 
 
-class _Clutter:
+class _Obstacles:
     """What labels keep clear of, in pixels: points along lines, and the boxes of dots, bars and labels."""
 
     def __init__(self, marks: Sequence[Mark], view: Viewport) -> None:
@@ -102,7 +102,7 @@ class _Clutter:
         return covered
 
 
-def _place(label: Label, width: float, height: float, view: Viewport, clutter: _Clutter) -> QRectF | None:
+def _place(label: Label, width: float, height: float, view: Viewport, obstacles: _Obstacles) -> QRectF | None:
     """None for a label whose point is out of sight, and for an optional one that has no room."""
     area = view.area
     x, y = view.pixel(label.x, label.y)
@@ -118,9 +118,9 @@ def _place(label: Label, width: float, height: float, view: Viewport, clutter: _
         top = within(y + down * (label.gap + height / 2) - height / 2, room.top(), room.bottom())
         if label.fixed:
             return QRectF(left[0], top[0], width, height)
-        cost = clutter.under(left, top, width, height)
+        cost = obstacles.under(left, top, width, height)
         if not label.optional:
-            cost = cost + _COST_OF_STRAYING * clutter.astray(x, y, left, top, width, height)
+            cost = cost + _COST_OF_STRAYING * obstacles.astray(x, y, left, top, width, height)
         if not cost[best := cost.argmin()] and places is label.sides:
             break
     else:

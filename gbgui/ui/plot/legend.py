@@ -12,7 +12,7 @@ from gbgui.ui.plot.items import MarkItems
 from gbgui.ui.plot.marks import Segments, Span
 from gbgui.ui.plot.picture import Axis, Key
 from gbgui.ui.plot.viewport import Viewport
-from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.text_cache import shaped_text
 from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 
 # A scale's length, and the room that its first number may take beyond it.
@@ -30,7 +30,7 @@ class Legend:
         self._entries += [_Entry(self._scene) for _ in keys[len(self._entries) :]]
         left, top, bottom = width, 0, 0
         for key, entry in zip(keys, self._entries, strict=False):
-            text = lettered(key.text, font(12)).width
+            text = shaped_text(key.text, font(12)).width
             length = max(min(scaled(_BAR), width - text - scaled(50)), 40) if key.scale else scaled(14)
             inset = scaled(_OVERHANG) if key.scale else 0
             needed = inset + length + scaled(5) + text
@@ -47,7 +47,7 @@ class Legend:
         """Round numbers that have room side by side, each at its share of the way along."""
         for most in (6, 4, 2):
             ticks = self._axis.round_ticks(Axis("", span), span, most)
-            if all(len(ticks) * (lettered(text, font(12)).width + 10) <= length for _, text in ticks):
+            if all(len(ticks) * (shaped_text(text, font(12)).width + 10) <= length for _, text in ticks):
                 break
         return [((value - span[0]) / (span[1] - span[0]), text) for value, text in ticks]
 
@@ -68,7 +68,7 @@ class _Entry:
             _write(self._text, key.text.replace("\n", " "), box.right() + scaled(5), box.top() + scaled(11))
             self._numbers += [self._scene.addSimpleText("") for _ in ticks[len(self._numbers) :]]
             for item, (share, text) in zip(self._numbers, chain(ticks, repeat((0.0, ""))), strict=False):
-                left = box.left() + share * box.width() - lettered(text, font(12)).width / 2
+                left = box.left() + share * box.width() - shaped_text(text, font(12)).width / 2
                 _write(item, text, max(left, 1), box.bottom() + scaled(13))
         marks = list(key.sample)
         if shares := [share for share, _ in ticks]:
@@ -80,4 +80,4 @@ def _write(item: QGraphicsSimpleTextItem, text: str, left: float, baseline: floa
     item.setText(text)
     item.setFont(font(12))
     item.setBrush(colour(Ink.MUTED))
-    item.setPos(left, baseline - lettered("", font(12)).ascent)
+    item.setPos(left, baseline - shaped_text("", font(12)).ascent)

@@ -163,7 +163,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
     def _place_axes(self, picture: Picture, top: float, bottom: float) -> None:
         below = (scaled(18) if picture.x.names != () else 4) + (scaled(15) if picture.x.label else 0)
         height = max(bottom - below - top, 10)
-        left = round(self._y_axis.choose_upright_ticks(picture.y, self._spans[1], height, self.width() / 3))
+        left = round(self._y_axis.choose_vertical_ticks(picture.y, self._spans[1], height, self.width() / 3))
         area = QRectF(left, top, max(self.width() - _RIGHT_MARGIN - left, 10), height)
         self.view_box.setAspectLocked(picture.square)
         self.view_box.setGeometry(area)
@@ -171,7 +171,7 @@ class Plot(pg.GraphicsView):  # type: ignore[misc]
         scale = scale_of(x), scale_of(x if picture.square else y)
         self.view_box.setRange(xRange=np.divide(x, scale[0]), yRange=np.divide(y, scale[1]), padding=0)
         self.view = Viewport(area, *self._spans_of_box(scale), scale)
-        self._x_axis.choose_level_ticks(picture.x, self.view.x, area.width())
+        self._x_axis.choose_horizontal_ticks(picture.x, self.view.x, area.width())
         self._x_axis.place(picture.x.label, QRectF(left, area.bottom(), area.width(), below), scale[0])
         self._y_axis.place(picture.y.label, QRectF(0, top, left, height), scale[1])
         self.view_box.updateMatrix()

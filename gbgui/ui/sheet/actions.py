@@ -38,7 +38,7 @@ class SheetActions(QObject):
         self.all = [*self._cell_actions, self._gap(), *self._row_actions, self._gap(), *self._column_actions]
 
         sheet.data_model.typed.connect(self._enter)
-        sheet.data.outgrown.connect(self._rows.run_on)
+        sheet.data.row_wanted.connect(self._rows.add_for_typing)
         sheet.selected.connect(self.update)
         state.document_changed.connect(names.abandon)
         sheet.data.column_header.sectionDoubleClicked.connect(columns.rename_at)

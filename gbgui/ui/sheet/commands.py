@@ -30,7 +30,7 @@ class RowCommands(QObject):
     def add(self) -> None:
         self._insert(len(self._sheet.rows), 1)
 
-    def run_on(self, place: int) -> None:
+    def add_for_typing(self, place: int) -> None:
         """A row at the end, with the cursor at this place in it."""
         self._insert(len(self._sheet.rows), 1, place)
 

@@ -22,7 +22,7 @@ class CellGrid(QTableView):
     """A shaded grid is read-only. It has no row names, and gives the reason where a row has no numbers."""
 
     escaped = Signal()
-    outgrown = Signal(int)
+    row_wanted = Signal(int)
     """Typing ran on past the last row, and wants a new one at this place."""
 
     def __init__(self, sheet: SheetModel, name: str, shaded: bool) -> None:
@@ -113,14 +113,14 @@ class CellGrid(QTableView):
         self._tabbed = {(line, place + 1): start} if is_tab else {}
         if is_tab and is_last and place == self.sheet.columnCount() - 1:
             super().closeEditor(editor, _Hint.NoHint)
-            self.outgrown.emit(0)
+            self.row_wanted.emit(0)
             return
         super().closeEditor(editor, hint)
         if hint is _Hint.SubmitModelCache:
             if not is_last:
                 self.setCurrentIndex(self.sheet.index(line + 1, start))
             elif start != place or self.sheet.filled_a_gap:
-                self.outgrown.emit(start)
+                self.row_wanted.emit(start)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         lines, places = self._visible(event.rect())

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gbgui.ui.sheet.model import NOTE_SIZE, PADDING, TEXT_SIZE, SheetModel, padded_width
-from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.text_cache import shaped_text
 from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 from gbgui.ui.widgets.whole_numbers import part_in_view, shortened_to
 
@@ -18,8 +18,8 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter | Qt.TextFl
 
 def draw_text(painter: QPainter, box: QRect, text: str, squeeze: bool = False) -> None:
     """Right-aligned. Text that is too long is shortened or, with `squeeze`, narrowed."""
-    padding, lettering = scaled(PADDING), lettered(text, painter.font())
-    room, needed = box.width() - padding, lettering.width
+    padding, shaped = scaled(PADDING), shaped_text(text, painter.font())
+    room, needed = box.width() - padding, shaped.width
     if squeeze and needed + _GAP > room > padding:
         painter.save()
         painter.translate(box.x() + _GAP, 0)
@@ -28,8 +28,8 @@ def draw_text(painter: QPainter, box: QRect, text: str, squeeze: bool = False) -
         painter.restore()
         return
     if needed > room:
-        lettering = lettered(shortened_to(room - padding, text, painter.font()), painter.font())
-    lettering.draw_level_with(painter, box.x() + room - lettering.width, box.y() + box.height() / 2)
+        shaped = shaped_text(shortened_to(room - padding, text, painter.font()), painter.font())
+    shaped.draw_centred_on(painter, box.x() + room - shaped.width, box.y() + box.height() / 2)
 
 
 class _Header(QHeaderView):

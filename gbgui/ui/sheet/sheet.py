@@ -60,7 +60,7 @@ class Sheet(QWidget):
         self._down.rangeChanged.connect(self._rearrange)
         for grid in (self.data, self.stage):
             grid.selectionModel().selectionChanged.connect(self._take_selection)
-            grid.escaped.connect(self._let_go)
+            grid.escaped.connect(self._deselect)
         self.stage.doubleClicked.connect(self._edit_target)
         state.loaded.connect(self._start_afresh)
 
@@ -132,9 +132,9 @@ class Sheet(QWidget):
         self.data.reset()
         self.data.horizontalScrollBar().setValue(0)
         self.sort(None)
-        QTimer.singleShot(0, self, self._invite_typing)
+        QTimer.singleShot(0, self, self._focus_if_blank)
 
-    def _invite_typing(self) -> None:
+    def _focus_if_blank(self) -> None:
         if all(np.isnan(column.values).all() for column in self._state.document.table.columns):
             self._state.page_requested.emit("Stages")
             self.data.select(range(1), range(1))
@@ -238,7 +238,7 @@ class Sheet(QWidget):
         self.data.select(range(len(group.rows)), range(self.data_model.columnCount()))
         self._is_gathering = False
 
-    def _let_go(self) -> None:
+    def _deselect(self) -> None:
         """Escape gives the arrow keys back to stepping."""
         self.active.selectionModel().clear()
         self._state.select()
@@ -247,7 +247,7 @@ class Sheet(QWidget):
 
 
 class _OuterScrollBar(QScrollBar):
-    """Stands outside a grid for the grid's own bar, so that it takes no height from one grid alone."""
+    """Stands in for the grids' own bars, so that they scroll as one and neither alone loses room to it."""
 
     def __init__(self, orientation: Qt.Orientation, *bars: QScrollBar) -> None:
         super().__init__(orientation)

@@ -93,11 +93,8 @@ class StatusBar(View):
         return next((task for task in self.state.tasks.running if task.label), None)
 
     def _show_notice(self, notice: Notice) -> None:
-        earlier, self._notice, self._in_same_action = (
-            self._notice if self._in_same_action else None,
-            notice,
-            True,
-        )
+        earlier = self._notice if self._in_same_action else None
+        self._notice, self._in_same_action = notice, True
         QTimer.singleShot(0, self, self._end_action)
         if earlier and earlier.text != notice.text:
             # Two from one action, such as opening a file, are both shown. One with an offer comes first.

@@ -11,7 +11,7 @@ from gbgui.lessons.equation_tokens import spell
 from gbgui.lessons.render import note_text
 from gbgui.lessons.steps import Command, Equation, Fold, Heading, Note, Step
 from gbgui.ui.typeset.formulas import GlyphBox, set_formula
-from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.text_cache import shaped_text
 from gbgui.ui.widgets.theme import Ink
 
 # The maths font is small for its size, so formulas are set larger than the prose around them.
@@ -222,7 +222,7 @@ class _LineBreaker:
             line.descent = max(line.descent, item.box.descent * self.em)
 
     def _words(self, text: str, ink: Ink) -> Words:
-        return Words(text, lettered(text, self._font).width, ink)
+        return Words(text, shaped_text(text, self._font).width, ink)
 
     def _advance(self, text: str) -> float:
         return self._metrics.horizontalAdvance(text)

@@ -11,7 +11,7 @@ from PySide6.QtGui import QFont, QGlyphRun, QPaintEngine, QPainter, QPainterPath
 from gbgui.lessons.steps import Fold
 from gbgui.ui.typeset.formulas import math_font
 from gbgui.ui.typeset.layout import MARKER, Flow, Formula, TextLine, Words, in_bold
-from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.text_cache import shaped_text
 from gbgui.ui.widgets.theme import Ink, colour
 
 _OUTLINE_EM = 1000
@@ -99,7 +99,7 @@ def _paint_words(painter: QPainter, words: Words, x: float, y: float, em: float)
         painter.drawPolygon(QPolygonF([QPointF(x + across * em, y + down * em) for across, down in corners]))
         x += MARKER * em
     painter.setPen(colour(words.ink))
-    lettered(words.text, painter.font()).draw(painter, x, y)
+    shaped_text(words.text, painter.font()).draw(painter, x, y)
 
 
 @cache

@@ -37,4 +37,5 @@ SYMBOLS = {
 
 
 def defined(*symbols: str) -> str:
+    """A line for each symbol, with its meaning."""
     return "\n".join(f"{symbol}   {SYMBOLS[symbol]}" for symbol in symbols)

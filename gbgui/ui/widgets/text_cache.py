@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QStaticText, QTransform
 
 
-class Lettering(NamedTuple):
+class ShapedText(NamedTuple):
     shaped: QStaticText
     width: float
     ascent: float
@@ -17,20 +17,20 @@ class Lettering(NamedTuple):
         """The painter must have the font that this was shaped in."""
         painter.drawStaticText(QPointF(left, baseline - self.ascent), self.shaped)
 
-    def draw_level_with(self, painter: QPainter, left: float, middle: float) -> None:
+    def draw_centred_on(self, painter: QPainter, left: float, middle: float) -> None:
         painter.drawStaticText(QPointF(left, middle - self.height / 2), self.shaped)
 
 
 @lru_cache(maxsize=4096)
-def lettered(text: str, face: QFont) -> Lettering:
+def shaped_text(text: str, face: QFont) -> ShapedText:
     shaped = QStaticText(text.replace("\n", " "))
     shaped.setTextFormat(Qt.TextFormat.PlainText)
     shaped.prepare(QTransform(), face)
     size = shaped.size()
-    return Lettering(shaped, size.width(), QFontMetricsF(face).ascent(), size.height())
+    return ShapedText(shaped, size.width(), QFontMetricsF(face).ascent(), size.height())
 
 
 def elided(text: str, face: QFont, room: float, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight) -> str:
     """On one line, and shortened if it is wider than `room`."""
     text = text.replace("\n", " ")
-    return text if lettered(text, face).width <= room else QFontMetricsF(face).elidedText(text, cut, room)
+    return text if shaped_text(text, face).width <= room else QFontMetricsF(face).elidedText(text, cut, room)

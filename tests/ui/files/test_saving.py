@@ -198,7 +198,7 @@ def test_a_slow_save_can_be_cancelled(window, state, tmp_path, command, monkeypa
             progress(0.5)
 
     monkeypatch.setattr(saving, "save_document", endless)
-    monkeypatch.setattr(waiting, "_PATIENCE_MS", 0)
+    monkeypatch.setattr(waiting, "_PROGRESS_DELAY_MS", 0)
     timer = QTimer(window, interval=10)
     timer.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.reject())
     timer.start()

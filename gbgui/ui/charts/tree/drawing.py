@@ -19,7 +19,7 @@ from gbgui.ui.charts.tree.layout import (
     sideways,
     walk,
 )
-from gbgui.ui.widgets.text_cache import lettered
+from gbgui.ui.widgets.text_cache import shaped_text
 from gbgui.ui.widgets.theme import Ink, Paint, colour, font, look, scaled
 from gbgui.ui.widgets.whole_numbers import shortened_to
 
@@ -78,8 +78,8 @@ class TreeDrawing:
                 painter.setPen(QPen(colour(Ink.ACCENT if lit else Ink.FAINT), 2.2 if lit else 1))
                 painter.drawPolyline(line)
                 painter.setPen(colour(Ink.ACCENT if lit else Ink.MUTED))
-                answer, at = lettered(branch.answer, _face(11)), branch.answer_at
-                answer.draw_level_with(painter, at.x() - answer.width / 2, at.y())
+                answer, at = shaped_text(branch.answer, _face(11)), branch.answer_at
+                answer.draw_centred_on(painter, at.x() - answer.width / 2, at.y())
         for each in self.layout.pruned:
             if each.rect.adjusted(-40, -200, 0, 0).intersects(visible):
                 _paint_pruned(painter, each)
@@ -223,7 +223,7 @@ def _face(size: int, bold: bool = False) -> QFont:
 
 @lru_cache(maxsize=2048)
 def _width(text: str, size: int, bold: bool) -> float:
-    """A tree's numbers are new at each stage, so `lettered` would only add its own cost."""
+    """A tree's numbers are new at each stage, so `shaped_text` would only add its own cost."""
     return QFontMetricsF(_face(size, bold)).horizontalAdvance(text)
 
 
