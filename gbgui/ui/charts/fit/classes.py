@@ -2,22 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from colorsys import hls_to_rgb
+from dataclasses import replace
 
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
-from gbgui.text.bidi import isolated
-from gbgui.text.labels import shortened
 from gbgui.text.phrases import counted
+from gbgui.ui.charts.confusion import matrix_picture, short_name
 from gbgui.ui.charts.fit.feature_map import Plane
 from gbgui.ui.charts.fit.scatter import Fitted
-from gbgui.ui.plot.marks import CENTRE, MOST_MARKS, Cloud, Label, Mark, Points, Shape, Tiles
-from gbgui.ui.plot.picture import Axis, Picture, dot_key
+from gbgui.ui.plot.marks import MOST_MARKS, Cloud, Mark, Points, Shape, Tiles
+from gbgui.ui.plot.picture import Picture, dot_key
 from gbgui.ui.widgets.theme import LEAF_COLOURS, Ink, Paint
 
 _MAP_ALPHAS = np.linspace(0.1, 0.42, 5).tolist()
-_COUNT_ALPHAS = np.linspace(0.08, 0.5, 12).tolist()
-_MOST_COUNTED, _LONGEST_NAME = 12, 18
+_MOST_KEYS = 12
 
 
 def class_map(
@@ -35,7 +34,9 @@ def class_map(
     meanings = [f"predicted {name}" for name in names for _ in _MAP_ALPHAS]
     marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, cells, inks, chances, meanings)]
     marks += _points(fit, rows, actual, predicted, paints)
-    legend = [dot_key(_name(name), paint) for name, paint in zip(names, paints[:_MOST_COUNTED], strict=False)]
+    legend = [
+        dot_key(short_name(name), paint) for name, paint in zip(names, paints[:_MOST_KEYS], strict=False)
+    ]
     if len(actual) <= MOST_MARKS:
         wrong = int(np.count_nonzero(actual != predicted))
         legend += [dot_key(f"{wrong:,} misclassified", Ink.TEXT, Shape.RING)]
@@ -60,29 +61,11 @@ def _points(fit: Fitted, rows: Points, actual: Ints, predicted: Ints, paints: li
 
 
 def confusion_picture(actual: Ints, predicted: Ints, names: Sequence[str], rows_name: str) -> Picture:
-    """A cell is shaded by its share of the actual class. The first class is at the top left."""
-    classes, levels = len(names), len(_COUNT_ALPHAS)
+    classes = len(names)
     counts = np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
-    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    shades = np.where(counts > 0, np.ceil(shares * levels) + levels * (1 - np.eye(classes)), 0)
-    inks = [(Ink.CARD, 1.0), *((ink, alpha) for ink in (Ink.GOOD, Ink.ERROR) for alpha in _COUNT_ALPHAS)]
-    edges, labels = np.arange(-0.5, classes, dtype=float), [_name(name) for name in names]
-    marks: list[Mark] = [Tiles(edges, edges, shades[::-1].astype(np.uint8), inks, counts[::-1].astype(float))]
-    if classes <= _MOST_COUNTED:
-        marks += [
-            Label(across, classes - 1 - down, f"{counts[down, across]:,}", sides=(CENTRE,), optional=True)
-            for down, across in np.argwhere(counts).tolist()
-        ]
     right = int(np.trace(counts))
     caption = f"{right:,} of {counted(len(actual), rows_name)} right, or {right / len(actual):.1%}."
-    span = -0.5, classes - 0.5
-    return Picture(
-        Axis("predicted", span, labels), Axis("actual", span, labels[::-1]), marks, caption=caption
-    )
-
-
-def _name(name: str) -> str:
-    return isolated(shortened(name, _LONGEST_NAME))
+    return replace(matrix_picture(counts.astype(float), names), caption=caption)
 
 
 def _paints(classes: int) -> list[Paint]:

@@ -1,14 +1,18 @@
 """The ROC curve, the Lorenz curve and calibration."""
 
+from collections.abc import Mapping, Sequence
+from functools import partial
+
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
 from gbgui.core.judging.metrics import GINI, class_auc
 from gbgui.core.judging.ranking import Ranking
 from gbgui.core.judging.row_sets import TRAINING
+from gbgui.document.results import Entries
 from gbgui.text.digits import equation
-from gbgui.ui.charts.judging.row_sets import Sets, ink_of
-from gbgui.ui.plot.marks import BELOW_RIGHT, RIGHT, Dots, Label, Mark, Polyline, Shape, Span
+from gbgui.ui.charts.judging.row_sets import Sets, ink_of, shape_of
+from gbgui.ui.plot.marks import BELOW_RIGHT, RIGHT, Dots, Label, Mark, Polyline, Span
 from gbgui.ui.plot.picture import Axis, Key, Picture, dot_key, line_key, span_of
 from gbgui.ui.widgets.theme import Ink
 
@@ -32,8 +36,13 @@ def roc_picture(sets: Sets, output: int, threshold: float | None) -> Picture:
             Label(x, y, text, Ink.ACCENT, (BELOW_RIGHT, RIGHT, (-1, 1)), True),
         ]
         handles = [(x, y)]
-    axes = _share_axis("false positive rate"), _share_axis("true positive rate")
-    return Picture(*axes, marks, legend, handles=handles)
+    across, up = "false positive rate", "true positive rate"
+
+    def numbers() -> list[Entries]:
+        above = {name: np.append(np.nan, rows.ranking(output).prediction) for name, rows in sets.items()}
+        return _numbers(("p above", across, up), {name: (above[name], *curves[name]) for name in sets})
+
+    return Picture(_share_axis(across), _share_axis(up), marks, legend, handles=handles, numbers=numbers)
 
 
 def threshold_near(ranking: Ranking, x: float, y: float) -> float:
@@ -48,12 +57,9 @@ def threshold_near(ranking: Ranking, x: float, y: float) -> float:
 def lorenz_picture(sets: Sets, weight: str, target: str) -> Picture:
     curves = {name: rows.ranking().lorenz() for name, rows in sets.items()}
     marks, legend = _curves(curves, "Gini", {name: GINI.of(rows) for name, rows in sets.items()})
-    return Picture(
-        _share_axis(f"share of {weight}, lowest prediction first"),
-        _share_axis(f"share of {target}"),
-        marks,
-        legend,
-    )
+    across, up = f"share of {weight}, lowest prediction first", f"share of {target}"
+    numbers = partial(_numbers, (across, up), curves)
+    return Picture(_share_axis(across), _share_axis(up), marks, legend, numbers=numbers)
 
 
 def calibration_picture(sets: Sets, output: int) -> Picture:
@@ -78,14 +84,28 @@ def _banded(rankings: dict[str, Ranking], bands: dict[str, Ints], across: str, u
     span = span_of(*(each for expected, actual, _ in means.values() for each in (expected, actual)))
     marks, legend = [_diagonal(span)], list[Key]()
     for name, (expected, actual, weight) in reversed(means.items()):
-        ink, shape = ink_of(name), Shape.DISC if name == TRAINING else Shape.DIAMOND
+        ink, shape = ink_of(name), shape_of(name)
         marks.append(Polyline(expected, actual, ink, 1.2, dashed=name != TRAINING, alpha=0.6))
         sizes = (4.5 + 4.5 * np.sqrt(weight / weight.max())) * (0.9 if name == TRAINING else 1.3)
         marks += [
             Dots(x, y, ink, round(size), shape) for x, y, size in zip(expected, actual, sizes, strict=True)
         ]
         legend.insert(0, dot_key(name, ink, shape))
-    return Picture(Axis(across, span, first=0), Axis(up, span, first=0), marks, legend)
+    return Picture(
+        Axis(across, span, first=0),
+        Axis(up, span, first=0),
+        marks,
+        legend,
+        numbers=partial(_numbers, (across, up, "weight"), means),
+    )
+
+
+def _numbers(titles: Sequence[str], columns: Mapping[str, Sequence[Floats]]) -> list[Entries]:
+    """One set of rows after another."""
+    names = Entries.of_texts("rows", list(columns))
+    names = names._replace(values=np.repeat(names.values, [len(each[0]) for each in columns.values()]))
+    joined = map(np.concatenate, zip(*columns.values(), strict=True))
+    return [names, *(Entries(*each) for each in zip(titles, joined, strict=True))]
 
 
 def _curves(

@@ -3,9 +3,8 @@
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.core.judging.row_sets import TRAINING
 from gbgui.core.judging.scored import Scored
-from gbgui.ui.charts.judging.row_sets import Sets, ink_of, on_one_scale
+from gbgui.ui.charts.judging.row_sets import Sets, ink_of, on_one_scale, shape_of
 from gbgui.ui.plot.marks import EVERYWHERE, MOST_MARKS, Cloud, Mark, Points, Polyline, Segments, Shape
 from gbgui.ui.plot.picture import Axis, Picture, dot_key, span_of
 from gbgui.ui.widgets.theme import Ink
@@ -35,7 +34,7 @@ def residual_pictures(sets: Sets, selected: int | None) -> list[Picture]:
 def _picture(
     name: str, rows: Scored, points: Points, axes: tuple[Axis, Axis], guide: Mark, selected: int | None
 ) -> Picture:
-    ink, shape = ink_of(name), Shape.DISC if name == TRAINING else Shape.DIAMOND
+    ink, shape = ink_of(name), shape_of(name)
     size = float(np.interp(len(rows), (30, 150, 600, MOST_MARKS), (9, 6, 4.5, 3.5)))
     size *= 1 if shape is Shape.DISC else 1.25
     is_cloud = len(rows) > MOST_MARKS

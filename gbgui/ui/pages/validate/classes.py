@@ -79,7 +79,7 @@ class ConfusionPart(PairPart):
 
     def __init__(self, state: State) -> None:
         definition = (
-            "The rows, or their weights, by observed and predicted class. Each percentage is of the observed "
+            "The rows, or their weights, by actual and predicted class. Each percentage is of the actual "
             "class. Precision is the share of the predicted positives that are right. "
             "Click a cell to select its rows."
         )

@@ -57,6 +57,11 @@ class PairPart(PlotPart):
     def click(self, judged: Judged, name: str, plot: Plot, x: float, y: float) -> None:
         """On the plot of the rows with this name."""
 
+    def _show(self, pictures: list[Picture], judged: Judged, choices: Choices) -> None:
+        for name, plot in zip(judged.sets, self.plots, strict=False):
+            plot.setAccessibleName(f"{self.title.text()}, {name}")
+        super()._show(pictures, judged, choices)
+
     def _take_click(self, x: float, y: float) -> None:
         if self.judged and not self.state.updating:
             for name, plot in zip(self.judged.sets, self.plots, strict=False):
