@@ -39,9 +39,10 @@ class _Leaf:
 
 
 def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence[Leak]) -> dict[str, Any]:
+    features = [column.name for column in prepared.columns]
     return {
         "target": prepared.target.name,
-        "features": [column.name for column in prepared.columns],
+        "features": features,
         "weight": prepared.weight and prepared.weight.name,
         "exposure": prepared.exposure and prepared.exposure.name,
         "holdout_where": _holdout_where(document),
@@ -62,6 +63,7 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
         "f0": run.f0.tolist() if prepared.classes else float(run.f0[0]),
         "loss0": _finite(run.loss0),
         "held_out_loss0": _finite(run.held_out_loss0),
+        "influence": dict(zip(features, run.ensemble().influence(len(features)).tolist(), strict=True)),
         "best_stage": None if run.held_out is None else best_stage(run),
         "metrics": metrics_record(run),
         "stages": [

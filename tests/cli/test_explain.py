@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import numpy as np
 import pandas as pd
@@ -61,3 +62,9 @@ def test_names_stay_apart_and_stay_text(fit):
 
 def test_with_no_features_the_base_is_all(fit):
     assert fit("x,y\n1,2\n2,6\n", "--features= --explain rows.csv") == "base,F\n4,4\n4,4\n"
+
+
+def test_json_gives_each_features_share_of_the_gain(fit):
+    table = "a,b,y\n0,0,0\n0,1,1\n1,0,3\n1,1,4\n"
+    found = json.loads(fit(table, "--features a,b --stages 1 --json"))
+    assert found["influence"] == pytest.approx({"a": 0.9, "b": 0.1})

@@ -138,11 +138,20 @@ class ExportActions(QObject):
 
     def _report_run(self) -> None:
         from gbgui.ui.export.report_content import check_report, run_report
+        from gbgui.ui.export.report_explanation import Part, explanation
 
         def write(fit: Fit, last: int, stages: Sequence[int]) -> None:
-            self._report(
-                f"Gradient boosting on {self._name}", partial(run_report, fit, stages, last, chosen_digits())
-            )
+            # Typesetting holds the GUI thread, so what needs none of it is worked out first.
+            explained: list[Part] = []
+            parts = partial(explanation, fit, last, chosen_digits(), self._state.selection.row)
+            if wait_for(
+                self._window,
+                self._state.tasks,
+                "Explaining the model",
+                lambda progress: explained.extend(parts(progress)),
+            ):
+                content = partial(run_report, fit, stages, last, chosen_digits(), explained=explained)
+                self._report(f"Gradient boosting on {self._name}", content)
 
         advice = (
             "The data, the settings, and each chosen stage's working and figures, as a web page or a PDF."

@@ -51,6 +51,7 @@ from gbgui.ui.charts.stage_search import search_picture
 from gbgui.ui.charts.tree.boxes import node_boxes
 from gbgui.ui.charts.tree.drawing import TreeDrawing
 from gbgui.ui.export.images import Drawing
+from gbgui.ui.export.report_explanation import Part, TitledPicture, explanation
 from gbgui.ui.frame import Fit, Frame, Selection
 from gbgui.ui.plot.picture import Picture
 from gbgui.ui.plot.plot import paint_picture
@@ -74,8 +75,14 @@ def check_report(stages: Sequence[int], outputs: int = 1) -> None:
 
 
 def run_report(
-    fit: Fit, stages: Sequence[int], last: int, digits: int, progress: Progress
+    fit: Fit,
+    stages: Sequence[int],
+    last: int,
+    digits: int,
+    progress: Progress,
+    explained: Sequence[Part] | None = None,
 ) -> Iterator[Block]:
+    """`explained` is its `explanation`, if that has been worked out beforehand."""
     if fit.validated and (fit.folds is None or fit.folds.stages < last):
         try:
             fit = replace(fit, folds=cross_validate(fit.run, last, part_of(progress, 0, 0.3)))
@@ -109,6 +116,10 @@ def run_report(
     yield _drawing("Loss by stage", losses_picture(end, loss_curves(end, last), (), last))
     yield _fit_drawing(end, scales)
     yield from _metrics(fit, last)
+    for part in (
+        explanation(fit, last, digits, None, part_of(progress, 1, 1)) if explained is None else explained
+    ):
+        yield _drawing(*part) if isinstance(part, TitledPicture) else part
 
 
 def lab_report(case: LabCase) -> Iterator[Block]:

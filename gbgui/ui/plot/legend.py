@@ -32,6 +32,7 @@ class Legend:
         for key, entry in zip(keys, self._entries, strict=False):
             text = shaped_text(key.text, font(12)).width
             length = max(min(scaled(_BAR), width - text - scaled(50)), 40) if key.scale else scaled(14)
+            length = length if key.sample else -scaled(5)  # A heading.
             inset = scaled(_OVERHANG) if key.scale else 0
             needed = inset + length + scaled(5) + text
             if left + needed > width - 4:

@@ -60,7 +60,10 @@ class Card(QWidget):
         self._controls.setLayout(self._control_row)
         self._header = row(self.title, self.hint, self._controls, spacing=4)
         self._body = QStackedLayout()
-        self.setLayout(stacked(self._header, self._body, spacing=0, margins=(3, 3, 3, 5), growing=self._body))
+        self._from_the_top = stacked(
+            self._header, self._body, spacing=0, margins=(3, 3, 3, 5), growing=self._body
+        )
+        self.setLayout(self._from_the_top)
         # A stack shows its first widget at once, which without a parent would flash as a window.
         self._body.addWidget(self.message)
         self._fit_header()
@@ -77,6 +80,10 @@ class Card(QWidget):
     def add_controls(self, *controls: QWidget) -> None:
         for control in controls:
             self._control_row.addWidget(control)
+
+    def add_second_row(self, controls: QWidget) -> None:
+        """For controls that the header has no room for."""
+        self._from_the_top.insertWidget(1, controls)
 
     def show_controls(self, shown: bool) -> None:
         self._controls.setVisible(shown)

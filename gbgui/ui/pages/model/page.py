@@ -19,8 +19,7 @@ from gbgui.ui.pages.model.result import Result
 from gbgui.ui.pages.model.scoring import Scoring
 from gbgui.ui.pages.model.strip import TreeStrip
 from gbgui.ui.pages.model.trace import Trace, trace_row
-from gbgui.ui.pages.model.waterfall import waterfall_picture
-from gbgui.ui.plot.plot import Plot
+from gbgui.ui.pages.model.waterfall_card import WaterfallCard
 from gbgui.ui.session.state import State
 from gbgui.ui.session.tasks import Task
 from gbgui.ui.session.view import View
@@ -52,16 +51,14 @@ class ModelPage(View):
         )
         self.working, self.strip = WorkingView(text_size=14), TreeStrip()
         self.controls = WorkingControls(self.working)
-        self.path, self.waterfall = PathCard(), Plot("The row's score, stage by stage")
+        self.path, self.waterfall = PathCard(), WaterfallCard(state.tasks)
         self.effects = Effects(state.tasks, self)
         self._model_card, self._form_card = Card("Model"), Card("Predict a new row")
-        self._waterfall_card = Card("From F₀ to the prediction")
         self._bodies: dict[Card, QWidget] = {
             self._model_card: _column(self.working, self.strip, margin=0),
             self._form_card: _column(
                 self.result, self.form, self.score_button, self.scoring.extent, margin=10
             ),
-            self._waterfall_card: self.waterfall,
         }
         self._arrange()
         self.form.changed.connect(self._change_row)
@@ -70,7 +67,8 @@ class ModelPage(View):
         self.controls.digits.chosen.connect(self.refresh)
         self.strip.picked.connect(self._pick)
         self.strip.doubleClicked.connect(self._open_stage)
-        self.waterfall.clicked.connect(self._pick)
+        self.waterfall.by_stage.clicked.connect(self._pick)
+        self.effects.influence_card.row_picked.connect(lambda row: state.select(row=row))
         self.path.opener.clicked.connect(self._open_stage)
         state.loaded.connect(self._start_afresh)
         state.document_changed.connect(self.scoring.show_extent)
@@ -97,6 +95,7 @@ class ModelPage(View):
         follow = partial(_follow, frame, self._row, self.trace.row if self.trace else NewRow(None))
         self.state.tasks.start("", follow, self._take_trace, key=_TRACE)
         self.effects.show_frame(frame)
+        self.effects.influence_card.select(self._row.table_row)
         self.scoring.show_extent()
 
     def _arrange(self) -> None:
@@ -105,8 +104,7 @@ class ModelPage(View):
         self._model_card.add_controls(self.controls)
         self._model_card.define(defined("F", "ν", "γ*", "γⱼ", "h"))
         self._form_card.define("Type over any field. A blank is a missing value, and a new level is allowed.")
-        self._waterfall_card.define("Each bar is what one stage adds to this row's score. Hollow bars fall.")
-        below = split("row", _ACROSS, [(58, self.path), (42, self._waterfall_card)])
+        below = split("row", _ACROSS, [(58, self.path), (42, self.waterfall)])
         model = split("trees", _DOWN, [(36, self._model_card), (64, below)])
         effects = split(
             "effects", _DOWN, [(1, self.effects.influence_card), (1, self.effects.dependence_card)]
@@ -119,9 +117,10 @@ class ModelPage(View):
         self.state.tasks.drop(_TRACE)
         self.strip.clear()
         self.form.let_go()
+        self.waterfall.let_go()
         self.effects.show_message(text)
         self._model_card.hint.set_text("")
-        for card in (*self._bodies, self.path):
+        for card in (*self._bodies, self.path, self.waterfall):
             card.show_message(text)
 
     def _start_afresh(self) -> None:
@@ -147,7 +146,7 @@ class ModelPage(View):
         classes = trace.prepared.classes
         whose = f" for {isolated(classes[trace.output])}, one of {len(classes)} classes" if classes else ""
         self._model_card.hint.set_text(f"F₀ and {counted(trace.stages, 'tree')}{whose}")
-        self._waterfall_card.hint.set_text("of the last good row" if error else "")
+        self.waterfall.show_trace(trace, "of the last good row" if error else "")
         self.working.show_working(model_working(trace))
         self._pick(self.stage)
         for card, body in self._bodies.items():
@@ -158,7 +157,7 @@ class ModelPage(View):
             self.stage = min(max(round(stage), 0), self.trace.stages)
             self.strip.show_trace(self.trace, self.stage)
             self.path.show_trace(self.trace, self.stage)
-            self.waterfall.show_picture(waterfall_picture(self.trace, self.stage))
+            self.waterfall.light(self.stage)
 
     def _open_stage(self) -> None:
         stage = self.stage

@@ -12,7 +12,7 @@ from gbgui.document.values import cell_text
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, show_number
 from gbgui.text.labels import shortened
-from gbgui.ui.pages.model.dependence import unlinked_name
+from gbgui.ui.charts.explaining.reading import unlinked_name
 from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.widgets.controls import Hint, label, set_role
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from gbgui.document.document import Document
 from gbgui.document.fitting import encode_rows, input_table, notes_on_labels, prepare
 from gbgui.document.matching import LabelNote
 from gbgui.document.prediction_names import probability_text
+from gbgui.document.results import unused_name
 from gbgui.document.scored_columns import class_column, scored_columns
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.progress import Progress, part_of
@@ -47,16 +47,12 @@ def scored_table(fit: Fit, stages: int, table: Table, progress: Progress) -> Tab
         max(column.id for column in table.columns) + 1,
     )
     added = [
-        Column(first_id + place, _unused(name, taken), Kind.NUMBER, values)
+        Column(first_id + place, unused_name(name, taken), Kind.NUMBER, values)
         for place, (name, values) in enumerate(scored_columns(fit.prepared, model, scores, offset).items())
     ]
     if fit.prepared.classes:
         added[-1] = class_column(fit.prepared, added[-1])
     return replace(table, columns=(*table.columns, *added))
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    return name if name not in taken else next(new for n in count(2) if (new := f"{name} {n}") not in taken)
 
 
 @dataclass(frozen=True)

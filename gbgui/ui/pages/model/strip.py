@@ -16,8 +16,8 @@ from PySide6.QtGui import QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from gbgui.text.digits import leaf_name, show_number, subscript
+from gbgui.ui.charts.explaining.reading import signed
 from gbgui.ui.pages.model.trace import Trace
-from gbgui.ui.pages.model.waterfall import signed
 from gbgui.ui.widgets.controls import tooltip
 from gbgui.ui.widgets.theme import Ink, colour, font, pen, scaled
 

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from gbgui.text.bidi import isolated
-from gbgui.text.digits import equation, show_number
+from gbgui.text.digits import equation
 from gbgui.text.labels import shortened
+from gbgui.ui.charts.explaining.reading import signed
 from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.plot.marks import (
     ABOVE,
@@ -25,10 +26,6 @@ from gbgui.ui.plot.picture import Axis, Picture, span_of
 from gbgui.ui.widgets.theme import Ink
 
 _MOST_LABELS, _MOST_BARS, _MOST_RIVALS = 5, 120, 7
-
-
-def signed(value: float) -> str:
-    return ("+" if value > 0 else "") + show_number(value)
 
 
 def waterfall_picture(trace: Trace, lit: int) -> Picture:

@@ -61,7 +61,9 @@ def test_the_waterfall_runs_from_f0_to_the_engines_score_for_the_selected_row(pa
     state.select(row=7)
     settle(state)
     bars = [
-        mark.y for mark in page.waterfall.picture.marks if isinstance(mark, Box) and mark.ink is Ink.AFTER
+        mark.y
+        for mark in page.waterfall.by_stage.picture.marks
+        if isinstance(mark, Box) and mark.ink is Ink.AFTER
     ]
     run = state.frame.run
     assert [before for before, _ in bars] == [run.vectors(m).after[7] for m in range(7)]
@@ -161,7 +163,7 @@ def test_influence_and_dependence_are_scikit_learns(page, load, qtbot, state, se
     y = X[:, 0] + 3 * X[:, 1] * X[:, 2] ** 2 + rng.normal(0, 0.1, 300)
     load({"stages": 15, "min_leaf": 20}, a=X[:, 0], b=X[:, 1], c=X[:, 2], y=y)
     peer = GradientBoostingRegressor(n_estimators=15, min_samples_leaf=20).fit(X, y)
-    shares, order = page.effects.shares, np.argsort(-peer.feature_importances_)
+    shares, order = page.effects.influence_card.shares, np.argsort(-peer.feature_importances_)
     shown = [
         (item.text(), item.data(Qt.ItemDataRole.AccessibleDescriptionRole))
         for item in map(shares.item, range(3))
@@ -268,7 +270,7 @@ def test_dependence_stays_on_the_leading_feature_as_stages_are_added(page, state
     for stage in (2, 3, 4):
         state.go(Position(stage))
         settle(state)
-        shares = page.effects.shares
+        shares = page.effects.influence_card.shares
         assert shares.currentRow() == 0 and page.effects.dependence.scale.column.name == shares.item(0).text()
 
 

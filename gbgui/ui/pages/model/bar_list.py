@@ -1,8 +1,8 @@
-"""Each feature's share of the model's gain, as a list of bars."""
+"""Features, or pairs of them, as a list of bars from the longest down."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Set
+from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
@@ -14,59 +14,66 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
-from gbgui.core.arrays import Floats
-from gbgui.document.table import Column
 from gbgui.ui.widgets.controls import tooltip
 from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 
 Index = QModelIndex | QPersistentModelIndex
-_COLUMN, _SHARE, _LENGTH = (Qt.ItemDataRole.UserRole + place for place in range(3))
+_AMOUNT, _LENGTH = (Qt.ItemDataRole.UserRole + place for place in range(2))
 _MOST_LISTED = 200
 
 
-class InfluenceList(QListWidget):
-    picked = Signal(int)
-    """A column's id."""
+class Bar(NamedTuple):
+    """`ids` are those of its columns, and `amount` is its length in writing."""
 
-    def __init__(self) -> None:
+    ids: tuple[int, ...]
+    name: str
+    length: float
+    amount: str
+    meaning: str
+
+
+class BarList(QListWidget):
+    picked = Signal(object)
+    """A bar's ids."""
+
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._lit: int | None = None
-        self.setAccessibleName("Relative influence of each feature")
+        self._bars: list[Bar] = []
+        self._lit: Set[int | None] = set()
+        self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setItemDelegate(_Bar(self))
+        self.setItemDelegate(_BarPainter(self))
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.itemSelectionChanged.connect(self._announce)
 
-    def show_shares(self, columns: Sequence[Column], shares: Floats, lit: int) -> None:
-        self._lit, scrolled = lit, self.verticalScrollBar().value()
+    def show_bars(self, bars: Iterable[Bar]) -> None:
+        scrolled = self.verticalScrollBar().value()
         # clear() takes the items out one by one, and each would be selected in turn.
         self.setCurrentRow(-1)
         self.clear()
-        for feature in np.argsort(-shares, kind="stable")[:_MOST_LISTED].tolist():
-            column, share = columns[feature], float(shares[feature])
-            item = QListWidgetItem(column.name, self)
-            item.setData(_COLUMN, column.id)
-            item.setData(_SHARE, "<0.1%" if 0 < share < 0.0005 else f"{share:.1%}")
-            item.setData(_LENGTH, share / float(shares.max()))
-            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, item.data(_SHARE))
-            item.setToolTip(tooltip(f"{column.name}: {share:.3%} of the gain of all the splits"))
+        self._bars = sorted(bars, key=lambda bar: -bar.length)[:_MOST_LISTED]
+        for bar in self._bars:
+            item = QListWidgetItem(bar.name, self)
+            item.setData(_AMOUNT, bar.amount)
+            item.setData(_LENGTH, bar.length / self._bars[0].length)
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, bar.amount)
+            item.setToolTip(tooltip(f"{bar.name}: {bar.meaning}"))
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
-        self.light(lit)
+        self.light(self._lit)
 
-    def light(self, column_id: int) -> None:
-        self._lit = column_id
-        ids = [self.item(place).data(_COLUMN) for place in range(self.count())]
-        self.setCurrentRow(ids.index(column_id) if column_id in ids else -1)
+    def light(self, ids: Set[int | None]) -> None:
+        self._lit = ids
+        self.setCurrentRow(next((place for place, bar in enumerate(self._bars) if set(bar.ids) == ids), -1))
 
     def _announce(self) -> None:
         for item in self.selectedItems():
-            if item.data(_COLUMN) != self._lit:
-                self.picked.emit(item.data(_COLUMN))
+            if set(ids := self._bars[self.row(item)].ids) != self._lit:
+                self.picked.emit(ids)
 
 
-class _Bar(QStyledItemDelegate):
+class _BarPainter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(0, scaled(35))
 
@@ -85,7 +92,7 @@ class _Bar(QStyledItemDelegate):
         painter.drawRoundedRect(bar, 2, 2)
         painter.setFont(font())
         painter.setPen(colour(Ink.MUTED))
-        painter.drawText(inner, Qt.AlignmentFlag.AlignRight, index.data(_SHARE))
+        painter.drawText(inner, Qt.AlignmentFlag.AlignRight, index.data(_AMOUNT))
         name = painter.fontMetrics().elidedText(
             index.data(), Qt.TextElideMode.ElideRight, int(inner.width()) - scaled(50)
         )
