@@ -30,12 +30,19 @@ def leaf_conditions(tree: Tree, columns: Sequence[Column]) -> list[list[Conditio
 
 
 def _narrow_interval(so_far: Condition, split: Split, left: bool, column: Column) -> Condition:
-    """A threshold lies within the bounds before it, since its node had rows on both sides."""
+    """A bound is the greatest number that goes left, whatever comparison the tree makes."""
+    assert split.threshold is not None
     condition = {"above": so_far.get("above"), "at_most": so_far.get("at_most")}
     present = so_far.get("present", True)
+    if split.comparison.zero_is_missing:
+        condition["zero_is_missing"] = True
     if split.threshold == math.inf:
         return condition | {"present": present and left}
-    return condition | {"at_most" if left else "above": split.threshold, "present": present}
+    if split.threshold == -math.inf:
+        return condition | {"present": present and not left}
+    key, tighter = ("at_most", min) if left else ("above", max)
+    bound, earlier = float(split.comparison.greatest_left(split.threshold)), condition[key]
+    return condition | {key: bound if earlier is None else tighter(bound, earlier), "present": present}
 
 
 def _narrow_levels(so_far: Condition, split: Split, left: bool, column: Column) -> Condition:
@@ -44,6 +51,10 @@ def _narrow_levels(so_far: Condition, split: Split, left: bool, column: Column) 
     takes_unseen = split.unseen_left == left
     # A label that an earlier split let through may have had no rows at this node.
     (passes if takes_unseen else fails).update(set(so_far.get("levels", ())) - passes - fails)
+    if so_far and so_far["unseen"]:
+        passes -= set(so_far["excluded"])
+    elif so_far:
+        passes &= set(so_far["levels"])
     unseen = so_far.get("unseen", True) and takes_unseen
     # The labels that fail need naming only to tell them from unseen ones that pass.
     excluded = fails.union(so_far.get("excluded", ())) if unseen else set()

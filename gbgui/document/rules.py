@@ -8,7 +8,7 @@ import numpy as np
 
 from gbgui.core.arrays import Floats
 from gbgui.core.model.regions import Condition, conditions
-from gbgui.core.model.tree import Split, Tree
+from gbgui.core.model.tree import AT_MOST, BELOW_ZERO, ZERO, Comparison, Split, Tree
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
 from gbgui.text.bidi import isolated
@@ -29,7 +29,9 @@ def split_text(split: Split, column: Column, most_levels: int | None = 4) -> str
     """The question whose "yes" goes left."""
     name, missing = feature_name(column), split.saw_missing and split.missing_left
     if split.threshold is not None:
-        return _or_missing(_interval_text(name, column, -math.inf, split.threshold), missing)
+        return _interval_text(
+            name, column, Condition(0, high=split.threshold, missing=missing), split.comparison
+        )
     if not split.right_levels:
         return f"{name} is present"
     if not split.left_levels:
@@ -42,29 +44,37 @@ def rule_text(
 ) -> str:
     """The region of a node, with one merged condition for each feature on its path."""
     merged = conditions(tree, node)
+    if not all(condition.present or condition.missing for condition in merged):
+        return "no rows"  # A trained model's splits may contradict one another.
     parts = []
     for condition in merged:
         column = columns[condition.feature]
         name = feature_name(column) if quoted else isolated(column.name)
-        text = _condition_text(condition, name, column, most_levels)
+        text = _condition_text(condition, name, column, most_levels, tree.comparison)
         has_alternative = condition.present and condition.missing
         parts.append(f"({text})" if has_alternative and len(merged) > 1 else text)
     return " and ".join(parts) or "all rows"
 
 
-def threshold_text(column: Column, threshold: float) -> str:
+def threshold_text(column: Column, threshold: float, comparison: Comparison = AT_MOST) -> str:
     """The threshold itself if it is short. Otherwise it is rounded, but never past a value in the column."""
+    below, above = _neighbours(column, float(comparison.greatest_left(threshold)))
+    if comparison.single and abs(threshold) < 1e38:
+        threshold = float(str(np.float32(threshold)))
+    if threshold in (ZERO, BELOW_ZERO):
+        return "0"
     if column.kind is Kind.NUMBER and relation(threshold, _DIGITS_SHOWN_WHOLE) == "=":
         fewest = _DIGITS_SHOWN_WHOLE
     else:
         fewest = max(4, len(f"{abs(threshold):.0f}") if abs(threshold) < 1e12 else 0)
-    below, above = _neighbours(column, threshold)
     if column.kind is Kind.DATE:
-        return value_text(column, max(math.floor(threshold), below))
-    for digits in range(fewest, 17):
-        if below <= (rounded := float(f"{threshold:.{digits - 1}e}")) < above:
+        day = min(math.ceil(threshold), above) if comparison.strict else max(math.floor(threshold), below)
+        return value_text(column, day)
+    for digits in range(fewest, 18):
+        rounded = float(f"{threshold:.{digits - 1}e}")
+        if below < rounded <= above if comparison.strict else below <= rounded < above:
             return show_number(rounded, digits)
-    return show_number(threshold, 17)
+    return show_number(above if comparison.strict else below, 17)  # 32 bits rounded this value across.
 
 
 def sorted_values(column: Column) -> Floats:
@@ -81,22 +91,40 @@ def _neighbours(column: Column, threshold: float) -> tuple[float, float]:
     return float(values[place - 1]) if place else -math.inf, float(values[place]) if has_above else math.inf
 
 
-def _condition_text(condition: Condition, name: str, column: Column, most_levels: int | None) -> str:
+def _condition_text(
+    condition: Condition, name: str, column: Column, most_levels: int | None, comparison: Comparison
+) -> str:
     if not condition.present:
-        return f"{name} is missing"
+        return f"{name} is missing" + " or 0" * (comparison.zero_is_missing and condition.levels is None)
     if condition.levels is None:
-        return _or_missing(_interval_text(name, column, condition.low, condition.high), condition.missing)
+        return _interval_text(name, column, condition, comparison)
     return _or_missing(_levels_text(name, column, condition.levels, most_levels), condition.missing)
 
 
-def _interval_text(name: str, column: Column, low: float, high: float) -> str:
+def _interval_text(name: str, column: Column, condition: Condition, comparison: Comparison) -> str:
+    low, high = condition.low, condition.high
+    # LightGBM writes x < 0 as x ≤ BELOW_ZERO.
+    low_in, high_out = (comparison.strict or end == BELOW_ZERO for end in (low, high))
+    start = "" if low == -math.inf else threshold_text(column, low, comparison)
     if high == math.inf:
-        return f"{name} " + ("is present" if low == -math.inf else f"> {threshold_text(column, low)}")
-    upper = f"{name} ≤ {threshold_text(column, high)}"
-    return upper if low == -math.inf else f"{threshold_text(column, low)} < {upper}"
+        text = f"{name} {'≥' if low_in else '>'} {start}" if start else f"{name} is present"
+    else:
+        text = f"{name} {'<' if high_out else '≤'} {threshold_text(column, high, comparison)}"
+        text = f"{start} {'≤' if low_in else '<'} {text}" if start else text
+    if comparison.zero_is_missing:
+        has_zero = comparison.greatest_left(low) < 0 <= comparison.greatest_left(high)
+        text += "" if has_zero == condition.missing else " but not 0" if has_zero else " or 0"
+    return _or_missing(text, condition.missing)
 
 
 def _levels_text(name: str, column: Column, levels: Iterable[int], most_levels: int | None) -> str:
+    levels = set(levels)
+    if (
+        most_levels
+        and len(levels) > most_levels
+        and len(others := set(range(len(column.levels))) - levels) == 1
+    ):
+        return f"{name} is not {isolated(column.levels[others.pop()])}"
     labels = list(map(isolated, sorted((column.levels[level] for level in levels), key=str.casefold)))
     if len(labels) == 1:
         return f"{name} is {labels[0]}"

@@ -37,13 +37,13 @@ def why_not_a_feature(column: Column) -> str | None:
 def with_codes_as_categories(table: Table, typed: Collection[str]) -> Table:
     """A `region_id` of 1, 2 and 3 names three regions, in no order. Columns named in `typed` stay as read."""
     columns = tuple(
-        _as_category(column) if column.name not in typed and _is_code(column) else column
+        as_category(column) if column.name not in typed and _is_code(column) else column
         for column in table.columns
     )
     return table if columns == table.columns else replace(table, columns=columns)
 
 
-def _as_category(column: Column) -> Column:
+def as_category(column: Column) -> Column:
     codes = np.unique(_present(column))
     values = np.where(np.isnan(column.values), np.nan, np.searchsorted(codes, column.values))
     return replace(column, kind=Kind.CATEGORY, values=values, levels=tuple(map(number_text, codes.tolist())))

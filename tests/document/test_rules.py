@@ -37,7 +37,8 @@ def test_categories_gaps_and_dates_are_put_into_words():
     assert rules(stump, x=[1, 2, None], y=[0, 0, 9]) == ["x is present", "x is missing"]
     assert rules(stump, x=[1, 2, None], y=[0, 9, 0]) == ["x ≤ 1.5 or missing", "x > 1.5"]
     assert rules(stump, d=["2024-01-01", "2024-01-04"], y=[0, 1]) == ["d ≤ 2024-01-02", "d > 2024-01-02"]
-    assert rules(stump, c=list("abcdefg"), y=[0] * 6 + [1])[0] == "c in {a, b, c and 3 more}"
+    assert rules(stump, c=list("abcdefgh"), y=[0] * 6 + [1, 1])[0] == "c in {a, b, c and 3 more}"
+    assert rules(stump, c=list("abcdefg"), y=[0] * 6 + [1]) == ["c is not g", "c is g"]
 
 
 @pytest.mark.parametrize(

@@ -88,9 +88,15 @@ class Direction:
 
 
 def joint_line(directions: Sequence[Direction], y: Floats, scores: Floats, drawn: Ints | None) -> Line:
-    """The drawn rows with all their outputs moving together, each along its own tree."""
+    """The drawn rows with all their outputs moving together, each along its own tree.
+
+    A trained model may have several trees for each output. They come an output at a time, in turn.
+    """
     y, scores = (y, scores) if drawn is None else (y[drawn], scores[:, drawn])
-    return Line(y, scores, np.array([by_row(each.h, each.leaf) for each in directions]), directions[0].w)
+    h = np.array([by_row(each.h, each.leaf) for each in directions])
+    if len(h) > len(scores):
+        h = h.reshape(-1, *scores.shape).sum(axis=0)
+    return Line(y, scores, h, directions[0].w) if len(h) > 1 else Line(y, scores[0], h[0], directions[0].w)
 
 
 def merged_line(y: Floats, score: Floats, w: Floats | None, leaf: Ints, h: Floats) -> tuple[Line, Ints]:

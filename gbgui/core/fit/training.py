@@ -69,6 +69,14 @@ class Training:
         return self._columns_of(self.rows)
 
     @cached_property
+    def _values(self) -> Floats:
+        return np.array(self.columns(), float).reshape(-1, len(self.rows.y))
+
+    @cached_property
+    def _other_values(self) -> Floats:
+        return np.array(self._other_columns, float).reshape(-1, len(self.others.y))
+
+    @cached_property
     def codes(self) -> Codes:
         return self._cache.codes(self.problem.features, self.problem.rows[self.rows.index], self.exact)
 
@@ -106,13 +114,15 @@ class Training:
         """The leaf of each training row."""
         if isinstance(tree, GrownTree):
             return tree.leaves_by_code(self.codes, rows)
-        table_rows = self.problem.rows[self.rows.index[rows]]
-        return tree.route([feature.values[table_rows] for feature in self.problem.features], len(table_rows))
+        return tree.walk(self._values, rows)
 
     def other_leaves(self, tree: Tree) -> Ints:
         """These rows had no say in the bins, so they go by their raw values."""
-        rows = len(self.others.y)
-        return tree.route(self._other_columns, rows) if rows else np.zeros(0, np.intp)
+        if not (rows := len(self.others.y)):
+            return np.zeros(0, np.intp)
+        if isinstance(tree, GrownTree):
+            return tree.route(self._other_columns, rows)
+        return tree.walk(self._other_values).astype(np.intp)
 
     def moved(self, F: Scores, terms: Sequence[Term], leaves: Sequence[Ints] = ()) -> Scores:
         """F after whole stages' terms. `leaves` gives each term's `leaves`, if they are known."""

@@ -100,20 +100,21 @@ class StageVectors:
     @cached_property
     def direction(self) -> Direction:
         """What the step of this output's tree was chosen from."""
-        return self._direction(self.term)
+        return self._direction(self.output)
 
     def joint_line(self) -> Line:
         """The drawn rows, moving along all the stage's trees at once."""
-        directions = [self._direction(term) for term in self.stage.terms]
+        directions = [self._direction(place) for place in range(len(self.stage.terms))]
         return joint_line(directions, self.training.rows.y, self.start.training, self.drawn_places)
 
-    def _direction(self, term: FittedTerm) -> Direction:
+    def _direction(self, place: int) -> Direction:
+        term = self.stage.terms[place]
         rows, loss, output = self.training.rows, self.training.loss, term.output
         y, score = (
             loss.output_target(rows.y, output),
             loss.output_score(rows.score(self.start.training), output),
         )
-        whole = Direction(self.loss, term.means, term.weights, term.h, y, score, rows.w, self._leaves[output])
+        whole = Direction(self.loss, term.means, term.weights, term.h, y, score, rows.w, self._leaves[place])
         return whole.only(self.drawn_places)
 
     def with_nu(self, nu: float) -> "StageVectors":

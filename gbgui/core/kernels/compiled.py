@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
-from gbgui.core.kernels import jit, workspace
+from gbgui.core.kernels import jit, walking, workspace
 
 # Kernels allocate nothing, so they can do without reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -102,12 +102,14 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
     limits = numba.typeof(least)
     sample = numba.typeof(workspace.Sample(np.empty(0), np.empty(0), np.empty(0), 0, True))
     nodes, whole = numba.typeof(np.empty(0, workspace.NODE)), types.int64
+    table, ways = types.float64[:, ::1].copy(readonly=True), numba.typeof(np.empty(0, walking.WAY))
     return {
         "grow": (codes, work, limits, sample, types.int64[::1], types.boolean),
         "encode": (in_floats, in_floats, octets),
         "assign_leaves": (codes, nodes, octets, octets, whole),
         "sum_leaves": (in_octets, in_floats, types.float64[:, ::1]),
         "add_update": (in_floats, in_octets, in_floats, floats),
+        "walk": (table, whole, ways, in_octets, types.int32[::1], types.uint16[:, ::1], types.int64[:, ::1]),
         "largest_sum": (in_floats.copy(layout="A"), in_floats.copy(layout="A")),
     }
 

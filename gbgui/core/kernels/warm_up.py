@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gbgui.core.kernels import growing, replaying
+from gbgui.core.kernels import growing, replaying, walking
 
 TINY = 200
 """Up to this many cells, fitting uncompiled is quicker than waiting for numba."""
@@ -23,6 +23,7 @@ class Kernels(NamedTuple):
     assign_leaves: Callable[..., None] = replaying.assign_leaves
     sum_leaves: Callable[..., None] = replaying.sum_leaves
     add_update: Callable[..., None] = replaying.add_update
+    walk: Callable[..., None] = walking.walk
     largest_sum: Callable[..., float] = replaying.largest_sum
 
 

@@ -11,6 +11,8 @@ from gbgui.core.model.tree import Tree
 from gbgui.core.threads import in_blocks
 
 _BLOCK_ROWS = 65_536
+# Routing a node costs as much as so many more rows. Past so much work, it pays to wait for the compiled walk.
+_NODE_ROWS, _WORTH_COMPILING = 3_000, 300_000_000
 
 
 @dataclass(eq=False, kw_only=True)
@@ -47,11 +49,14 @@ class Ensemble:
         """F, as output × row."""
         F = np.repeat(self.f0[:, None], len(columns[0]) if len(columns) else rows or 0, axis=1)
         terms = self.terms()
+        work = sum(len(term.tree.left) for term in terms) * (F.shape[1] + _NODE_ROWS)
 
         def add_trees(block: slice) -> None:
             part, values = F[:, block], [each[block] for each in columns]
+            table = np.array(values, float) if values and work > _WORTH_COMPILING else None
             for term in terms:
-                part[term.output] += term.update[term.tree.route(values, part.shape[1])]
+                leaf = term.tree.route(values, part.shape[1]) if table is None else term.tree.walk(table)
+                part[term.output] += term.update[leaf]
 
         in_blocks(F.shape[1], add_trees)
         return F

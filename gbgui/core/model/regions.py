@@ -9,7 +9,7 @@ from gbgui.core.model.tree import Split, Tree
 
 @dataclass(frozen=True)
 class Condition:
-    """A number with low < x ≤ high, or a category in `levels`.
+    """A number with low < x ≤ high, or low ≤ x < high in a strict tree; or a category in `levels`.
 
     `levels` holds those that the splits saw in training. `missing` says that training rows with no value
     are in the region, and `present` is false when they are the only ones.
@@ -38,11 +38,11 @@ def conditions(tree: Tree, node: int) -> tuple[Condition, ...]:
 def _narrowed(condition: Condition, split: Split, left: bool) -> Condition:
     missing = condition.missing and split.saw_missing and split.missing_left == left
     if split.threshold is None:
-        # A node sees only the levels that earlier splits sent to it.
         levels = frozenset(split.left_levels if left else split.right_levels)
+        levels = levels if condition.levels is None else levels & condition.levels
         return replace(condition, levels=levels, missing=missing, present=bool(levels))
-    if left:
-        return replace(condition, high=min(condition.high, split.threshold), missing=missing)
-    if split.threshold == math.inf:
-        return Condition(condition.feature, present=False)
-    return replace(condition, low=max(condition.low, split.threshold), missing=missing)
+    low, high = condition.low, condition.high
+    low, high = (low, min(high, split.threshold)) if left else (max(low, split.threshold), high)
+    if low >= high or not condition.present:
+        return Condition(condition.feature, missing=missing, present=False)
+    return replace(condition, low=low, high=high, missing=missing)

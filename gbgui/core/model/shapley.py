@@ -10,6 +10,7 @@ from gbgui.core.arrays import Floats, Ints
 from gbgui.core.kernels.shapley import BLOCK, NODE, Forest, kernel, new_scratch
 from gbgui.core.kernels.warm_up import TINY
 from gbgui.core.model.ensemble import Ensemble, Term
+from gbgui.core.model.tree import ZERO
 from gbgui.core.threads import in_blocks
 
 # In splits × rows: a job that is done uncompiled in a blink, and one that is done compiled in a blink.
@@ -48,6 +49,9 @@ def explain(
         if progress:
             progress(batch.start / max(rows, 1))
         given = np.array([columns[feature][batch] for feature in used], float)
+        if terms[0].tree.comparison.zero_is_missing:
+            numbers = np.array([terms[0].tree.features[feature].levels is None for feature in used])
+            given[numbers[:, None] & (np.abs(given) <= ZERO)] = np.nan
         found = np.zeros_like(given)
         mean = add_values(forest, given, found, new_scratch(depth, int(forest.points.max())))
         values[used, batch] = found

@@ -9,7 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from gbgui.core.arrays import Bools, Bytes, Floats, Ints
-from gbgui.core.kernels.workspace import RIGHT, SEEN
+from gbgui.core.kernels.walking import BLOCK, WAY
+from gbgui.core.kernels.warm_up import kernels
+from gbgui.core.kernels.workspace import RIGHT, SEEN, Records
+from gbgui.core.threads import in_blocks
+
+ZERO = float(np.float32(1e-35))
+"""LightGBM takes any number up to this size for 0."""
+BELOW_ZERO = float(np.nextafter(-ZERO, -np.inf))
 
 
 class FeatureName(NamedTuple):
@@ -24,6 +31,12 @@ class Comparison(NamedTuple):
 
     strict: bool = False
     single: bool = False
+    zero_is_missing: bool = False
+
+    def goes_left(self, values: Floats, bound: float, missing_left: bool) -> Bools:
+        """`bound` is the threshold's `greatest_left`."""
+        left = ~(values > bound) if missing_left else values <= bound
+        return np.where(np.abs(values) <= ZERO, bool(missing_left), left) if self.zero_is_missing else left
 
     def greatest_left(self, thresholds: Floats | float) -> Floats | float:
         """The greatest 64-bit number that goes left of each, so that routing is always a plain ≤."""
@@ -69,7 +82,7 @@ class Split:
 
     def goes_left(self, values: Floats) -> Bools:
         if self.threshold is not None:
-            return ~(values > self._bound) if self.missing_left else values <= self._bound
+            return self.comparison.goes_left(values, self._bound, self.missing_left)
         # Place 0 is for a missing value, and the next and the last are for levels that the node never saw.
         left = np.full(max(self.left_levels + self.right_levels, default=0) + 4, self.unseen_left)
         left[0] = self.missing_left
@@ -80,7 +93,10 @@ class Split:
 
 @dataclass(frozen=True)
 class Node:
-    """`rows` and `cover` are the count and the weight of the rows that reached it in training."""
+    """`rows` and `cover` are the count and the weight of the rows that reached it in training.
+
+    In another library's tree, `cover` is what that library recorded, and `rows` counts the table's.
+    """
 
     index: int
     depth: int
@@ -137,6 +153,19 @@ class Tree:
 
     def leaves_under(self, node: int) -> range:
         return self._leaves[node]
+
+    @property
+    def depth(self) -> int:
+        depths = [0] * len(self.left)
+        for node, left in enumerate(self.left.tolist()):
+            if left:
+                depths[left] = depths[left + 1] = depths[node] + 1
+        return max(depths)
+
+    def summed(self, by_leaf: Floats) -> Floats:
+        """For each node, the sum over the leaves under it."""
+        ends = [end for leaves in self._leaves for end in (leaves.start, leaves.stop)]
+        return np.add.reduceat(np.append(by_leaf, 0.0), ends)[::2]
 
     @cached_property
     def leaf_nodes(self) -> tuple[int, ...]:
@@ -216,6 +245,30 @@ class Tree:
                 moves = (leaf == node.leaves[0]) & ~split.goes_left(columns[split.feature])
                 leaf += moves.view(np.uint8) * narrowest.type(len(self._leaves[split.left]))
         return leaf.astype(np.intp)
+
+    @cached_property
+    def _ways(self) -> Records:
+        ways, splits = np.zeros(len(self.left), WAY), np.flatnonzero(self.left)
+        for name in ("left", "feature", "missing_left", "unseen_left"):
+            ways[name] = getattr(self, name)
+        ways["leaf"], ways["first_level"] = [leaves.start for leaves in self._leaves], self.first_side + 1
+        ways["bound"] = self.comparison.greatest_left(self.threshold)
+        ways["zero"] = ZERO if self.comparison.zero_is_missing else -1
+        levels = (self.features[feature].levels for feature in self.feature[splits].tolist())
+        ways["levels"][splits] = [-1 if each is None else len(each) for each in levels]
+        return ways
+
+    def walk(self, values: Floats, rows: slice = slice(None)) -> Ints:
+        """As `route`, for some rows of one array, feature × row. This is much quicker for a large tree."""
+        start, stop, _ = rows.indices(values.shape[1])
+        leaf, ways, walk = np.empty(stop - start, np.int32), self._ways, kernels(values.size).walk
+
+        def walk_block(block: slice) -> None:
+            lists, spans = np.empty((2, BLOCK), np.uint16), np.empty((len(ways), 3), np.int64)
+            walk(values, start + block.start, ways, self.sides, leaf[block], lists, spans)
+
+        in_blocks(len(leaf), walk_block)
+        return leaf.astype(np.uint8) if self.leaf_count <= 256 else leaf
 
     def leaf_of(self, row: Sequence[float]) -> int:
         """As `route`, for one row."""

@@ -109,19 +109,23 @@ class Trace:
                 value in split.left_levels + split.right_levels,
             )
         else:
-            entry, seen = _beside_threshold(column, value, split.threshold), True
+            entry, seen = _beside_threshold(column, value, split), True
         reason = "" if seen else ", which this node never saw, so it takes the heavier side"
         question = split_text(split, column).replace(column.name, shortened(column.name), 1)
         return f"{question}?  {'Yes' if left else 'No'}: it is {entry}{reason}."
 
 
-def _beside_threshold(column: Column, value: float, threshold: float | None) -> str:
+def _beside_threshold(column: Column, value: float, split: Split) -> str:
     """A long number is rounded, but never onto or past the threshold as it is shown."""
-    if value == threshold:
+    if value == (threshold := split.threshold):
         return f"{value_text(column, value)}, on the threshold"
     if column.kind is Kind.NUMBER and relation(value, _DIGITS_SHOWN_WHOLE) != "=":
         bounded = threshold is not None and math.isfinite(threshold)
-        bar = float(read_number(threshold_text(column, threshold or 0.0))) if bounded else math.inf
+        bar = (
+            float(read_number(threshold_text(column, threshold or 0.0, split.comparison)))
+            if bounded
+            else math.inf
+        )
         for digits in range(_FEWEST_DIGITS, 15):
             rounded = float(read_number(text := show_number(value, digits)))
             if rounded != value and np.sign(rounded - bar) == np.sign(value - bar):
