@@ -18,8 +18,9 @@ from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document, Role, new_document
 from gbgui.document.endings import outcome_text
 from gbgui.document.explaining import explanation_table
-from gbgui.document.fitting import Prepared, encode_rows, input_table, notes_on_labels, prepare
+from gbgui.document.fitting import Prepared, encode_rows, input_table, new_run, notes_on_labels, prepare
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
+from gbgui.document.model_opening import model_notes
 from gbgui.document.no_features import why_no_features
 from gbgui.document.prediction_names import probability_text
 from gbgui.document.scored_columns import scored_columns
@@ -77,10 +78,15 @@ def run(args: argparse.Namespace) -> int:
     if args.report or args.report_stages:
         _report_stages(args, document.settings.stages, prepared)
 
-    fitted = Run(prepared.problem, prepared.recipe)
+    fitted = new_run(prepared)
     for _ in fitted.grow(document.settings.stages):
         pass
-    if fitted.ended and (last := fitted.stages[-1]).outcome is not Outcome.DIVERGED:
+    if document.model:
+        if fitted.ended:
+            raise InputError(
+                f"The loss overflows at stage {len(fitted.stages):,}. Check the target and weights."
+            )
+    elif fitted.ended and (last := fitted.stages[-1]).outcome is not Outcome.DIVERGED:
         _note(f"Stage {last.number:,}. {outcome_text(last.outcome, is_last=True)}")
     elif fitted.ended:
         _note(
@@ -120,6 +126,12 @@ def _document(args: argparse.Namespace, saved: Document | None) -> tuple[Documen
         raise InputError(
             f"Name the column to predict with --target. The columns are {column_names(opened.table)}."
         )
+    if document.model:
+        for note in model_notes(document):
+            _note(f"{document.model.name}: {note}")
+        if document.model.rate is None:
+            _note("Give the rate with --learning-rate.")
+        return document, []
     if args.positive is None and document.roles.target != opened.roles.target:
         # The window preselects one of several classes, in plain view. Here the user must name it.
         document = replace(document, settings=replace(document.settings, positive=None))

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any
 
+from gbgui.cli.model_flags import add_model_flags, check_model_flags, with_model
 from gbgui.core.errors import InputError
 from gbgui.core.losses import LOSSES
 from gbgui.document.document import Document, HeldOutWhere, Role, assign_role, with_holdout_where, with_loss
@@ -47,11 +48,15 @@ def add_setting_flags(parser: argparse.ArgumentParser) -> None:
         else:
             help = f"{declared.help}: {declared.allowed} (default: {default})"
             group.add_argument(_flag(name), type=partial(_parsed, declared), help=help)
+    add_model_flags(parser)
 
 
 def configure(args: argparse.Namespace, document: Document) -> Document:
     """The document with what the flags say. Whatever they leave unsaid stays as it is."""
+    check_model_flags(args, document)
     configured = _with_roles(args, document)
+    if args.model or document.model:
+        return with_model(args, configured)
     settings = _settings(args, configured.settings)
     if (configured.roles, settings) == (document.roles, document.settings):
         return document

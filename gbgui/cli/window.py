@@ -18,12 +18,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.file and not args.file.exists():
         raise InputError(f"There is no file or command called {args.file}. Check the name, or see --help.")
+    if args.model and not args.file:
+        raise InputError("A model needs rows to run on. Name their table too: gbgui FILE --model MODEL.")
     from gbgui.ui.shell.app import run_window
 
     return run_window(
         args.file,
         reading_options(args),
         partial(configure, args),
-        ask_target=args.target is None,
-        ask_leaks=args.features is None,
+        ask_target=args.target is None and args.model is None,
+        ask_leaks=args.features is None and args.model is None,
     )

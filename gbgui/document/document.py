@@ -13,6 +13,7 @@ from gbgui.core.losses.softmax import MOST_SOFTMAX_CLASSES
 from gbgui.document.classes import classes_of
 from gbgui.document.settings import AUTO, Settings, steps_for
 from gbgui.document.table import Column, Kind, Table
+from gbgui.document.trained_model import REPLAY_SETTINGS, OpenedModel
 from gbgui.document.usable import why_not_a_feature
 
 
@@ -108,7 +109,10 @@ class Pin:
 
 @dataclass(frozen=True, eq=False)
 class Document:
-    """`left_out` holds the sorted ids of the rows that the user has taken out of the fit."""
+    """`left_out` holds the sorted ids of the rows that the user has taken out of the fit.
+
+    With a `model`, its trees are replayed in place of growing any.
+    """
 
     table: Table
     roles: Roles
@@ -117,6 +121,7 @@ class Document:
     leaf_edits: tuple[LeafOverride, ...] = ()
     lab: Lab = field(default_factory=Lab)
     pins: tuple[Pin, ...] = ()
+    model: OpenedModel | None = None
 
     @property
     def exposure_in_use(self) -> int | None:
@@ -166,6 +171,8 @@ def assign_role(document: Document, column_id: int, role: Role) -> Document:
             roles = replace(roles, features=(*roles.features, former))
         roles = replace(roles, **{role.value: column_id})  # type: ignore[arg-type]
     settings = document.settings
+    if document.model:
+        return replace(document, roles=roles)
     if role is Role.TARGET:
         settings = settings_for_target(settings, table.column(column_id))
     elif role is Role.EXPOSURE and not LOSSES[settings.loss].link.takes_exposure:
@@ -203,6 +210,8 @@ def with_step(settings: Settings, step: str) -> Settings:
 
 def has_effect(document: Document, setting: str) -> bool:
     """Whether a setting is worth showing."""
+    if document.model and setting not in REPLAY_SETTINGS:
+        return False
     if setting == "holdout":
         return document.roles.holdout_where is None
     if setting == "many_levels":
@@ -216,6 +225,7 @@ def same_fit(a: Document, b: Document) -> bool:
     return (
         a.table is b.table
         and a.roles == b.roles
+        and a.model == b.model
         and a.leaf_edits == b.leaf_edits
         and replace(a.settings, stages=b.settings.stages) == b.settings
         and np.array_equal(a.left_out, b.left_out)

@@ -1,16 +1,18 @@
 """From a document to the arrays and the recipe that a run needs."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from gbgui.core.arrays import Bools, Floats, Ints, weighted
 from gbgui.core.errors import InputError
+from gbgui.core.fit.binning import BinCache
 from gbgui.core.fit.defaults import NEWTON_REACH, usual_min_leaf, usual_step
 from gbgui.core.fit.problem import Feature, Problem
 from gbgui.core.fit.recipe import Penalties, Recipe, TreeShape
+from gbgui.core.fit.replay import Replay
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.sampling import held_out_count
 from gbgui.core.fit.step_rules import StepRule
@@ -19,8 +21,10 @@ from gbgui.document.classes import class_numbers, indicator
 from gbgui.document.document import Document
 from gbgui.document.held_out import rows_where
 from gbgui.document.matching import LabelNote, label_notes, level_codes
+from gbgui.document.model_trees import model_classes, model_columns, on_columns
 from gbgui.document.settings import AUTO, PENALTIES, Settings
 from gbgui.document.table import Column, Kind, Table
+from gbgui.document.trained_model import OpenedModel
 from gbgui.document.values import cell_text
 from gbgui.text.bidi import isolated
 from gbgui.text.phrases import counted, listed
@@ -30,7 +34,8 @@ from gbgui.text.phrases import counted, listed
 class Prepared:
     """`columns` are the features, in order. `left_out` counts the rows not fitted, by reason.
 
-    `classes` labels the outputs of a softmax run, and is empty under any other loss.
+    `classes` labels the outputs of a softmax run, and is empty under any other loss. `replay` holds a
+    trained model's trees, which ask about `columns`.
     """
 
     problem: Problem
@@ -42,6 +47,7 @@ class Prepared:
     weight: Column | None
     exposure: Column | None
     classes: tuple[str, ...] = ()
+    replay: Replay | None = None
 
 
 class RefusedRows(InputError):
@@ -54,7 +60,10 @@ class RefusedRows(InputError):
 
 def prepare(document: Document) -> Prepared:
     """The rows in use as arrays, and the recipe. Raises `InputError` for what cannot be fitted."""
-    table, roles, loss = document.table, document.roles, loss_of(document.settings)
+    if model := document.model:
+        document = replace(document, settings=model.settings(document.settings), leaf_edits=())
+    table, roles = document.table, document.roles
+    loss = model.trained.loss if model else loss_of(document.settings)
     if len(table) == 0:
         raise InputError("The table has no rows. Add some, or open a file.")
     if roles.target is None:
@@ -68,7 +77,7 @@ def prepare(document: Document) -> Prepared:
     y = y if len(rows) == len(table) else y[rows]
     classes: tuple[str, ...] = ()
     if isinstance(loss, Softmax):
-        y, classes = class_numbers(target, rows)
+        y, classes = model_classes(model, target, rows) if model else class_numbers(target, rows)
         loss = Softmax(len(classes))
     remedy = "Correct it, leave the row out, or choose another loss."
     if loss.link.gives_probability:
@@ -81,7 +90,7 @@ def prepare(document: Document) -> Prepared:
     _refuse(target, refused, need)
 
     chosen = set(roles.features)
-    columns = tuple(column for column in table.columns if column.id in chosen)
+    columns = model_columns(model, table) if model else tuple(c for c in table.columns if c.id in chosen)
     features = tuple(
         Feature(column.name, column.values, column.levels if column.kind is Kind.CATEGORY else None)
         for column in columns
@@ -90,13 +99,28 @@ def prepare(document: Document) -> Prepared:
     if exposure is not None:
         exposures = _not_negative(exposure, rows, "an exposure")
         offset = np.log(exposures)
-        if loss.exposure_power:
+        if loss.exposure_power and not (model and model.exposure_is_offset):
             weights = weighted(exposures**loss.exposure_power, weights)
+    if model and model.trained.positive_weight != 1:
+        weights = weighted(np.where(y == 1, model.trained.positive_weight, 1.0), weights)
     where, fitted = roles.holdout_where, len(rows) - held_out_count(len(rows), document.settings.holdout)
     held_out = None if where is None else rows_where(table.column(where.column), where.value, rows)
     problem = Problem(features, rows, y, weights, offset, table.row_ids[rows], held_out)
     recipe = _recipe(document, loss, fitted if held_out is None else int(np.count_nonzero(~held_out)))
-    return Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure, classes)
+    prepared = Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure, classes)
+    return _replaying(prepared, model) if model else prepared
+
+
+def _replaying(prepared: Prepared, model: OpenedModel) -> Prepared:
+    trees = on_columns(model, prepared.columns)
+    if prepared.exposure and model.exposure_is_offset and model.trained.offset_replaces_start:
+        trees = replace(trees, f0=np.zeros(len(trees.f0)))
+    return replace(prepared, recipe=replace(prepared.recipe, nu=model.rate or 1.0), replay=Replay(trees))
+
+
+def new_run(prepared: Prepared, cache: BinCache | None = None) -> Run:
+    """It grows trees of its own, or replays the document's model."""
+    return Run(prepared.problem, prepared.recipe, cache, prepared.replay)
 
 
 def exclusions(document: Document, rows: Ints | slice) -> dict[str, Bools]:
@@ -115,7 +139,10 @@ def exclusions(document: Document, rows: Ints | slice) -> dict[str, Bools]:
 
 def input_table(document: Document) -> Table:
     """The columns that new rows must have: the features, and the exposure."""
-    used = {*document.roles.features, document.exposure_in_use}
+    used = {
+        *(document.model.columns if document.model else document.roles.features),
+        document.exposure_in_use,
+    }
     return Table(tuple(c for c in document.table.columns if c.id in used), document.table.row_ids)
 
 
@@ -148,7 +175,7 @@ def notes_on_labels(prepared: Prepared, table: Table) -> list[LabelNote]:
         note
         for new, trained in pairs
         if new.kind is trained.kind is Kind.CATEGORY
-        for note in label_notes(new, trained, prepared.problem.rows)
+        for note in label_notes(new, trained, None if prepared.replay else prepared.problem.rows)
     ]
 
 

@@ -37,10 +37,15 @@ def level_codes(new: Column, trained: Column) -> Ints:
     )
 
 
-def label_notes(new: Column, trained: Column, fitted_rows: Ints) -> list[LabelNote]:
-    """Which labels were taken for others, and how many rows have one that no fitted row has."""
+def label_notes(new: Column, trained: Column, fitted_rows: Ints | None) -> list[LabelNote]:
+    """Which labels were taken for others, and how many rows have one that no fitted row has.
+
+    A trained model has no `fitted_rows` here, and knows all the levels.
+    """
     counts, codes, name = _counts(new, slice(None)), level_codes(new, trained), shortened(new.name)
-    is_seen = np.append(_counts(trained, fitted_rows) > 0, False)[codes]
+    is_seen = codes != UNSEEN
+    if fitted_rows is not None:
+        is_seen = np.append(_counts(trained, fitted_rows) > 0, False)[codes]
     pairs = ((new.levels[at], trained.levels[codes[at]]) for at in np.flatnonzero(is_seen & (counts > 0)))
     notes = []
     if taken := [f"“{shortened(a)}” as “{shortened(b)}”" for a, b in pairs if a != b]:

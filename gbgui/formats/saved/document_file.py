@@ -23,6 +23,7 @@ from gbgui.document.settings import MAX_STAGES, Settings
 from gbgui.formats.archives import ZIP_ERRORS
 from gbgui.formats.atomic import open_to_read, write_atomically
 from gbgui.formats.progress import Progress, unreported
+from gbgui.formats.saved.model_members import load_model, save_model
 from gbgui.formats.saved.table_members import (
     Damage,
     checked,
@@ -97,6 +98,10 @@ def save_document(
                 "phase": next(key for key, phase in _PHASES.items() if phase is position.phase),
             },
         }
+        if model := document.model:
+            index["model"] = save_model(archive, model) | {
+                "settings": _settings_entry(model.trained.settings)
+            }
         save_integers(archive, "left-out.i64", document.left_out)
         archive.writestr(member(_INDEX), json.dumps(index, indent=1, default=np.generic.item))
 
@@ -169,6 +174,8 @@ def _document(archive: zipfile.ZipFile, index: dict[str, Any], progress: Progres
     pins = checked(index.get("pins", []), list)
     if len(pins) > MOST_PINS:
         raise Damage(f"it has more than {MOST_PINS} pinned runs")
+    if (model := index.get("model")) is not None:
+        model = load_model(archive, checked(model, dict), _settings(checked(model["settings"], dict)))
     return Document(
         table=table,
         roles=_roles(checked(index.get("roles", {}), dict), {column.id for column in table.columns}),
@@ -179,6 +186,7 @@ def _document(archive: zipfile.ZipFile, index: dict[str, Any], progress: Progres
         ),
         lab=_lab(checked(index.get("lab", {}), dict)),
         pins=tuple(_pin(checked(each, dict)) for each in pins),
+        model=model,
     )
 
 

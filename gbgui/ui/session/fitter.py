@@ -12,7 +12,7 @@ from gbgui.core.fit.run import Run
 from gbgui.core.fit.stage import Stage
 from gbgui.core.fit.validation import Folds, constant_loss, cross_validate
 from gbgui.document.document import Document, same_fit
-from gbgui.document.fitting import RefusedRows, prepare
+from gbgui.document.fitting import RefusedRows, new_run, prepare
 from gbgui.document.rules import sorted_values
 from gbgui.ui.charts.feature_scale import scattered
 from gbgui.ui.frame import Fit
@@ -78,7 +78,7 @@ class Fitter(QObject):
         if fit is None:
             prepared = prepare(document)
             task.report()
-            run = Run(prepared.problem, prepared.recipe, self._cache)
+            run = new_run(prepared, self._cache)
             fit = Fit(document, prepared, run)
             if run.held_out is not None:
                 constant_loss(run.training)

@@ -1,0 +1,299 @@
+"""Puts a trained model into a document, or asks what must be known first."""
+
+import csv
+import io
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from gbgui.core.errors import InputError
+from gbgui.core.losses import Softmax, TwoClassLoss
+from gbgui.document.classes import classes_of
+from gbgui.document.document import Document, Role, assign_role
+from gbgui.document.fitting import new_run, prepare
+from gbgui.document.matching import UNSEEN
+from gbgui.document.model_covers import CoverCheck, Verdict, check_covers
+from gbgui.document.model_matching import Answers, Match, Order, label_order, match_features, share_known
+from gbgui.document.model_trees import codes_among
+from gbgui.document.table import Column, Kind
+from gbgui.document.trained_model import OpenedModel, TrainedModel
+from gbgui.text.labels import shortened
+from gbgui.text.phrases import counted, listed
+
+_STAGES_CHECKED = 20
+"""Where nothing was guessed. Otherwise all are."""
+_TRUST = "If these are other rows than it was trained on, and the match is right, add --trust-match."
+
+
+class Topic(StrEnum):
+    TARGET = "target"
+    COLUMNS = "columns"
+    LEVELS = "levels"
+    CLASSES = "classes"
+    COVERS = "covers"
+
+
+class ModelQuestion(InputError):
+    """`text` is the doubt, and the message adds the flags that answer it.
+
+    `features` are those in doubt, and `match` is the best so far. Under a `suggestion` the covers agree.
+    """
+
+    def __init__(
+        self,
+        topic: Topic,
+        text: str,
+        flags: str,
+        match: Match | None = None,
+        features: Sequence[int] = (),
+        suggestion: Answers | None = None,
+    ) -> None:
+        super().__init__(f"{text} {flags}")
+        self.topic, self.text, self.match = topic, text, match
+        self.features, self.suggestion = tuple(features), suggestion
+
+
+class Opening(NamedTuple):
+    document: Document
+    covers: CoverCheck
+
+
+def open_model(
+    document: Document,
+    trained: TrainedModel,
+    name: str,
+    answers: Answers | None = None,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Opening:
+    """The document gives the target, weight, exposure, positive class and held-out rows.
+
+    A guess stands only if the covers bear it out. `progress` is told the share done, and may raise to cancel.
+    """
+    opener = _Opener(_with_target(document, trained), trained, name, progress)
+    answers = answers or Answers()
+    match = opener.match(answers)
+    opener.require_columns(match, answers)
+    is_guess = bool(match.guessed_columns or match.guessed_orders)
+    opening = opener.checked(match, answers, is_guess)
+    if answers.trust_match or opening.covers.verdict is Verdict.AGREES:
+        return opener.with_classes_checked(opening, answers)
+    for is_usual, other in opener.alternatives(match, answers, opening):
+        if (tried := opener.checked(opener.match(other), other, True)).covers.verdict is Verdict.AGREES:
+            if is_usual:
+                return opener.with_classes_checked(tried, answers)
+            raise opener.question(match, opening.covers, answers, other)
+    if is_guess or opening.covers.verdict is Verdict.DIFFERS:
+        raise opener.question(match, opening.covers, answers, None)
+    return opener.with_classes_checked(opening, answers)
+
+
+def model_notes(document: Document) -> list[str]:
+    """What a user should know about how the document's model is shown."""
+    if (model := document.model) is None:
+        return []
+    trained, notes = model.trained, list(model.trained.notes)
+    if model.rate is None:
+        notes.append("The model does not record its learning rate, so ν is 1 and h is the shrunk tree.")
+    if (best := trained.best_stage) and best < document.settings.stages:
+        notes.append(f"Early stopping chose stage {best:,}. The later stages are shown too.")
+    if trained.positive_weight != 1:
+        notes.append(f"Rows of class 1 weigh {trained.positive_weight:g} times as much, as in training.")
+    if trained.offset_replaces_start and document.exposure_in_use is not None and model.exposure_is_offset:
+        notes.append("The exposure is taken as the base_margin, which replaces F₀.")
+    return notes
+
+
+def without_model(document: Document) -> Document:
+    """For a run of our own on the same features, at the settings nearest to the model's."""
+    assert document.model is not None
+    kept = document.settings
+    nu = min(document.model.rate or document.model.trained.settings.nu, 1.0)
+    settings = replace(document.model.trained.settings, stages=kept.stages, positive=kept.positive, nu=nu)
+    return replace(document, model=None, settings=settings)
+
+
+def _with_target(document: Document, trained: TrainedModel) -> Document:
+    named = [column.id for column in document.table.columns if column.name == trained.target]
+    if document.roles.target is None:
+        if not named:
+            raise ModelQuestion(
+                Topic.TARGET, "The model does not say what it predicts.", "Name that with --target."
+            )
+        document = assign_role(document, named[0], Role.TARGET)
+    if document.roles.exposure is not None:
+        trained.require_log_link()
+    return document
+
+
+class _Opener:
+    def __init__(
+        self, document: Document, trained: TrainedModel, name: str, progress: Callable[[float], None]
+    ) -> None:
+        assert document.roles.target is not None
+        self._document, self._trained, self._name, self._progress = document, trained, name, progress
+        self._target = document.table.column(document.roles.target)
+
+    def match(self, answers: Answers) -> Match:
+        table, roles = self._document.table, self._document.roles
+        free = [column.id for column in table.columns if column.id in roles.features]
+        return match_features(self._trained, table, free, roles.target, answers)
+
+    def _names(self, features: Sequence[int]) -> str:
+        return listed([shortened(self._trained.features[place].name) for place in features], 6)
+
+    def require_columns(self, match: Match, answers: Answers) -> None:
+        trained = self._trained
+        if match.unmatched and not trained.is_named:
+            text = f"The model has no names for its {counted(len(trained.features), 'feature')}."
+            flags = "Name their columns, in its order, with --features A,B,C."
+            raise ModelQuestion(Topic.COLUMNS, text, flags, match, match.unmatched)
+        if match.unmatched:
+            text = f"No column, other than the target, matches the model's {self._names(match.unmatched)}."
+            flags = "Give each with --match FEATURE=COL, or --match FEATURE=COL=LABEL if it is one-hot."
+            raise ModelQuestion(Topic.COLUMNS, text, flags, match, match.unmatched)
+        for place in () if answers.trust_match else sorted(trained.used):
+            source, column = match.sources[place], match.column(place)
+            if source and source.order and len(source.order) > 1 and not share_known(column, source.order):
+                labels = listed(list(map(shortened, source.order)), 5)
+                text = f"{shortened(column.name)} has none of the labels that the model knows: {labels}."
+                flags = (
+                    "Give its own, in that order, with --levels COL=A,B,C; or another column, with --match."
+                )
+                raise ModelQuestion(Topic.LEVELS, text, flags, match, [place])
+
+    def _classes(self, answers: Answers) -> tuple[str, ...]:
+        """The target's label for each of the model's classes, as far as they are known."""
+        loss, target = self._trained.loss, self._target
+        if not loss.link.gives_probability:
+            return ()
+        count, own = max(loss.outputs, 2), list(classes_of(target))
+        for labels in (answers.classes, self._trained.classes, tuple(map(str, range(count)))):
+            codes = codes_among(own, labels).tolist()
+            if len(set(labels)) == len(labels) == count and UNSEEN not in codes:
+                spelt = dict(zip(codes, own, strict=True))
+                return tuple(spelt.get(code, label) for code, label in enumerate(labels))
+            if answers.classes:
+                break
+        if not answers.classes and len(own) == count:
+            return label_order(target, Order.SORTED) or () if isinstance(loss, Softmax) else ()
+        if not answers.classes and count == 2 and self._document.settings.positive is not None:
+            return ()
+        text = f"The model has {count} classes, and {shortened(target.name)} has {listed(own, 8)}."
+        raise ModelQuestion(Topic.CLASSES, text, "List its classes, in its order, with --classes A,B,C.")
+
+    def checked(self, match: Match, answers: Answers, thoroughly: bool) -> Opening:
+        document, trained, classes = self._document, self._trained, self._classes(answers)
+        # Only a model with no start of its own, or one that an offset replaces, can have had an offset.
+        may_have_offset = trained.offset_replaces_start or not trained.ensemble.f0.any()
+        model = OpenedModel(
+            trained,
+            self._name,
+            match.sources,
+            classes if isinstance(trained.loss, Softmax) else (),
+            answers.learning_rate,
+            answers.zero_is_missing or trained.zero_is_missing,
+            answers.exposure_as == "offset" if answers.exposure_as else may_have_offset,
+        )
+        positive = document.settings.positive if isinstance(trained.loss, TwoClassLoss) else None
+        if isinstance(trained.loss, TwoClassLoss) and positive is None:
+            if classes and (self._target.kind is Kind.CATEGORY or classes != ("0", "1")):
+                positive = classes[1]
+            elif not classes and self._target.kind is Kind.NUMBER:
+                positive = list(classes_of(self._target))[-1]
+        features = tuple(id for id in model.columns if document.roles.of(id) in (Role.FEATURE, Role.IGNORED))
+        document = replace(
+            document,
+            table=match.table,
+            roles=replace(document.roles, features=features),
+            settings=model.settings(replace(trained.settings, positive=positive)),
+            leaf_edits=(),
+            model=model,
+        )
+        stages = len(trained.ensemble.stages)
+        stages = stages if thoroughly and not answers.trust_match else min(stages, _STAGES_CHECKED)
+        return Opening(document, check_covers(trained, new_run(prepare(document)), stages, self._progress))
+
+    def alternatives(
+        self, match: Match, answers: Answers, opening: Opening
+    ) -> Iterator[tuple[bool, Answers]]:
+        """Other answers to try against the covers, and whether each is usual enough to take unasked."""
+        trained, differs = self._trained, opening.covers.verdict is Verdict.DIFFERS
+        if (
+            trained.offset_replaces_start
+            and self._document.roles.exposure is not None
+            and not answers.exposure_as
+        ):
+            yield True, replace(answers, exposure_as="weight")
+        if differs and trained.offset_replaces_start and not answers.zero_is_missing:
+            yield False, replace(answers, zero_is_missing=True)
+        if not (differs and match.guessed_orders):
+            return
+        run = new_run(prepare(opening.document))
+        rows, columns = (
+            run.problem.rows[run.training.rows.index],
+            list(map(match.column, match.guessed_orders)),
+        )
+        for way in Order:
+            for some in (rows,) if len(rows) == len(match.table) else (rows, slice(None)):
+                orders = {column.name: label_order(column, way, some) for column in columns}
+                levels = {name: order for name, order in orders.items() if order}
+                yield (
+                    way in (Order.SORTED, Order.CODES),
+                    replace(answers, levels={**answers.levels, **levels}),
+                )
+
+    def question(
+        self, match: Match, covers: CoverCheck, asked: Answers, better: Answers | None
+    ) -> ModelQuestion:
+        if covers.verdict is Verdict.DIFFERS:
+            where = f"splits on {self._names(covers.suspects)}" if covers.suspects else "its splits"
+            text = f"At {where}, the rows do not go where the model's training rows went: {covers.example}."
+            flags = (
+                "Correct a column with --match or --features, a category's order with --levels COL=A,B,C, "
+                f"or give --weight, --exposure or --zero-is-missing as in training. {_TRUST}"
+            )
+            if better:
+                changed = {name: order for name, order in better.levels.items() if name not in asked.levels}
+                flags = f"They do with: {_level_flags(changed) or '--zero-is-missing'}"
+            return ModelQuestion(Topic.COVERS, text, flags, match, covers.suspects, better)
+        unchecked = "and these rows cannot confirm it, since they are not those it was trained on."
+        if features := match.guessed_orders:
+            text = (
+                f"The model does not record the order of the labels of {self._names(features)}, {unchecked}"
+            )
+            columns = map(match.column, features)
+            usual = _level_flags({each.name: label_order(each, Order.SORTED) or () for each in columns})
+            flags = f"List all that it had, in its order. Sorted, the table's are: {shortened(usual, 600)}"
+            return ModelQuestion(Topic.LEVELS, text, flags, match, features)
+        features = match.guessed_columns
+        pairs = [f"{self._names([place])} is {shortened(match.column(place).name)}" for place in features]
+        text = f"It is only a guess that {listed(pairs, 8)}, with the same numbers, {unchecked}"
+        flags = "Name the columns with --features or --match, or accept the guess with --trust-match."
+        return ModelQuestion(Topic.COLUMNS, text, flags, match, features)
+
+    def with_classes_checked(self, opening: Opening, answers: Answers) -> Opening:
+        """Most libraries forget the classes' labels. In a wrong order, the trees go uphill."""
+        document, trained = opening.document, self._trained
+        is_said = answers.classes or answers.trust_match or self._document.settings.positive is not None
+        if is_said or not trained.loss.link.gives_probability or _is_labelled(self._target, trained):
+            return opening
+        run = new_run(prepare(document))
+        slopes = [[term.A for term in stage.terms] for stage in run.grow(1)]
+        if min(slopes[0]) < 0:
+            text = f"With {shortened(self._target.name)}'s classes in sorted order, the trees go uphill."
+            raise ModelQuestion(Topic.CLASSES, text, "List them, in the model's order, with --classes A,B,C.")
+        return opening
+
+
+def _is_labelled(target: Column, trained: TrainedModel) -> bool:
+    return target.kind is Kind.NUMBER or UNSEEN not in codes_among(list(classes_of(target)), trained.classes)
+
+
+def _level_flags(levels: dict[str, tuple[str, ...]]) -> str:
+    flags = []
+    for name, order in levels.items():
+        csv.writer(line := io.StringIO(), lineterminator="").writerow(order)
+        flags.append(f"--levels {shlex.quote(f'{name}={line.getvalue()}')}")
+    return " ".join(flags)
