@@ -101,8 +101,9 @@ def metrics_record(run: Run) -> dict[str, dict[str, float | None] | None]:
 
 
 def _holdout_where(document: Document) -> dict[str, str] | None:
-    where = document.roles.holdout_where
-    return where and {"column": document.table.column(where.column).name, "value": where.value}
+    if (where := document.roles.holdout_where) is None:
+        return None
+    return {"column": document.table.column(where.column).name, "value": where.value}
 
 
 def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:

@@ -138,7 +138,7 @@ class StageModel(SheetModel):
             [list(headings).index(key) for key in idle if key in headings] if self._rule.by_leaf else []
         )
         if self._rule is StepRule.ADABOOST:
-            self.idle_places = [list(headings).index(key) for key in ("g", "prediction")]
+            self.idle_places = [list(headings).index(key) for key in ("g", "prediction") if key in headings]
             spare = ("weight",) if "after" in readers else ("new_weight", "after")
         elif self._rule is StepRule.SECOND_ORDER:
             spare = ("prediction", "curvature", "g") if "after" in readers else (*spare, "G", "H")
