@@ -50,7 +50,7 @@ class StatusBar(View):
     def advise(self, example: Example) -> None:
         """Shown whenever there is no notice, until another document is opened."""
         self._advice = f"{example.hint}  {example.credit}"
-        self.refresh()
+        self._forget_notice()  # Whatever was said about its target, the example's own hint says better.
 
     def set_run_shown(self, shown: bool) -> None:
         self._run_shown = shown
