@@ -8,6 +8,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from gbgui.cli.chosen_stage import check_stage, chosen_stage, parse_stage
 from gbgui.cli.flags import add_setting_flags, column_names, configure
 from gbgui.cli.run_summary import changed_leaf_notes, rose, run_lines, run_record
 from gbgui.cli.table import add_reading_flags, reading_options
@@ -15,10 +16,20 @@ from gbgui.core.arrays import Floats
 from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
 from gbgui.core.losses.solvers import Outcome
+from gbgui.core.model.ensemble import Ensemble
 from gbgui.document.document import Document, Role, new_document
+from gbgui.document.editing import leave_out
 from gbgui.document.endings import outcome_text
 from gbgui.document.explaining import explanation_table
-from gbgui.document.fitting import Prepared, encode_rows, input_table, new_run, notes_on_labels, prepare
+from gbgui.document.fitting import (
+    Prepared,
+    RefusedRows,
+    encode_rows,
+    input_table,
+    new_run,
+    notes_on_labels,
+    prepare,
+)
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
 from gbgui.document.model_opening import model_notes
 from gbgui.document.no_features import why_no_features
@@ -54,6 +65,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     output.add_argument(
         "--report", type=Path, metavar="OUT", help="write a worked solution, as .html or .pdf"
     )
+    parser.add_argument(
+        "--at",
+        type=parse_stage,
+        metavar="N|best",
+        help="the stage of --predict and --explain (default: the last)",
+    )
+    parser.add_argument(
+        "--leave-out-refused", action="store_true", help="leave out the rows whose target the loss refuses"
+    )
     parser.add_argument("--report-stages", metavar="LIST", help="the report's stages, such as 0-3,10")
     add_setting_flags(parser)
     add_reading_flags(parser)
@@ -63,11 +83,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     saved = load_document(args.file)[0] if is_document(args.file) else None
     document, leaks = _document(args, saved)
-    prepared = prepare(document)
+    document, prepared = _prepare(document, args.leave_out_refused)
     for reason, count in prepared.left_out.items():
         _note(f"{counted(count, 'row')} not fitted: {reason}.")
     # Read before fitting, so that a mistake in the file costs no wait.
     source = args.predict or args.explain
+    if args.at is not None and not source:
+        raise InputError("--at needs --predict or --explain. To end the run at a stage, use --stages.")
+    check_stage(args.at, document.settings.stages)
     # F does not depend on the exposure, so rows to explain need none.
     needed = replace(prepared, exposure=None) if args.explain else prepared
     new_rows = _read_new_rows(args, source, input_table(document)) if source else None
@@ -103,12 +126,12 @@ def run(args: argparse.Namespace) -> int:
         _note(text)
 
     if encoded and args.explain:
-        table = explanation_table(prepared, fitted.ensemble(), encoded[1], encoded[0])
+        table = explanation_table(prepared, _model_at(fitted, args.at), encoded[1], encoded[0])
         sys.stdout.writelines(csv_lines(table, guard_totals=False))
     elif encoded:
         if meaning := probability_text(prepared):
             _note(f"The prediction is {meaning}.")
-        _print_predictions(prepared, fitted, *encoded)
+        _print_predictions(prepared, _model_at(fitted, args.at), *encoded)
     elif args.report:
         _write_report(args, document, prepared, fitted)
     elif args.json:
@@ -117,6 +140,23 @@ def run(args: argparse.Namespace) -> int:
     else:
         sys.stdout.writelines(f"{line}\n" for line in run_lines(prepared, fitted))
     return 0
+
+
+def _prepare(document: Document, leaves_out: bool) -> tuple[Document, Prepared]:
+    try:
+        return document, prepare(document)
+    except RefusedRows as refused:
+        if not leaves_out:
+            raise InputError(f"{refused} To fit the other rows, add --leave-out-refused.") from None
+        document, _ = leave_out(document, refused.rows, True).apply(document)
+        return document, prepare(document)
+
+
+def _model_at(fitted: Run, at: int | str | None) -> Ensemble:
+    stage, note = chosen_stage(fitted, at)
+    if note:
+        _note(note)
+    return fitted.ensemble(stage)
 
 
 def _document(args: argparse.Namespace, saved: Document | None) -> tuple[Document, list[Leak]]:
@@ -215,9 +255,8 @@ def _note(text: str) -> None:
 
 
 def _print_predictions(
-    prepared: Prepared, fitted: Run, rows: int, columns: list[Floats], offset: Floats | None
+    prepared: Prepared, model: Ensemble, rows: int, columns: list[Floats], offset: Floats | None
 ) -> None:
-    model = fitted.ensemble()
     scored = scored_columns(prepared, model, model.scores(columns, rows), offset)
     labels, writer = (
         [protected(name) for name in prepared.classes],

@@ -53,9 +53,11 @@ class ExportActions(QObject):
         menu.addAction("Copy as a picture", partial(self._copy, card))
         menu.addAction("Save as PNG, SVG or PDF…", partial(self._save, card))
         plots = (each for each in (card.body, *card.body.findChildren(Plot)) if isinstance(each, Plot))
-        if picture := next((plot.picture for plot in plots if plot.isVisible()), None):
-            menu.addAction("Copy the numbers", partial(self._copy_numbers, picture))
-            menu.addAction("Save the numbers as CSV…", partial(self._save_numbers, card, picture))
+        shown = [(plot.accessibleName(), plot.picture) for plot in plots if plot.isVisible() and plot.picture]
+        for name, picture in shown:
+            own = menu.addMenu(menu_text(name)) if len(shown) > 1 else menu
+            own.addAction("Copy the numbers", partial(self._copy_numbers, picture))
+            own.addAction("Save the numbers as CSV…", partial(self._save_numbers, card, picture))
 
     @property
     def _name(self) -> str:
