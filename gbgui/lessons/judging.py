@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from gbgui.core.arrays import Floats
+from gbgui.core.fit.boosting import Boosting
 from gbgui.core.judging.metrics import Metric, Over, Tally
 from gbgui.core.judging.row_sets import HELD_OUT, TRAINING, RowSets
 from gbgui.core.judging.scored import Scored
@@ -40,6 +41,10 @@ def rows_judged(source: RowSets, sets: Mapping[str, Scored]) -> str:
     """Which rows the first set holds."""
     name, scored = next(iter(sets.items()))
     rows = counted(len(scored), "row")
+    if not isinstance(source.run.method, Boosting):
+        if name == HELD_OUT:
+            return f"Held out: {rows}. They are a fair test only if the model was trained without them."
+        return "Only training rows are on show: the model may have learnt from any of them."
     if name == HELD_OUT:
         return f"Held out: {rows} that the fit did not see."
     if name == TRAINING or source.folds is None:
