@@ -6,7 +6,6 @@ from gbgui.core.losses import Logistic
 from gbgui.core.model.tree import Node
 from gbgui.document.rules import rule_text, split_text
 from gbgui.lessons.expressions import (
-    HALF,
     Expression,
     Minus,
     Quotient,
@@ -22,7 +21,7 @@ from gbgui.lessons.stage.gradient import predicted
 from gbgui.lessons.stage.losses import loss_lesson
 from gbgui.lessons.stage.outcomes import outcome_notes
 from gbgui.lessons.stage.tree import edit_notes, sampling_notes
-from gbgui.lessons.steps import Equation, Step, aside, chain, fold, on_a_new_line, say, warn
+from gbgui.lessons.steps import Equation, Note, Step, aside, chain, fold, on_a_new_line, say, warn
 from gbgui.lessons.xgboost_names import XGBOOST_NAMES
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import leaf_name, subscript
@@ -138,7 +137,10 @@ def penalised_steps(facts: StageFacts) -> list[Step]:
         *sampling_notes(facts),
         aside("γⱼ takes the place of h. XGBoost's gamma is not this γ: it is the least gain."),
         _why_the_ratio(facts),
-        fold("XGBoost's names", *(say(f"{name}: {meaning}") for name, meaning in XGBOOST_NAMES.items())),
+        fold(
+            "XGBoost's names",
+            *(Note((f"{name}: {meaning}",), starts_line=True) for name, meaning in XGBOOST_NAMES.items()),
+        ),
     ]
 
 
@@ -242,7 +244,7 @@ def _why_the_score() -> Step:
     return fold(
         "Why this score",
         chain("Q(γ)", "−Gγ + ½(H + λ)γ²", label="A leaf's parabola"),
-        chain(Minus(times(HALF, Quotient(Square("G"), "H + λ"))), "−½S", label="Its least value"),
+        chain("Q(γⱼ)", Minus(Quotient(Square("G"), "2(H + λ)")), "−½S", label="Its least value"),
         say("So a split lowers the leaves' parabolas by half its gain. As in XGBoost, the ½ is left out."),
     )
 
