@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import numba
@@ -13,6 +12,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, overload, register_jitable
 
 from gbgui.core.kernels import jit, walking, workspace
+from gbgui.core.kernels.caching import cached_kernel
 
 # Kernels allocate nothing, so they can do without reference counts.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -114,16 +114,11 @@ def _signatures() -> dict[str, tuple[Any, ...]]:
     }
 
 
-def compile_kernels(plain: dict[str, Callable[..., Any]], folder: Path) -> dict[str, Callable[..., Any]]:
+def compile_kernels(plain: dict[str, Callable[..., Any]]) -> dict[str, Callable[..., Any]]:
     for function, definition in _INSTRUCTIONS.items():
         _substitute(function, intrinsic(definition))
     for function in jit.HELPERS:
         register_jitable(**_OPTIONS)(function)
-    usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        return {
-            name: numba.njit(signature, cache=True, nogil=True, **_OPTIONS)(plain[name])
-            for name, signature in _signatures().items()
-        }
-    finally:
-        numba.config.CACHE_DIR = usual_folder
+    return {
+        name: cached_kernel(plain[name], signature, **_OPTIONS) for name, signature in _signatures().items()
+    }

@@ -1,9 +1,9 @@
 """Counting a million points into a grid of screen cells."""
 
 import numpy as np
-from numba import njit
 
 from gbgui.core.arrays import Bools, Bytes, Floats, Ints, frozen
+from gbgui.core.kernels.caching import cached_kernel
 from gbgui.core.threads import in_blocks
 
 _BLOCK_POINTS = 500_000
@@ -32,7 +32,7 @@ def count_points(
     return counts, groups
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@cached_kernel
 def _count(
     x: Floats, y: Floats, group: Ints, chosen: Bools, lines: Floats, counts: Ints, groups: Bytes
 ) -> None:

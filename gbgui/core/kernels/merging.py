@@ -1,9 +1,9 @@
 """Merging a million rows into a few thousand that give nearly the same loss along a line."""
 
 import numpy as np
-from numba import njit
 
 from gbgui.core.arrays import Floats, Ints, frozen
+from gbgui.core.kernels.caching import cached_kernel
 
 _KINDS = 1 << 15
 
@@ -22,7 +22,7 @@ def merged(y: Floats, score: Floats, w: Floats | None, leaf: Ints, leaves: int) 
     return np.array([y_sums / weight, score_sums / weight, weight]), leaf
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@cached_kernel
 def _add_up(y: Floats, score: Floats, w: Floats, leaf: Ints, sums: Floats) -> int:
     """Fill `sums`, kind × leaf × (w, wy, w·score), numbering kinds as they are met. Returns how many were."""
     places, kinds = np.full(_KINDS, -1, np.int32), 0

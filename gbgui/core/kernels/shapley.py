@@ -167,10 +167,10 @@ def kernel(worth_compiling: bool) -> Kernel:
             if _compiled is None:
                 import numba
 
+                from gbgui.core.kernels.caching import cached_kernel
+
                 whole, grid = np.zeros(0, np.int64), np.zeros((1, 1))
                 forest = Forest(np.zeros(0, NODE), np.zeros(0, np.uint8), grid[0], whole, whole, grid[None])
                 types = tuple(map(numba.typeof, (forest, grid, grid, new_scratch(0, 1))))
-                _compiled = numba.njit(types, cache=True, nogil=True, _nrt=False, error_model="numpy")(
-                    add_values
-                )
+                _compiled = cached_kernel(add_values, types, _nrt=False, error_model="numpy")
     return _compiled or add_values

@@ -1,17 +1,12 @@
 """Chooses between the kernels as written and the same kernels compiled."""
 
-import contextlib
-import hashlib
-import importlib.util
-import os
-import sys
 import threading
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from gbgui.core.kernels import growing, replaying, walking
+from gbgui.core.kernels.cache_folder import is_filled, mark_filled
 
 TINY = 200
 """Up to this many cells, fitting uncompiled is quicker than waiting for numba."""
@@ -51,23 +46,11 @@ def warm_up() -> Kernels:
         if _compiled is None:
             from gbgui.core.kernels.compiled import compile_kernels
 
-            _compiled = Kernels(**compile_kernels(PLAIN._asdict(), _cache_folder()))
-            # Where this folder cannot be written, numba has used one of its own.
-            with contextlib.suppress(OSError):
-                (_cache_folder() / "ready").touch()
+            _compiled = Kernels(**compile_kernels(PLAIN._asdict()))
+            mark_filled()
     return _compiled
 
 
 def is_compiled() -> bool:
     """Whether `warm_up` would be quick."""
-    return _compiled is not None or (_cache_folder() / "ready").exists()
-
-
-@cache
-def _cache_folder() -> Path:
-    """One for each version of the sources: numba does not notice a change to a helper in another file."""
-    here, numba = Path(__file__).parent, importlib.util.find_spec("numba")
-    files = [*sorted(here.glob("*.py")), Path(str(numba and numba.origin))]
-    version = repr([sys.version, *((file.stat().st_mtime, file.stat().st_size) for file in files)])
-    parent = Path(os.environ.get("NUMBA_CACHE_DIR") or here / "__pycache__")
-    return parent / f"kernels-{hashlib.sha256(version.encode()).hexdigest()[:12]}"
+    return _compiled is not None or is_filled()

@@ -1,0 +1,54 @@
+"""`numba.njit`, with its cache in `cache_folder`. A cache that cannot be used only costs a compile."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numba
+from numba.core import caching
+
+from gbgui.core.kernels.cache_folder import cache_folder, sources_changed
+
+
+class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder())
+
+    def get_source_stamp(self) -> str:
+        return cache_folder().name
+
+
+class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _Files
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        if sources_changed():
+            self.disable()
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # A damaged pickle can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
+def cached_kernel(function: Callable[..., Any], signature: Any = None, **options: Any) -> Any:
+    """Compiled at once for `signature` alone, or without one on first use. It releases the interpreter."""
+    kernel = numba.njit(nogil=True, **options)(function)
+    kernel._cache = _Cache(function)
+    if signature and not numba.config.DISABLE_JIT:
+        kernel.compile(signature)
+        kernel.disable_compile()
+    return kernel
