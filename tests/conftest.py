@@ -13,10 +13,11 @@ def app(qapp, tmp_path, monkeypatch):
     """The styled application with private settings. Fails a test that leaves a window or a thread behind."""
     from PySide6.QtCore import QEvent, QSettings
 
+    from gbgui.ui.files import recovery
     from gbgui.ui.widgets.style import apply_style
     from gbgui.ui.widgets.theme import Look, look
 
-    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path / "data" / "recovery")
     qapp.setOrganizationName("gbgui-tests")
     qapp.setApplicationName("gbgui")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)

@@ -19,6 +19,7 @@ _DRAFT_NAME = re.compile(r"\.(?P<target>.+)\.[0-9a-f]{8}(?P<signed>\.gbgui)?\.pa
 # Leaves room for the rest of a draft's name, even at four bytes a character.
 _NAME_LENGTH = 40
 _ABANDONED_SECONDS = 3600
+_IN_USE = (5, 32)  # ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
 
 
 @contextmanager
@@ -41,7 +42,7 @@ def write_atomically(path: Path) -> Iterator[BinaryIO]:
             if replacing:
                 _copy_permissions(target, draft)
             os.fsync(file.fileno())
-        draft.replace(target)
+        _replace(draft, target)
     except OSError as error:
         raise InputError(
             f"Could not write {target.name}: {error.strerror or error}. Nothing was changed. "
@@ -59,6 +60,16 @@ def open_to_read(path: Path) -> Iterator[BinaryIO]:
             yield file
     except OSError as error:
         raise InputError(f"Could not open {path}: {error.strerror}. Check its name and place.") from error
+
+
+def _replace(draft: Path, target: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        # Windows says only "Access is denied" of a file that is in use.
+        if getattr(error, "winerror", None) in _IN_USE:
+            raise PermissionError(0, "it is open in another program, such as Excel") from error
+        raise
 
 
 def _copy_permissions(old: Path, draft: Path) -> None:

@@ -113,3 +113,10 @@ def test_a_place_that_cannot_be_written_is_named(tmp_path):
     for path in (tmp_path, tmp_path / "absent" / "a.csv"):
         with pytest.raises(InputError, match=f"Could not write {path.name}"), write_atomically(path):
             pass
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere an open file can be replaced")
+def test_a_file_that_is_in_use_is_said_to_be(old):
+    with old.open("rb"), pytest.raises(InputError, match="open in another program"):
+        write(old)
+    assert (list(old.parent.iterdir()), old.read_bytes()) == ([old], b"old")

@@ -8,6 +8,7 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
@@ -22,6 +23,7 @@ from gbgui.ui.session.tasks import Task
 _DELAY_MS = 200
 # A large table is copied less often: every two seconds at a million rows of twenty columns.
 _CELLS_A_MILLISECOND = 10_000
+_RETRY_MS = 5_000
 
 
 def recovery_folder() -> Path:
@@ -121,7 +123,7 @@ class Recovery(QObject):
             recovery_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         self._copy = copy = self._copy or Copy.claim(recovery_folder() / (secrets.token_hex(8) + SUFFIX))
         if copy is None:
-            self._warn(InputError(f"Could not write in {recovery_folder()}."))
+            self._fail(origin, InputError(f"Could not write in {recovery_folder()}."))
             return
 
         def write(task: Task) -> None:
@@ -134,13 +136,18 @@ class Recovery(QObject):
                     copy.delete_files()
 
         self._due = None
-        self._writing = self._state.tasks.start("", write, self._carry_on, self._warn, key=self)
+        self._writing = self._state.tasks.start(
+            "", write, self._carry_on, partial(self._fail, origin), key=self
+        )
 
     def _carry_on(self, _: None) -> None:
         if self._due:
             self.keep(self._due)
 
-    def _warn(self, error: InputError) -> None:
+    def _fail(self, origin: Origin, error: InputError) -> None:
+        """A full disk, or a virus scanner that holds the file, may pass."""
+        self._due = self._due or origin
+        self._timer.start(_RETRY_MS)
         if not self._warned:
             self._state.notify(f"Edits would not survive a crash, so save often. {error}", error=True)
         self._warned = True

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -14,10 +13,13 @@ from gbgui.ui.files.actions import FileActions
 EDITOR = """
 import sys
 from pathlib import Path
+from PySide6.QtCore import QSettings
 from gbgui.cli import main
 from gbgui.document.edits import SetCell
 from gbgui.ui.files import actions, recovery
 
+QSettings.setDefaultFormat(QSettings.IniFormat)
+QSettings.setPath(QSettings.IniFormat, QSettings.UserScope, sys.argv[3])
 recovery.recovery_folder = lambda: Path(sys.argv[2])
 install = actions.FileActions._install
 
@@ -50,9 +52,9 @@ def abandon(window, state, qtbot):
 
 
 def test_an_edit_survives_a_kill(window, state, people, tmp_path, qtbot, answer, settle):
-    source, settings = people.read_bytes(), {"XDG_CONFIG_HOME": str(tmp_path / "other")}
-    arguments = [sys.executable, "-c", EDITOR, people, recovery.recovery_folder()]
-    with subprocess.Popen(arguments, env=os.environ | settings) as editor:
+    source = people.read_bytes()
+    arguments = [sys.executable, "-c", EDITOR, people, recovery.recovery_folder(), tmp_path / "other"]
+    with subprocess.Popen(arguments) as editor:
         try:
             qtbot.waitUntil(lambda: bool(copies()), timeout=60_000)
             assert recovery.claim_abandoned() is None, "its window is still open"
@@ -111,3 +113,16 @@ def test_a_damaged_copy_gives_a_message(window, state, abandon, answer, qtbot):
     assert "damaged" in met[1]
     assert not any(box.isVisible() for box in window.findChildren(QMessageBox))
     assert recovery.claim_abandoned() is not None
+
+
+def test_a_copy_that_failed_is_tried_again_without_another_edit(window, state, monkeypatch, qtbot):
+    monkeypatch.setattr(recovery, "_RETRY_MS", 10)
+    obstacle = recovery.recovery_folder()
+    obstacle.parent.mkdir(exist_ok=True)
+    obstacle.touch()
+    with qtbot.waitSignal(state.noticed) as warning:
+        state.apply(SetCell(0, 3, 70.0))
+    assert "would not survive a crash" in warning.args[0].text
+    obstacle.unlink()
+    qtbot.waitUntil(lambda: bool(copies()))
+    assert load_document(copies()[0])[0].table.column(3).values[0] == 70

@@ -12,9 +12,8 @@ from gbgui.document.document import Pin
 from gbgui.document.edits import SetCell, SetLab, SetPins, SetRoles, SetSettings
 from gbgui.document.position import Phase, Position
 from gbgui.formats.saved.document_file import load_document, save_document
-from gbgui.ui.files import saving, waiting
+from gbgui.ui.files import recovery, saving, waiting
 from gbgui.ui.files.kept_lab import keep_lab, kept_lab
-from gbgui.ui.files.recovery import recovery_folder
 from gbgui.ui.shell.window import MainWindow
 from tests.documents import snapshot
 from tests.driving import change_settings
@@ -84,7 +83,10 @@ def test_a_change_to_the_fit_of_one_s_own_table_is_copied_aside_asked_about_and_
     CHANGES[change](state)
     changed = snapshot(state.document)
     qtbot.waitUntil(
-        lambda: [snapshot(load_document(copy)[0]) for copy in recovery_folder().glob("*.gbgui")] == [changed]
+        lambda: (
+            [snapshot(load_document(copy)[0]) for copy in recovery.recovery_folder().glob("*.gbgui")]
+            == [changed]
+        )
     )
     answer("Save" if has_file else "Save…")
     command("new", path)
