@@ -1,6 +1,7 @@
 """The command line. A command is a module with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -15,14 +16,13 @@ COMMANDS = {
     "fit": "fit a table and print the stages, or predictions for new rows",
     "table": "print a table as it was read",
     "solve": "work one line search on a given r and h",
+    "desktop": "add gbgui to your applications, on Linux or macOS",
 }
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _prepare_streams()
     name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "window"
     command = import_module(f"gbgui.cli.{name}")
     parser = _parser(name)
@@ -33,7 +33,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return BAD_INPUT
-    except BrokenPipeError:
+    except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL) or error.filename:
+            raise
         # The reader, such as `head`, has had enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
@@ -42,11 +45,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return status
 
 
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # pythonw has no console.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def _parser(name: str) -> argparse.ArgumentParser:
     if name in COMMANDS:
         description = COMMANDS[name][0].upper() + COMMANDS[name][1:] + "."
         return argparse.ArgumentParser(f"gbgui {name}", description=description, allow_abbrev=False)
-    others = "\n".join(f"  gbgui {command:<8}{summary}" for command, summary in COMMANDS.items())
+    others = "\n".join(f"  gbgui {command:<9}{summary}" for command, summary in COMMANDS.items())
     return argparse.ArgumentParser(
         "gbgui",
         usage="gbgui [FILE] [SETTINGS]",

@@ -95,11 +95,13 @@ class Tasks(QObject):
         if task.on_cancel:
             task.on_cancel()
 
-    def close(self) -> None:
+    def close(self, seconds: float | None = None) -> bool:
+        """Cancels every task, and waits at most `seconds` for each. Whether they have all stopped."""
         for task in list(self.running):
             self.drop(task.key)
         for thread in self._threads.values():
-            thread.join()
+            thread.join(seconds)
+        return not any(thread.is_alive() for thread in self._threads.values())
 
     def _run(
         self,

@@ -18,6 +18,7 @@ from gbgui.ui.sheet.data_model import KIND_TITLES
 from gbgui.ui.sheet.name_editor import NameEditor
 from gbgui.ui.sheet.sheet import Sheet
 from gbgui.ui.widgets.controls import action
+from gbgui.ui.widgets.keys import by_platform
 
 _Key = QKeySequence.StandardKey
 
@@ -95,7 +96,13 @@ class SheetActions(QObject):
         return [
             self.add_row,
             self._action("insert_rows", "Insert rows above", rows.insert, "any", "Ctrl+I"),
-            self._action("delete_rows", "Delete rows", rows.delete, "any", "Ctrl+Del"),
+            self._action(
+                "delete_rows",
+                "Delete rows",
+                rows.delete,
+                "any",
+                *by_platform("Ctrl+Del", mac="Ctrl+Backspace"),
+            ),
             self._rename_row,
             self._leave_out,
             self._action("bring_back", "Bring all rows back", rows.bring_all_back, "left out"),

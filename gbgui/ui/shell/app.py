@@ -1,6 +1,7 @@
 """Starts the application, and sees it safely to its end."""
 
 import gc
+import os
 import signal
 import sys
 import traceback
@@ -11,7 +12,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.core.kernels.warm_up import is_compiled, warm_up
@@ -22,8 +23,11 @@ from gbgui.ui.files.kept_lab import kept_lab
 from gbgui.ui.session.state import State
 from gbgui.ui.session.tasks import Task
 from gbgui.ui.shell.appearance import apply_appearance
+from gbgui.ui.shell.application import Application
 from gbgui.ui.shell.window import MainWindow, import_pages
 from gbgui.ui.widgets.controls import show_message
+
+_STOPPING_SECONDS = 0.3
 
 
 class ErrorReporter(QObject):
@@ -48,10 +52,8 @@ class ErrorReporter(QObject):
             show_message(self._window, "Unexpected error", text, details).setObjectName("unexpected")
 
 
-def make_application() -> QApplication:
-    app = QApplication(sys.argv[:1])
-    app.setOrganizationName("gbgui")
-    app.setApplicationName("gbgui")
+def make_application() -> Application:
+    app = Application()
     apply_appearance()
     # Each kernel and each drawing call gives up the interpreter, and would wait 5 ms to have it back.
     sys.setswitchinterval(0.0002)
@@ -80,6 +82,7 @@ def run_window(
         window.status.advise(EXAMPLES[0])
         sys.excepthook = ErrorReporter(window).report
         signal.signal(signal.SIGINT, lambda *_: window.close())
+        app.files.opened.connect(window.files.open_path)
         window.layouts.show_window()
         start = window.files.offer_recovery
         if path:
@@ -89,6 +92,9 @@ def run_window(
         QTimer.singleShot(0, window, start)
         QTimer.singleShot(0 if path else 400, window, lambda: _load_the_rest(window))
         status = app.exec()
+        if not state.tasks.close(_STOPPING_SECONDS):
+            # A compile cannot be cancelled, and Python would wait for it. Closing the window saved all else.
+            os._exit(status)
     finally:
         state.tasks.close()
     window.deleteLater()

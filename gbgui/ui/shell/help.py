@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QTextBrowser, Q
 from gbgui.formats.examples import EXAMPLES
 from gbgui.lessons.xgboost_names import XGBOOST_NAMES
 from gbgui.ui.widgets.controls import DIALOG_MARGINS, stacked
+from gbgui.ui.widgets.keys import control_name, key_name
 from gbgui.ui.widgets.symbols import SYMBOLS
 from gbgui.ui.widgets.theme import scaled
 
@@ -18,7 +19,7 @@ _GESTURES = (
     ("Fill the window with a panel", "Double-click its title"),
     ("Copy or save a panel", "Right-click its title"),
     ("Zoom and pan a plot", "Wheel, and drag"),
-    ("Zoom and pan the tree", "Ctrl and the wheel, and drag"),
+    ("Zoom and pan the tree", f"{control_name()} and the wheel, and drag"),
     ("Change a leaf's value", "Double-click the leaf"),
     ("Try another ν", "Drag the orange point along L(γ)"),
     ("Try another λ, under the second-order rule", "Drag the parabola's lowest point"),
@@ -27,10 +28,9 @@ _GESTURES = (
 
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> QDialog:
-    native = QKeySequence.SequenceFormat.NativeText
     keys = {
         each.text().replace("&", "").partition(":")[0]: ",  ".join(
-            key.toString(native) for key in each.shortcuts() if _is_on_most_keyboards(key)
+            key_name(key) for key in each.shortcuts() if _is_on_most_keyboards(key)
         )
         for each in actions
         if each.shortcuts()

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from gbgui.document.document import Lab
 from gbgui.document.edits import SetLab
@@ -23,6 +23,7 @@ from gbgui.ui.shell.stepping import Stepping
 from gbgui.ui.shell.stepping_bar import SteppingBar
 from gbgui.ui.widgets.card import Card
 from gbgui.ui.widgets.controls import Tabs, action, menu_text, tooltip
+from gbgui.ui.widgets.keys import by_platform
 
 _Key = QKeySequence.StandardKey
 
@@ -61,6 +62,7 @@ class Menus(QObject):
         self._fill_stages(self.main.addMenu("&Stages"))
         self._fill_view(self.main.addMenu("&View"))
         self._fill_help(self.main.addMenu("&Help"))
+        self.bar = _native_bar(window, self.main)
         self._state.document_changed.connect(self._name_undo)
         self._name_undo()
 
@@ -69,7 +71,12 @@ class Menus(QObject):
         menu.addSeparator()
         self._parts.exports.fill_menu(menu)
         menu.addSeparator()
-        menu.addAction(action(self, "Quit", self._window.close, "Ctrl+Q"))
+        # A Mac moves Quit to the application's menu, and its users close a window with ⌘W.
+        for key in by_platform(mac=_Key.Close):
+            menu.addAction(action(self, "Close", self._window.close, key))
+        leave = action(self, "Quit", self._window.close, "Ctrl+Q")
+        leave.setMenuRole(QAction.MenuRole.QuitRole)
+        menu.addAction(leave)
 
     def _fill_edit(self, menu: QMenu) -> None:
         menu.addActions([self.undo, self.redo])
@@ -106,15 +113,20 @@ class Menus(QObject):
         self._panels.aboutToShow.connect(self._list_panels)
         menu.addAction(self._restore)
         menu.addAction(action(self, "Reset the layout", self._parts.layouts.reset))
-        menu.addAction(action(self, "Full screen", self._toggle_full_screen, "F11"))
+        keys = by_platform("F11", mac=_Key.FullScreen)
+        menu.addAction(action(self, "Full screen", self._toggle_full_screen, *keys))
         menu.addSeparator()
         self.appearance.fill_menu(menu)
 
     def _fill_help(self, menu: QMenu) -> None:
-        menu.addAction(action(self, "Shortcuts", self._show_shortcuts, "F1"))
+        menu.addAction(
+            action(self, "Shortcuts", self._show_shortcuts, *by_platform("F1", mac=_Key.HelpContents))
+        )
         menu.addAction(action(self, "Symbols", self._show_symbols))
         menu.addAction(action(self, "XGBoost's names", self._show_xgboost_names))
-        menu.addAction(action(self, "About gbgui", self._show_about))
+        about = action(self, "About gbgui", self._show_about)
+        about.setMenuRole(QAction.MenuRole.AboutRole)
+        menu.addAction(about)
 
     def _name_undo(self) -> None:
         history = self._state.history
@@ -159,6 +171,17 @@ class Menus(QObject):
 
     def _show_about(self) -> None:
         help.show_about(self._window)
+
+
+def _native_bar(window: QWidget, menu: QMenu) -> QMenuBar | None:
+    """Only where the desktop shows it outside the window, as macOS does."""
+    bar = QMenuBar(window)
+    if not bar.isNativeMenuBar():
+        bar.hide()
+        bar.deleteLater()
+        return None
+    bar.addActions(menu.actions())
+    return bar
 
 
 def commands(menu: QMenu) -> list[QAction]:

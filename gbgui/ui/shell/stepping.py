@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 from gbgui.document.position import Position
 from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import action
+from gbgui.ui.widgets.keys import key_name
 
 # Each speed's name, the milliseconds between its moves, and whether it moves a whole stage at a time.
 SPEEDS = (
@@ -56,7 +57,7 @@ class Stepping(QObject):
         )
         for each in self.actions:
             each.triggered.connect(self._finish_typing)
-            each.setToolTip(f"{each.text()} ({' or '.join(key.toString() for key in each.shortcuts())})")
+            each.setToolTip(f"{each.text()} ({' or '.join(map(key_name, each.shortcuts()))})")
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._tick)
         self._active = True

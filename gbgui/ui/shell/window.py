@@ -25,6 +25,7 @@ from gbgui.ui.shell.stepping_bar import SteppingBar
 from gbgui.ui.shell.top_bar import TopBar
 from gbgui.ui.widgets.card import Card
 from gbgui.ui.widgets.controls import Tabs, action, show_message, stacked
+from gbgui.ui.widgets.keys import by_platform
 
 # Each page's class, and whether it shows the run. Only the first is built before the window shows.
 PAGES = {
@@ -66,7 +67,8 @@ class MainWindow(QWidget):
         self.top_bar = TopBar(
             self.menus.main, self.files.open_action, self.menus.examples, self.settings, self.tabs
         )
-        self.addAction(action(self, "Menu", self.top_bar.menu_button.showMenu, "F10", "Alt+M"))
+        menu_keys = by_platform("F10", "Alt+M", mac="F10")  # There, Option and M types µ.
+        self.addAction(action(self, "Menu", self.top_bar.menu_button.showMenu, *menu_keys))
         # The table's own keys, such as Delete, stay with the table.
         self.addActions([each for each in commands(self.menus.main) if each not in self.table_actions])
 

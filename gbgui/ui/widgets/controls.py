@@ -63,6 +63,8 @@ def action(
     """`name` is its object name. `slot` is passed `checked` if it takes an argument."""
     result = QAction(text, parent)
     result.setObjectName(name)
+    # Or a Mac would move a command whose text starts with About or Options, say.
+    result.setMenuRole(QAction.MenuRole.NoRole)
     bindings = [
         [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys
     ]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QToolTip, QWidget
 from gbgui.ui.charts.tree.drawing import LEGIBLE, TreeDrawing
 from gbgui.ui.charts.tree.layout import NodeBox
 from gbgui.ui.widgets.controls import button, row, tooltip
+from gbgui.ui.widgets.keys import control_name
 from gbgui.ui.widgets.theme import Ink, colour
 
 _SCALE_STEPS = 25
@@ -43,7 +44,7 @@ class TreeDiagram(QGraphicsView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.fit_button = button("Fit", "small", "Show the whole tree")
         zoom_in, zoom_out = (
-            button("+", "small", "Zoom in (Ctrl and the wheel)"),
+            button("+", "small", f"Zoom in ({control_name()} and the wheel)"),
             button("−", "small", "Zoom out"),
         )
         self.fit_button.clicked.connect(self.fit)
