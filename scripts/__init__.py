@@ -1,0 +1,1 @@
+"""What is run in a clone, and is not shipped."""

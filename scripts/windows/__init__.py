@@ -1,0 +1,1 @@
+"""Windows builds, made and tried on Linux."""
