@@ -145,6 +145,7 @@ def assert_equals_a_fresh_fit(window, settle):
         return
     list(fresh.grow(state.last_stage))
     state.try_nu(None)
+    state.try_l2(None)
     assert state.frame.position == state.position
     assert [stage.loss for stage in state.frame.run.stages[: state.last_stage]] == [
         stage.loss for stage in fresh.stages

@@ -52,6 +52,8 @@ class Plane:
                 replace(x, span=span_of(x.span, margin=across)),
                 replace(y, span=span_of(y.span, margin=up)),
             )
+        if fit.weighting:  # And for a heavy point there.
+            y = replace(y, span=span_of(y.span, margin=0.08))
         return Picture(x, y, marks, legend, self.caption, fit.hold, rows=rows)
 
 
