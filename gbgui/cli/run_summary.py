@@ -46,6 +46,7 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
         "weight": prepared.weight and prepared.weight.name,
         "exposure": prepared.exposure and prepared.exposure.name,
         "holdout_where": _holdout_where(document),
+        **_model_record(document),
         "settings": settings_used(document.settings, prepared, run),
         "rows": run.fitted_rows,
         "held_out_rows": len(prepared.problem.rows) - run.fitted_rows,
@@ -106,15 +107,24 @@ def _holdout_where(document: Document) -> dict[str, str] | None:
     return {"column": document.table.column(where.column).name, "value": where.value}
 
 
+def _model_record(document: Document) -> dict[str, Any]:
+    if (model := document.model) is None:
+        return {}
+    trained = model.trained
+    facts = {"file": model.name, "library": trained.library, "learning_rate": model.rate}
+    return {"model": facts | {"stages": len(trained.ensemble.stages), "best_stage": trained.best_stage}}
+
+
 def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
     target = isolated(prepared.target.name) + (
         f" = {isolated(prepared.positive)}" if prepared.positive else ""
     )
     features = listed([isolated(column.name) for column in prepared.columns]) or "no features"
     yield f"{target} from {features}"
+    splits = "a trained model's" if prepared.replay else "exact" if run.exact else "binned"
     yield (
         f"{counted(run.fitted_rows, 'row')}, {run.loss.name} loss, {run.recipe.step} step, "
-        f"{equation('ν', run.recipe.nu, _DIGITS)}, {'exact' if run.exact else 'binned'} splits"
+        f"{equation('ν', run.recipe.nu, _DIGITS)}, {splits} splits"
     )
     if penalties := run.recipe.shape.penalties:
         names = "λ", "least gain", "least cover"

@@ -81,9 +81,7 @@ class _Rewriter:
             if (source := model.sources[feature]) and source.labels is not None
         }
         self._zero = model.zero_is_missing or any(term.tree.comparison.zero_is_missing for term in terms)
-        self._has_gaps = np.array(
-            [self._zero or np.isnan(column.values).any() for column in columns] or [False]
-        )
+        self._has_gaps = np.array([*(np.isnan(each.values).any() for each in columns), False]) | self._zero
         self._check_size(terms)
 
     def _check_size(self, terms: Sequence[Term]) -> None:
@@ -112,7 +110,7 @@ class _Rewriter:
             features=self._names,
             feature=feature,
             first_side=first_side,
-            sides=np.frombuffer(bytes(sides), np.uint8),
+            sides=np.array(sides, np.uint8),
             missing_left=missing_left,
             saw_missing=self._has_gaps[feature].astype(np.uint8),
             unseen_left=unseen_left,

@@ -101,6 +101,7 @@ def test_h_is_the_leaves_over_the_learning_rate(fit):
         fit("trained.csv", "xgboost-3.4.1/squared.json", "--json", "--learning-rate", "0.3")[1]
     )
     assert (unknown["settings"]["nu"], known["settings"]["nu"]) == (1, 0.3)
+    assert (unknown["model"]["learning_rate"], known["model"]["library"]) == (None, "XGBoost")
     shrunk, whole = (run["stages"][0]["leaves"][0] for run in (unknown, known))
     assert shrunk["h"] == shrunk["update"] == whole["update"] == pytest.approx(0.3 * whole["h"])
     assert whole["gamma"] == 1 and whole["rule"] == "flipper < 197 and bill_depth < 17.3"

@@ -1,13 +1,13 @@
 """A run whose trees were grown elsewhere."""
 
 from collections.abc import Iterator
-from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints, total, weighted
 from gbgui.core.fit.boosting import take_step
+from gbgui.core.fit.coded_trees import Coder
 from gbgui.core.fit.stage import FittedTerm, Stage
 from gbgui.core.fit.step_rules import StepRecord
 from gbgui.core.fit.training import Point, Scores, Training
@@ -27,7 +27,9 @@ class Replay:
 
     def stages(self, training: Training, start: Point) -> Iterator[tuple[Stage, Scores]]:
         point, ones = start, np.ones(len(training.rows.y))
-        for m, terms in enumerate(self.model.stages, 1):
+        coder = Coder([term.tree for term in self.model.terms()], training.columns(), len(ones))
+        for m, own in enumerate(self.model.stages, 1):
+            terms = [replace(term, tree=coder.tree(term.tree)) for term in own]
             with np.errstate(all="ignore"):  # An overflow is an outcome.
                 leaves = [training.leaves(term.tree) for term in terms]
                 fitted = [_measured(*each, training, point, ones) for each in zip(terms, leaves, strict=True)]
@@ -43,7 +45,7 @@ def _measured(term: Term, leaf: Ints, training: Training, point: Point, ones: Fl
     counts = sum_by_leaf(leaf, ones, leaves)
     weights = counts if w is None else sum_by_leaf(leaf, w, leaves)
     sums = sum_by_leaf(leaf, weighted(point.outputs[term.output].g, w), leaves)
-    tree = copy(term.tree)
+    tree = term.tree
     tree.rows = tree.summed(counts).astype(np.int64)
     return FittedTerm(
         tree=tree,

@@ -10,6 +10,7 @@ import numpy as np
 from gbgui.core.arrays import Bools, Floats, Ints
 from gbgui.core.errors import InputError
 from gbgui.core.fit.binning import BinCache, select
+from gbgui.core.fit.coded_trees import CodedTree
 from gbgui.core.fit.grower import GrownTree
 from gbgui.core.fit.problem import Problem, Rows
 from gbgui.core.fit.recipe import EXACT_CELLS, Recipe
@@ -114,7 +115,7 @@ class Training:
         """The leaf of each training row."""
         if isinstance(tree, GrownTree):
             return tree.leaves_by_code(self.codes, rows)
-        return tree.walk(self._values, rows)
+        return tree.leaves(rows) if isinstance(tree, CodedTree) else tree.walk(self._values, rows)
 
     def other_leaves(self, tree: Tree) -> Ints:
         """These rows had no say in the bins, so they go by their raw values."""

@@ -9,10 +9,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from gbgui.core.errors import InputError
-from gbgui.core.fit.run import Run
 from gbgui.core.judging.unseen_loss import best_stage
 from gbgui.document.document import Document
-from gbgui.document.fitting import encode_rows, input_table, notes_on_labels, prepare
+from gbgui.document.fitting import encode_rows, input_table, new_run, notes_on_labels, prepare
 from gbgui.document.matching import LabelNote
 from gbgui.document.prediction_names import probability_text
 from gbgui.document.results import unused_name
@@ -90,7 +89,7 @@ class _Job:
         """The window's fit may be under way still, or not begun."""
         if (fit := self.fit) is None:
             prepared = prepare(self.document)
-            fit = Fit(self.document, prepared, Run(prepared.problem, prepared.recipe))
+            fit = Fit(self.document, prepared, new_run(prepared))
         for stage in fit.run.grow(self.stages):
             progress(stage.number / self.stages)
         return fit
