@@ -73,7 +73,10 @@ class ExportActions(QObject):
         from gbgui.ui.export.images import card_drawing
 
         frame = self._state.frame if card.shows_a_stage else None
-        whose = f", {frame.class_name}" if frame and frame.class_name else ""
+        title = card.title.text()
+        whose = (
+            f", {frame.class_name}" if frame and frame.class_name and frame.class_name not in title else ""
+        )
         return card_drawing(card, f"stage {frame.position.stage:,}{whose}" if frame else "")
 
     def _copy(self, card: Card) -> None:
