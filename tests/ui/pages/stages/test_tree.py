@@ -34,7 +34,7 @@ def drawn(tree):
 
 def report_headings(state):
     blocks = run_report(state.frame.fit, [1], 1, 4, lambda share: None)
-    return [block.rows[0] for block in blocks if isinstance(block, ReportTable)]
+    return [block.rows[0] for block in blocks if isinstance(block, ReportTable) and "row" in block.rows[0]]
 
 
 def test_a_leaf_shows_its_own_step_once_it_is_found(window, state, settle):
