@@ -17,6 +17,7 @@ BENCHMARKS = {
     "real": "fitting",
     "held_out": "accuracy",
     "deviance": "accuracy",
+    "shapley": "explaining",
     "revisit": "scaling",
     "memory": "scaling",
     "growth": "scaling",

@@ -16,7 +16,7 @@ from gbgui.ui.widgets.text_cache import shaped_text
 from gbgui.ui.widgets.theme import Ink, colour, font, scaled
 
 # A scale's length, and the room that its first number may take beyond it.
-_BAR, _OVERHANG = 190, 12
+_BAR, _OVERHANG = 140, 8
 
 
 class Legend:

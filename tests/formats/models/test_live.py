@@ -9,7 +9,7 @@ from sklearn import ensemble
 
 from gbgui.core.errors import InputError
 from gbgui.core.fit.curves import loss_along
-from gbgui.core.model.shapley import explain
+from gbgui.document.explaining import explanation_table
 from gbgui.document.fitting import encode_rows, input_table
 from gbgui.document.model_covers import Verdict
 from gbgui.document.model_opening import open_model
@@ -42,8 +42,8 @@ def targets(y):
     return {"number": y, "two": (y > 2).astype(int), "three": np.digitize(y, [1, 3])}
 
 
-def check(tmp_path, model, frame, y, margins, gaps=True):
-    """Gives the replay, once it has matched the library on new rows."""
+def check(tmp_path, model, frame, y, margins, gaps=True, shapley=None):
+    """Gives the replay, once it has matched the library on new rows: in F, and in any Shapley values."""
     frame.assign(y=y).to_csv(tmp_path / "rows.csv", index=False)
     document, covers = open_model(
         with_roles(table_of(tmp_path / "rows.csv"), target="y"), model_from_object(model), "model"
@@ -68,6 +68,14 @@ def check(tmp_path, model, frame, y, margins, gaps=True):
     columns = encode_rows(prepared, table)[0]
     wanted = np.reshape(margins(new, written), (len(new), -1)).T
     np.testing.assert_allclose(run.ensemble().scores(columns), wanted, rtol=0, atol=2e-5)
+    if shapley:
+        found = {
+            each.name: each.values
+            for each in explanation_table(prepared, run.ensemble(), columns, len(new)).columns
+        }
+        # A line for each row and class, with the base last.
+        theirs = np.reshape(shapley(new, written), (-1, len(columns) + 1)).T
+        np.testing.assert_allclose([found[name] for name in (*frame, "base")], theirs, rtol=0, atol=2e-6)
     for term in run.ensemble().terms():
         np.testing.assert_array_equal(term.tree.walk(np.array(columns)), term.tree.route(columns))
     return prepared, run
@@ -80,7 +88,14 @@ def test_xgboost(tmp_path, target, options):
     kind = xgboost.XGBRegressor if target == "number" else xgboost.XGBClassifier
     model = kind(n_estimators=4, learning_rate=0.4, enable_categorical=True, n_jobs=1, **options)
     model.fit(frame, y := targets(y)[target])
-    _, run = check(tmp_path, model, frame, y, lambda new, _: model.predict(new, output_margin=True))
+
+    def shapley(new, _):
+        matrix = xgboost.DMatrix(new, missing=model.missing, enable_categorical=True, nthread=1)
+        return model.get_booster().predict(matrix, pred_contribs=True)
+
+    _, run = check(
+        tmp_path, model, frame, y, lambda new, _: model.predict(new, output_margin=True), shapley=shapley
+    )
     assert run.recipe.nu == 0.4
     curve, stage = loss_along(run.vectors(2)), run.stages[1]
     assert curve(np.array([0.4]))[0] == pytest.approx(stage.loss)
@@ -93,11 +108,16 @@ def test_lightgbm(tmp_path, target, options):
     kind = lightgbm.LGBMRegressor if target == "number" else lightgbm.LGBMClassifier
     model = kind(n_estimators=4, min_child_samples=5, n_jobs=1, verbose=-1, **options)
     model.fit(frame, y := targets(y)[target])
-    prepared, run = check(tmp_path, model, frame, y, lambda _, new: model.predict(new, raw_score=True))
+    _, run = check(
+        tmp_path,
+        model,
+        frame,
+        y,
+        lambda _, new: model.predict(new, raw_score=True),
+        shapley=lambda _, new: model.predict(new, pred_contrib=True),
+    )
     if target == "number":
         assert run.f0[0] == pytest.approx(y.mean(), rel=1e-6)
-        values = explain(run.ensemble(), [column.values for column in prepared.columns]).values
-        np.testing.assert_allclose(values.T, model.predict(frame, pred_contrib=True)[:, :-1], atol=1e-9)
 
 
 @pytest.mark.parametrize("target", ["number", "two", "three"])

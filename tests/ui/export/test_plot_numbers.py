@@ -56,7 +56,7 @@ def test_the_map_has_a_numbered_colour_scale_and_gives_its_cells(fit):
         for text, box in writing(panel.plot)
         if box.bottom() < panel.plot.view.area.top()
     }
-    assert np.diff([above[text] for text in ("200", "300", "400")]) == pytest.approx([190 / 4] * 2, abs=1.5)
+    assert np.diff([above[text] for text in ("200", "300", "400")]) == pytest.approx([140 / 4] * 2, abs=1.5)
 
 
 def test_every_plot_on_every_page_has_numbers(window, state, settle):

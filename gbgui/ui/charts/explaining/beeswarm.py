@@ -70,8 +70,11 @@ def beeswarm_picture(swarm: Swarm, lines: int, selected: int | None = None) -> P
     if (shades >= 0).any():
         legend += [dot_key("low value", LOW_TO_HIGH[0]), dot_key("high", LOW_TO_HIGH[-1])]
     if (shades < 0).any():
-        has_levels = any(swarm.columns[each].kind is Kind.CATEGORY for each in shown)
-        legend.append(dot_key("category" if has_levels else "blank", Ink.MUTED))
+        grey = (
+            each for each, line in zip(shown, shades.reshape(len(shown), -1), strict=True) if line.min() < 0
+        )
+        kinds = {"category" if swarm.columns[each].kind is Kind.CATEGORY else "blank" for each in grey}
+        legend.append(dot_key(" or ".join(sorted(kinds, reverse=True)), Ink.MUTED))
     parts = [f"{count:,} of {swarm.training_rows:,} rows"] if count < swarm.training_rows else []
     if len(shown) < len(swarm.columns):
         parts.append(f"{len(shown)} of {len(swarm.columns):,} features")

@@ -24,7 +24,7 @@ from gbgui.ui.widgets.theme import Ink, Paint
 _MOST_STEPS, _RUG_MARKS, _MOST_NAMED = 400, 100, 12
 _SINGLE_ROWS, _MOST_CURVES = 30, 4
 # A tail is left out of the frame if it has at most this share of the rows, and yet this share of the range.
-_TAIL_ROWS, _TAIL_RANGE = 0.01, 0.2
+_TAIL_ROWS, _TAIL_RANGE = 0.01, 0.4
 _SHAPES = Shape.DISC, Shape.RING, Shape.DIAMOND, Shape.DASH
 
 

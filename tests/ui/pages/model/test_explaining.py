@@ -14,6 +14,7 @@ from gbgui.ui.export.images import Drawing
 from gbgui.ui.export.report_content import run_report
 from gbgui.ui.pages.model.page import ModelPage
 from gbgui.ui.plot.marks import Polyline
+from gbgui.ui.widgets.controls import Choice
 from tests.documents import document_of
 from tests.driving import choose, click, labels, pixel
 from tests.reading_plots import texts, ticks
@@ -190,3 +191,20 @@ def test_a_report_carries_the_explanation(load, state):
         "cough",
         "20",
     ]
+
+
+def test_every_answer_follows_the_class_on_show(window, load, open_tab, command, state, settle):
+    page = load({"stages": 2}, row=0, u=[1, 2, 3, 4, 5, 6], v=[1, 2, 1, 2, 1, 2], y=list("aabbcb"))
+    open_tab(page.waterfall, "by feature")
+    open_tab(page.effects.influence_card, "rows")
+    chooser = next(
+        each for each in window.findChildren(Choice) if each.isVisible() and each.currentText() == "a"
+    )
+    scores = state.frame.run.ensemble(2).scores([np.ones(1), np.ones(1)])[:, 0]
+    for name, score in zip("abc", scores, strict=True):
+        choose(chooser, name)
+        settle(state)
+        _, base, *by_feature = command(page.waterfall, "Copy the numbers")
+        first_row = command(page.effects.influence_card, "Copy the numbers")[1]
+        assert float(by_feature[-1][3]) == pytest.approx(score)
+        assert float(base[2]) + float(first_row[2]) + float(first_row[4]) == pytest.approx(score)
