@@ -11,6 +11,7 @@ from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses import LOSSES, TwoClassLoss
 from gbgui.core.losses.softmax import MOST_SOFTMAX_CLASSES
 from gbgui.document.classes import classes_of
+from gbgui.document.position import Position
 from gbgui.document.settings import AUTO, Settings, steps_for
 from gbgui.document.table import Column, Kind, Table
 from gbgui.document.trained_model import REPLAY_SETTINGS, OpenedModel
@@ -107,6 +108,30 @@ class Pin:
         )
 
 
+@dataclass(frozen=True)
+class Scene:
+    """A view worth returning to. Panels, their controls and what is `lit` go by their accessible names.
+
+    No `panels` means all of the page's. `choices` pairs each panel's controls with what they show. With no
+    `roles` or no `lab`, the document's stay.
+    """
+
+    settings: Settings
+    position: Position
+    note: str = ""
+    page: str = "Stages"
+    panels: tuple[str, ...] = ()
+    lit: str = ""
+    choices: tuple[tuple[str, str], ...] = ()
+    row_id: int | None = None
+    node: int | None = None
+    class_name: str | None = None
+    roles: Roles | None = None
+    leaf_edits: tuple[LeafOverride, ...] = ()
+    lab: Lab | None = None
+    pins: tuple[Pin, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     """`left_out` holds the sorted ids of the rows that the user has taken out of the fit.
@@ -122,6 +147,9 @@ class Document:
     lab: Lab = field(default_factory=Lab)
     pins: tuple[Pin, ...] = ()
     model: OpenedModel | None = None
+    scenes: tuple[Scene, ...] = ()
+    set_aside: tuple[Scene, ...] = ()
+    """The user's own views, which gave way to a scene. The latest is last."""
 
     @property
     def exposure_in_use(self) -> int | None:

@@ -16,7 +16,8 @@ from gbgui.document.settings import Settings
 from gbgui.document.table import Table
 from gbgui.document.values import cell_text
 from gbgui.formats.examples import EXAMPLES
-from gbgui.formats.saved.document_file import SETTING_KEYS, load_document, save_document
+from gbgui.formats.saved.document_file import load_document, save_document
+from gbgui.formats.saved.entries import SETTING_KEYS
 
 # Written by the first release. It must open to the same numbers for ever, so never write it again.
 VERSION_1 = Path(__file__).with_name("version-1.gbgui")

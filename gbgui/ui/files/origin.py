@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from gbgui.document.document import Document
+from gbgui.document.scenes import only_moved
 from gbgui.document.table import Column, Table
 from gbgui.formats.saved.document_file import is_document
 
@@ -28,13 +29,20 @@ class Origin:
     def is_outdated_by(self, document: Document) -> bool:
         """An example's settings and roles are there to be played with. A lab with no file is kept apart."""
         saved = self.saved
-        return (
+        if (
             saved is None
-            or (document.leaf_edits, document.pins) != (saved.leaf_edits, saved.pins)
-            or (not self.example and (document.roles, document.settings) != (saved.roles, saved.settings))
-            or (self.home is not None and document.lab != saved.lab)
+            or document.scenes != saved.scenes
             or not np.array_equal(document.left_out, saved.left_out)
             or not _same_table(document.table, saved.table)
+        ):
+            return True
+        if document.scenes or document.set_aside:
+            # Giving a lecture is no edit of it.
+            return not only_moved(saved, document)
+        return (
+            (document.leaf_edits, document.pins) != (saved.leaf_edits, saved.pins)
+            or (not self.example and (document.roles, document.settings) != (saved.roles, saved.settings))
+            or (self.home is not None and document.lab != saved.lab)
         )
 
 

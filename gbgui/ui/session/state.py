@@ -91,13 +91,21 @@ class State(QObject):
         return min(stages, len(fit.run.stages)) if fit and not self.fitter.growing else stages
 
     def load(self, document: Document, position: Position | None = None) -> None:
-        self.history = History(document)
-        self.position = min(position or Position(), Position(document.settings.stages))
+        self.resume(History(document), position)
+
+    def resume(self, history: History, position: Position | None = None) -> None:
+        """Loads a document with its undo and redo."""
+        self.history = history
+        self.position = min(position or Position(), Position(self.document.settings.stages))
         self.selection, self.frame, self._class_name = Selection(), None, None
         self._refit()
         self.loaded.emit()
         self.document_changed.emit()
         self.frame_changed.emit()
+
+    def start_again(self, document: Document) -> None:
+        """Takes another state of the same table, with nothing to undo. The picture stays meanwhile."""
+        self._change(lambda: setattr(self, "history", History(document)))
 
     def apply(self, edit: Edit, merge: object = None) -> None:
         """Consecutive edits with an equal `merge` key undo as one."""
@@ -141,7 +149,7 @@ class State(QObject):
                 self.frame = replace(frame, vectors=frame.vectors.with_l2(l2))
                 self.frame_changed.emit()
 
-    def show_class(self, name: str) -> None:
+    def show_class(self, name: str | None) -> None:
         """By its label, which outlasts an edit that adds or removes another class."""
         self._class_name = name
         self._show()

@@ -1,4 +1,6 @@
-"""Lets one card fill its page."""
+"""Lets one card, or a few, fill their page."""
+
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -11,36 +13,61 @@ class Maximiser(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.card: Card | None = None
+        self.cards: list[Card] = []
+        """Empty while all are on show."""
+        self._before: list[Card] = []
         self._hidden: list[QWidget] = []
 
+    @property
+    def card(self) -> Card | None:
+        return self.cards[0] if len(self.cards) == 1 else None
+
     def toggle(self, card: Card, page: QWidget) -> None:
-        again = card is self.card
-        self.restore()
-        if again:
-            return
-        for other in page.findChildren(Card):
-            # The largest part of the page that holds the other card and not this one.
-            part: QWidget = other
-            while (parent := part.parentWidget()) and not parent.isAncestorOf(card):
-                part = parent
-            if other is not card and not part.isHidden():
-                part.hide()
-                self._hidden.append(part)
-        self.card = card
-        card.installEventFilter(self)
-        self.changed.emit(True)
+        """Fills the page with the card, or goes back to those that it took the place of."""
+        if card is self.card:
+            self.show_only(self._before, page)
+        else:
+            before = self.cards
+            self.show_only([card], page)
+            self._before = before
+
+    def show_only(self, cards: Sequence[Card], page: QWidget) -> None:
+        """No cards means all."""
+        others = [card for card in page.findChildren(Card) if card not in cards] if cards else []
+        self._arrange(list(cards), list(dict.fromkeys(_part_without(other, cards) for other in others)))
 
     def restore(self) -> None:
-        if self.card:
-            self.card.removeEventFilter(self)
-        for part in self._hidden:
-            part.setVisible(not isinstance(part, Card) or part.applies)
-        self.card, self._hidden = None, []
-        self.changed.emit(False)
+        self._arrange([], [])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A card that no longer applies would leave the page blank."""
-        if event.type() == QEvent.Type.HideToParent:
+        """Cards come and go with the run. That must neither leave the page blank, nor add to it."""
+        if event.type() == QEvent.Type.HideToParent and not any(card.applies for card in self.cards):
             self.restore()
+        elif event.type() == QEvent.Type.ShowToParent and isinstance(watched, Card):
+            watched.setVisible(watched not in self._hidden)
         return False
+
+    def _arrange(self, cards: list[Card], parts: list[QWidget]) -> None:
+        was_hidden = self._hidden
+        for part in (*self.cards, *was_hidden):
+            part.removeEventFilter(self)
+        self.cards, self._before = cards, []
+        self._hidden = [
+            part for part in parts if part in was_hidden or isinstance(part, Card) or not part.isHidden()
+        ]
+        for part in self._hidden:
+            part.hide()
+        for part in was_hidden:
+            if part not in self._hidden:
+                part.setVisible(not isinstance(part, Card) or part.applies)
+        for part in (*self.cards, *self._hidden):
+            part.installEventFilter(self)
+        self.changed.emit(bool(cards))
+
+
+def _part_without(other: Card, cards: Sequence[Card]) -> QWidget:
+    """The largest part of the page that holds the other card and none of these."""
+    part: QWidget = other
+    while (parent := part.parentWidget()) and not any(map(parent.isAncestorOf, cards)):
+        part = parent
+    return part

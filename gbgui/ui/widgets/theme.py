@@ -30,6 +30,8 @@ class Ink(Enum):
     AFTER = "#c94c04", "#ff9350"
     # Rows that the fit did not see: hold-out and cross-validation.
     UNSEEN = "#0a7ca5", "#4cc6e8"
+    # The part that a scene's note speaks of.
+    LIT = "#f2b705", "#f5cb42"
     ERROR = "#c22b3a", "#ff7d88"
     GOOD = "#187a45", "#5ccf8e"
 
