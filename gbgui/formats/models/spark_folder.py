@@ -94,8 +94,10 @@ def _rows(folder: Path) -> list[tuple[Any, ...]]:
 
     rows: list[tuple[Any, ...]] = []
     for file in _files(folder):
+        if not (data := file.read_bytes()).endswith(b"PAR1"):
+            raise Broken(f"a file in its {folder.name} folder has no end")
         try:
-            for batch in read_parquet(file):
+            for batch in read_parquet(data):
                 within(len(rows) + batch.num_rows, MAX_NODES, "nodes")
                 rows += zip(*(column.to_pylist() for column in batch.columns), strict=True)
         except (InputError, KeyboardInterrupt):

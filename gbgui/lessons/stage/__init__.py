@@ -11,6 +11,12 @@ from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.gradient import gradient_steps
+from gbgui.lessons.stage.replayed import (
+    given_search_steps,
+    given_start_steps,
+    given_tree_steps,
+    given_update_steps,
+)
 from gbgui.lessons.stage.search import search_steps
 from gbgui.lessons.stage.second_order import penalised_steps, scored_tree_steps, with_curvature
 from gbgui.lessons.stage.softmax import class_gradient_steps, class_start_steps
@@ -27,6 +33,11 @@ _PHASES: dict[Phase, Callable[[StageFacts], list[Step]]] = {
     Phase.UPDATE: update_steps,
 }
 _CLASS_PHASES = _PHASES | {Phase.GRADIENT: class_gradient_steps}
+_REPLAYED_PHASES = {
+    Phase.TREE: given_tree_steps,
+    Phase.LINE_SEARCH: given_search_steps,
+    Phase.UPDATE: given_update_steps,
+}
 _SECOND_ORDER_PHASES = {Phase.TREE: scored_tree_steps, Phase.LINE_SEARCH: penalised_steps}
 
 
@@ -42,6 +53,8 @@ def stage_working(
 ) -> Working:
     """`index` is the row to work, and `leaf` the leaf to put first. Either one suggests the other."""
     facts = StageFacts(prepared, run, position.stage, vectors, index, leaf)
+    if prepared.replay and position.stage == 0:
+        return Working("Stage 0: the model's start", tuple(given_start_steps(facts)))
     if prepared.classes:
         return _class_working(facts, position)
     if position.stage == 0:
@@ -60,6 +73,8 @@ def _class_working(facts: StageFacts, position: Position) -> Working:
 
 def _phase_steps(facts: StageFacts, phase: Phase) -> tuple[Step, ...]:
     steps = (_CLASS_PHASES if facts.prepared.classes else _PHASES)[phase]
+    if facts.prepared.replay:
+        return tuple(_REPLAYED_PHASES.get(phase, steps)(facts))
     if facts.run.recipe.step is not StepRule.SECOND_ORDER:
         return tuple(steps(facts))
     if phase is Phase.GRADIENT:

@@ -75,7 +75,10 @@ class StageFacts:
 
     @cached_property
     def index(self) -> int:
-        return self.shown(self.chosen_leaf)[0] if self.chosen_index is None else self.chosen_index
+        if self.chosen_index is not None:
+            return self.chosen_index
+        # A trained model's leaf may hold none of these rows.
+        return self.shown(self.chosen_leaf if self.count(self.chosen_leaf) else None)[0]
 
     @property
     def leaf(self) -> int:
