@@ -88,7 +88,6 @@ def stalls(options):
             "exporting as CSV": lambda: command("export_table", "exported.csv"),
             **{f"opening {title}": lambda title=title: window.show_page(title) for title in reversed(PAGES)},
             "fitting and cross-validating 10,000 × 20": lambda: state.load(friedman_document(1, 10_000, 20)),
-            # So large a table is cross-validated only if exact splits are asked for.
             "the same, 1,000,000 × 20 exactly, 3 stages": lambda: state.load(exactly),
         }
         for what, start in jobs.items():

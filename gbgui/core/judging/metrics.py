@@ -151,7 +151,7 @@ MAE = Metric("mae", "MAE", "Mean absolute error: Σw|y − F|/Σw, in the target
 R2 = Metric(
     "r2",
     "R²",
-    "1 − Σw(y − F)²/Σw(y − ȳ)², where ȳ is the mean of these rows. 1 is perfect, and 0 is no better than ȳ.",
+    "R² = 1 − Σw(y − F)²/Σw(y − ȳ)², where ȳ is these rows' mean. 1 is perfect, and 0 no better than ȳ.",
     _against_the_mean,
     _SHORTFALL,
     rises=True,
@@ -159,20 +159,20 @@ R2 = Metric(
 LOG_LOSS = Metric(
     "log_loss",
     "Log loss",
-    "−Σw log p/Σw, where p is the probability given to the row's own class. 0 is perfect.",
+    "Log loss = −Σw log p/Σw, where p is the probability given to the row's own class. 0 is perfect.",
     _surprises,
 )
 ACCURACY = Metric(
     "accuracy",
     "Accuracy",
-    "The share of the rows, by weight, whose class is the likeliest one. Of two, that is a threshold of 0.5.",
+    "Accuracy is the share of the rows, by weight, in their likeliest class. Of two, the threshold is 0.5.",
     _hits,
     rises=True,
 )
 AUC = Metric(
     "auc",
     "AUC",
-    "The area under the ROC curve: the share of the pairs of a positive and a negative row in which the "
+    "AUC is the area under the ROC curve: the share of the pairs of a positive and a negative row where the "
     "positive has the greater p. A tie counts half, so 0.5 is chance. With more than two classes, it is the "
     "mean over the classes that occur, each against the rest.",
     _ranked_pairs,
@@ -181,8 +181,8 @@ AUC = Metric(
 DEVIANCE_EXPLAINED = Metric(
     "deviance_explained",
     "Deviance explained",
-    "1 − D/D₀. D = 2Σwℓ is the deviance of the expected values μ, and D₀ is that of one mean rate for all "
-    "these rows. 0 is no better than that rate.",
+    "Deviance explained = 1 − D/D₀. D = 2Σwℓ is the deviance of the expected values μ, and D₀ is that of one "
+    "mean rate for all these rows. 0 is no better than that rate.",
     _deviances,
     _SHORTFALL,
     rises=True,
@@ -190,7 +190,7 @@ DEVIANCE_EXPLAINED = Metric(
 GINI = Metric(
     "gini",
     "Gini",
-    "1 − the area under the Lorenz curve ÷ the area under the diagonal. The curve takes the rows from the "
+    "Gini = 1 − the area under the Lorenz curve ÷ that under the diagonal. The curve takes the rows from the "
     "lowest predicted rate e^F up: its width is their share of the exposure, and its height their share of "
     "the actual total. 0 is no better than one level rate.",
     _trapezoids,
@@ -198,7 +198,10 @@ GINI = Metric(
     rises=True,
 )
 MEAN_LOSS = Metric(
-    "mean_loss", "Mean loss", "Σwℓ/Σw: the loss that is being fitted, which decides the best stage.", _losses
+    "mean_loss",
+    "Mean loss",
+    "Mean loss = Σwℓ/Σw. It is the loss being fitted, and it decides the best stage.",
+    _losses,
 )
 
 

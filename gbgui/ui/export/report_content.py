@@ -197,7 +197,7 @@ def _metrics(fit: Fit, last: int) -> Iterator[Block]:
         yield verdict(unseen, last)
     yield ReportTable(metrics_table(metrics, sets))
     yield rows_judged(source, sets)
-    yield from (f"{metric.title}. {metric.definition}" for metric in metrics)
+    yield from (metric.definition for metric in metrics)
     if fit.run.loss.link.takes_exposure:
         yield _drawing(
             "Lorenz curve",

@@ -16,7 +16,7 @@ from gbgui.ui.widgets.controls import Choice, button, label, set_role, stacked
 from gbgui.ui.widgets.scrolling import scrolling
 
 _SYMBOLS = (
-    "y is what was observed, F the fitted score, and w the row's weight, which is 1 unless you set one."
+    "y is what was observed, F the fitted score, ℓ a row's loss, and w its weight, which is 1 unless set."
 )
 
 
@@ -40,6 +40,7 @@ class MetricsPart(Part):
         self._body_widget = scrolling(
             _column(self.verdict, self.table, self.note, self.meaning, stretch=False)
         )
+        self.meaning.setContentsMargins(6, 5, 6, 0)
         self.add_bodies(self._body_widget)
         self.add_controls(self.retry, self.best)
         self.table.picked.connect(self._pick)

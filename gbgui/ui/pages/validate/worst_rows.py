@@ -24,7 +24,7 @@ class WorstRowsPart(Part):
             state,
             "Worst-fitted rows",
             f"The {_MOST_ROWS} rows that add most to the loss, which is ℓ times the row's weight. F is the "
-            "fitted value, μ the expected one, and p the probability given to the row's own class. "
+            "fitted value, μ the expected one, and p(class) the probability given to the row's own class. "
             "Click a row to select it on every page.",
         )
         self.table = TextTable("Worst-fitted rows")
@@ -92,4 +92,13 @@ def _lines(prepared: Prepared, scored: Scored, places: Ints, rows: list[int]) ->
         ]
         for row, seen, fitted, loss in zip(rows, observed, predicted, losses, strict=True)
     )
-    return [["row", prepared.target.name, link.symbol, "loss", *(each.name for each in columns)], *lines]
+    return [
+        [
+            "row",
+            prepared.target.name,
+            link.symbol + "(class)" * link.gives_probability,
+            "loss",
+            *(each.name for each in columns),
+        ],
+        *lines,
+    ]

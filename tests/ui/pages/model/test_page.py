@@ -10,6 +10,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.inspection import partial_dependence
 
 from gbgui.core.losses import LOSSES
+from gbgui.document.document import HeldOutWhere, with_holdout_where
 from gbgui.document.edits import DeleteRows, ReplaceColumn
 from gbgui.document.position import Phase, Position
 from gbgui.text.digits import show_number
@@ -313,6 +314,16 @@ def test_a_file_is_scored_with_the_whole_model_unless_the_stages_on_show_are_cho
     settle(state)
     assert score("x,k\n2,a\n")[1][-1] == "15"
     choose(page.scoring.extent, "with the 1 stage on show")
+    assert score("x,k\n2,a\n")[1][-1] == "12"
+
+
+def test_a_file_is_scored_at_the_best_stage(score, load, page, state, settle):
+    # F passes the held-out 12 on its way from 8 to 16.
+    load({"stages": 3, "nu": 0.5, "depth": 1}, x=[1, 2, 2], k=["a", "a", "b"], y=[0, 16, 12])
+    roles = with_holdout_where(state.document.roles, HeldOutWhere(1, "b"))
+    state.load(replace(state.document, roles=roles))
+    settle(state)
+    choose(page.scoring.extent, "at the best stage, 1")
     assert score("x,k\n2,a\n")[1][-1] == "12"
 
 

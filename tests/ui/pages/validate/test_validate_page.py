@@ -195,3 +195,25 @@ def test_the_roc_curves_numbers_are_scikit_learns(show, state):
     own = rows.values == rows.levels.index("held out")
     expected = sk.roc_curve(YES[held] == "yes", p[held], drop_intermediate=False)[:2]
     assert np.array([false.values[own], true.values[own]])[:, ::-1] == approx(np.array(expected))
+
+
+AWKWARD = [
+    ({}, {"y": [3] * 6}),
+    ({"stages": 0}, {"x": [1], "y": [1]}),
+    ({"holdout": 0.1}, {"x": [1, 2, 3, 4], "y": ["a", "b", "a", "b"]}),
+    ({}, {"x": range(6), "y": [0, 0, 0, 0, 0, 1]}),
+    ({"loss": "poisson"}, {"y": [0, 1, 2, 0, 4, 1]}),
+    ({"loss": "poisson", "holdout": 0.2}, {"x": [None, 1, 2, 3, 4], "y": [0, 0, 2, 0, 1]}),
+    ({"loss": "exponential", "step": "adaboost"}, {"x": range(6), "y": [0, 0, 0, 1, 1, 1]}),
+    ({"loss": "gamma", "step": "fixed", "nu": 1.0, "start": -30.0}, {"x": range(6), "y": range(1, 7)}),
+    ({}, {"x": range(7), "y": list("aabbbbc")}),
+]
+
+
+def test_awkward_tables_fill_every_card(show, state):
+    for settings, columns in AWKWARD:
+        show(document_of({"stages": 3} | settings, **columns))
+        (page := show(stage=state.last_stage)).grab()
+        parts = [part for part in page.parts if part.applies]
+        assert all(part.judged is page.judged and part.body is not part.message for part in parts), columns
+        assert page.metrics.verdict.text() not in ("", "Cross-validating…"), columns
