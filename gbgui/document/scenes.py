@@ -125,7 +125,7 @@ def _pins_fit(scenes: Iterable[Scene]) -> bool:
 
 def _roles_left(roles: Roles, document: Document) -> Roles:
     present = {column.id for column in document.table.columns}
-    where = roles.holdout_where and roles.holdout_where.column
+    where = roles.holdout_where.column if roles.holdout_where else None
     for column in (roles.target, roles.weight, roles.exposure, where, *roles.features):
         if column is not None and column not in present:
             roles = roles.without(column)

@@ -18,6 +18,7 @@ from gbgui.ui.shell import help
 from gbgui.ui.shell.appearance import Appearance
 from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.saved_layout import SavedLayout
+from gbgui.ui.shell.scenes.commands import Scenes
 from gbgui.ui.shell.status_bar import StatusBar
 from gbgui.ui.shell.stepping import Stepping
 from gbgui.ui.shell.stepping_bar import SteppingBar
@@ -40,6 +41,7 @@ class WindowParts(Protocol):
     maximiser: Maximiser
     layouts: SavedLayout
     status: StatusBar
+    scenes: Scenes
 
     def cards(self) -> list[Card]: ...
 
@@ -60,6 +62,7 @@ class Menus(QObject):
         self.examples = self.main.addMenu("E&xamples")
         self._fill_examples(self.examples)
         self._fill_stages(self.main.addMenu("&Stages"))
+        parts.scenes.fill_menu(self.main.addMenu("S&cenes"))
         self._fill_view(self.main.addMenu("&View"))
         self._fill_help(self.main.addMenu("&Help"))
         self.bar = _native_bar(window, self.main)

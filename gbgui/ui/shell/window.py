@@ -19,6 +19,7 @@ from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.menus import Menus, commands
 from gbgui.ui.shell.refusal_bar import RefusalBar
 from gbgui.ui.shell.saved_layout import SavedLayout
+from gbgui.ui.shell.scenes.commands import Scenes
 from gbgui.ui.shell.status_bar import StatusBar
 from gbgui.ui.shell.stepping import Stepping
 from gbgui.ui.shell.stepping_bar import SteppingBar
@@ -63,6 +64,7 @@ class MainWindow(QWidget):
         self._build_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
         self.table_actions = self.data_panel.edit_actions
+        self.scenes = Scenes(self, state, self, tuple(PAGES))
         self.menus = Menus(self, state, parts=self)
         self.top_bar = TopBar(
             self.menus.main, self.files.open_action, self.menus.examples, self.settings, self.tabs
@@ -72,7 +74,7 @@ class MainWindow(QWidget):
         # The table's own keys, such as Delete, stay with the table.
         self.addActions([each for each in commands(self.menus.main) if each not in self.table_actions])
 
-        rows = self.top_bar, self.stepping_bar, self.stack, self.refusal_bar, self.status
+        rows = self.top_bar, self.stepping_bar, *self.scenes.bars, self.stack, self.refusal_bar, self.status
         self.setLayout(stacked(*rows, spacing=0, growing=self.stack))
         for part in rows:
             # A click on a button or a plot enters whatever was being typed, and lets the plain keys step.
@@ -88,6 +90,10 @@ class MainWindow(QWidget):
         state.loaded.connect(self._show_the_run)
         state.tasks.refused.connect(self._explain)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self.stepping.follow_focus)
+
+    @property
+    def page_title(self) -> str:
+        return list(PAGES)[self.tabs.index]
 
     def cards(self) -> list[Card]:
         """Those of the page on show, in reading order."""
@@ -152,6 +158,7 @@ class MainWindow(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         fill = "Show all panels" if card is self.maximiser.card else "Fill the window"
         menu.addAction(fill, card.title_double_clicked.emit)
+        self.scenes.fill_card_menu(menu, card)
         self.exports.fill_card_menu(menu, card)
         menu.popup(at)
 

@@ -1,0 +1,1 @@
+"""Scenes: a document's own, and those of a lesson."""
