@@ -8,6 +8,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from fontTools import subset
+from fontTools.otlLib import builder
+from fontTools.pens.boundsPen import BoundsPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.pens.transformPen import TransformPen
 from fontTools.ttLib import TTFont
@@ -21,6 +23,22 @@ STYLES = {
 # The glyph that is given up to make room for ∇.
 SPARE = "◊"
 KEPT = [*range(0x20, 0x530), *range(0x1D00, 0x1F00), *range(0x2000, 0x2800), 0x2C7C]
+
+
+def seat_hat_on_f(font: TTFont) -> None:
+    """Inter has no place for an accent on f, so the hat of ISLR's f̂ would cut through the letter."""
+    glyphs, (f, hat) = font.getGlyphSet(), (font.getBestCmap()[ord(each)] for each in "f̂")
+    letter, accent = BoundsPen(glyphs), BoundsPen(glyphs)
+    glyphs[f].draw(letter)
+    glyphs[hat].draw(accent)
+    (left, _, right, top), (hat_left, foot, hat_right, _) = letter.bounds, accent.bounds
+    seat = builder.buildAnchor(round(0.35 * left + 0.65 * right), round(top * 1.06))
+    base = builder.buildAnchor(round((hat_left + hat_right) / 2), round(foot))
+    rule = builder.buildMarkBasePosSubtable({hat: (0, base)}, {f: {0: seat}}, font.getReverseGlyphMap())
+    table = font["GPOS"].table
+    table.LookupList.Lookup.append(builder.buildLookup([rule]))
+    for record in table.FeatureList.FeatureRecord:
+        record.Feature.LookupListIndex.append(len(table.LookupList.Lookup) - 1)
 
 
 def build(source: Path, style: str, swaps: dict[str, int]) -> TTFont:
@@ -50,6 +68,7 @@ def build(source: Path, style: str, swaps: dict[str, int]) -> TTFont:
     for table in font["cmap"].tables:
         table.cmap[ord("∇")] = table.cmap.pop(ord(SPARE))
 
+    seat_hat_on_f(font)
     postscript_name = f"{FAMILY.replace(' ', '')}-{style}"
     font["CFF "].cff.fontNames = [postscript_name]
     outlines.FamilyName, outlines.FullName = FAMILY, f"{FAMILY} {style}"

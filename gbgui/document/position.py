@@ -1,5 +1,6 @@
 """Where the user stands in a run."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -26,15 +27,17 @@ class Position:
     def finished(self) -> bool:
         return self.phase is Phase.UPDATE
 
-    def forward(self) -> "Position":
+    def forward(self, skipped: Container[Phase] = ()) -> "Position":
         if self.finished:
             return Position(self.stage + 1, Phase.GRADIENT)
-        return Position(self.stage, Phase(self.phase + 1))
+        moved = Position(self.stage, Phase(self.phase + 1))
+        return moved.forward(skipped) if moved.phase in skipped else moved
 
-    def backward(self) -> "Position":
+    def backward(self, skipped: Container[Phase] = ()) -> "Position":
         if self.stage == 0 or self.phase is Phase.GRADIENT:
             return self.previous_stage()
-        return Position(self.stage, Phase(self.phase - 1))
+        moved = Position(self.stage, Phase(self.phase - 1))
+        return moved.backward(skipped) if moved.phase in skipped else moved
 
     def next_stage(self) -> "Position":
         return Position(self.stage + 1 if self.finished else self.stage)

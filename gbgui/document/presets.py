@@ -9,6 +9,7 @@ import numpy as np
 from gbgui.core.fit.recipe import Penalties
 from gbgui.document.classes import classes_of, usual_positive
 from gbgui.document.document import Document, with_loss
+from gbgui.document.position import Phase
 from gbgui.document.settings import Settings, losses_reading
 from gbgui.document.table import Column
 
@@ -41,6 +42,20 @@ class Preset:
             values |= {"depth": None, "splits": settings.splits or settings.depth}
         # Squared loss takes any step; `with_loss` then replaces one that the real loss does not.
         return with_loss(replace(settings, **{"loss": "squared", **values}), loss)
+
+
+def follows_islr(document: Document) -> bool:
+    """Whether the run is ISLR's algorithm, whatever the size of its trees."""
+    settings = document.settings
+    return not document.model and (settings.loss, settings.step, settings.start) == (
+        "squared",
+        "fixed",
+        "zero",
+    )
+
+
+def skipped_phases(document: Document) -> tuple[Phase, ...]:
+    return (Phase.LINE_SEARCH,) if follows_islr(document) else ()
 
 
 def _has_two_classes(target: Column) -> bool:

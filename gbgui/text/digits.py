@@ -11,6 +11,10 @@ def subscript(number: int) -> str:
     return str(number).translate(_SUBSCRIPTS)
 
 
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
 def leaf_name(leaf: int) -> str:
     """R₁ for leaf 0."""
     return "R" + subscript(leaf + 1)

@@ -11,6 +11,7 @@ from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase, Position
 from gbgui.lessons.stage.facts import StageFacts
 from gbgui.lessons.stage.gradient import gradient_steps
+from gbgui.lessons.stage.islr import ISLR_NAMES, islr_summary
 from gbgui.lessons.stage.replayed import (
     given_search_steps,
     given_start_steps,
@@ -21,6 +22,7 @@ from gbgui.lessons.stage.search import search_steps
 from gbgui.lessons.stage.second_order import penalised_steps, scored_tree_steps, with_curvature
 from gbgui.lessons.stage.softmax import class_gradient_steps, class_start_steps
 from gbgui.lessons.stage.start import start_steps
+from gbgui.lessons.stage.summary import summary
 from gbgui.lessons.stage.tree import tree_steps
 from gbgui.lessons.stage.update import update_steps
 from gbgui.lessons.steps import Step, Working
@@ -61,6 +63,22 @@ def stage_working(
         return Working("Stage 0: the starting constant", tuple(start_steps(facts)))
     title = f"Stage {position.stage:,}: {position.phase.title.lower()}"
     return Working(title, _phase_steps(facts, position.phase))
+
+
+def narrated_working(
+    prepared: Prepared,
+    run: Run,
+    position: Position,
+    vectors: StageVectors,
+    index: int | None = None,
+    leaf: int | None = None,
+    as_islr: bool = False,
+) -> Working:
+    """`stage_working`, led by a plain sentence on what has just happened."""
+    facts = StageFacts(prepared, run, position.stage, vectors, index, leaf)
+    lead = (islr_summary(facts, position.phase), ISLR_NAMES) if as_islr else (summary(facts, position.phase),)
+    working = stage_working(prepared, run, position, vectors, index, leaf)
+    return Working(working.title, (*lead, *working.steps))
 
 
 def _class_working(facts: StageFacts, position: Position) -> Working:

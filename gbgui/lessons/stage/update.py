@@ -26,7 +26,6 @@ def update_steps(facts: StageFacts) -> list[Step]:
     searched = facts.run.recipe.step is StepRule.LINE_SEARCH
     steps: list[Step] = [
         *_step_taken(facts),
-        _new_loss(facts),
         *raised_loss_notes(facts),
         *(new_weight_steps(facts) if facts.run.recipe.step is StepRule.ADABOOST else []),
         *on_a_new_line(_row(facts)),
@@ -37,7 +36,7 @@ def update_steps(facts: StageFacts) -> list[Step]:
         steps.append(
             say(f"The step is added to the {loss.score_name}. The {loss.prediction_name} was ", before, ".")
         )
-    return [*steps, *_gain(facts)]
+    return [*steps, _new_loss(facts), *_gain(facts)]
 
 
 def _step_taken(facts: StageFacts) -> list[Step]:
@@ -47,20 +46,19 @@ def _step_taken(facts: StageFacts) -> list[Step]:
         name = f"νγ{subscript(facts.leaf + 1)}"
         taken = chain(name, times(nu, gamma), float(term.update[facts.leaf]), label=leaf_name(facts.leaf))
         return [chain(facts.new, f"{facts.old} + νγⱼ"), taken]
+    if rule is StepRule.FIXED and gamma == 1:
+        return [chain("ν", nu), chain(facts.new, f"{facts.old} + νh")]
     name = "νγ*" if rule.searches_tree and term.step.outcome is Outcome.STEP else "νγ"
     return [chain(name, times(nu, gamma), nu * gamma), chain(facts.new, f"{facts.old} + {name}h")]
 
 
 def _new_loss(facts: StageFacts) -> Equation:
     term, name = facts.term, f"L({facts.new})"
-    if not facts.run.loss.is_quadratic or facts.run.recipe.step.by_leaf or facts.sampled:
+    if not facts.run.loss.is_quadratic or facts.run.recipe.step is not StepRule.LINE_SEARCH or facts.sampled:
         return chain(name, _loss(facts), label="New loss")
     step = facts.vectors.nu * float(term.step.leaf_gamma[0])
     terms = plus(facts.stage.loss_before, Minus(step * term.A), step * step * term.B / 2)
-    formula = (
-        "L(0) − νγ*A + ½(νγ*)²B" if facts.run.recipe.step is StepRule.LINE_SEARCH else "L(0) − νA + ½ν²B"
-    )
-    return chain(name, formula, terms, _loss(facts))
+    return chain(name, "L(0) − νγ*A + ½(νγ*)²B", terms, _loss(facts))
 
 
 def _loss_checks(facts: StageFacts) -> list[Step]:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gbgui.document.position import Position
+from gbgui.document.presets import skipped_phases
 from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import action
 from gbgui.ui.widgets.keys import key_name
@@ -62,6 +63,7 @@ class Stepping(QObject):
         self._timer.timeout.connect(self._tick)
         self._active = True
         state.loaded.connect(self.pause)
+        state.document_changed.connect(self._leave_skipped_phase)
         state.frame_changed.connect(self._describe)
         state.run_changed.connect(self._describe)
         self._describe()
@@ -104,6 +106,14 @@ class Stepping(QObject):
                 return True
         return False
 
+    @property
+    def _ahead(self) -> Position:
+        return self._state.position.forward(skipped_phases(self._state.document))
+
+    def _leave_skipped_phase(self) -> None:
+        if self._state.position.phase in skipped_phases(self._state.document):
+            self._back()
+
     def _finish_typing(self) -> None:
         """A value left in a box would disagree with the stages that are stepped through."""
         if isinstance(box := QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
@@ -116,10 +126,10 @@ class Stepping(QObject):
         self.go(self._state.position.previous_stage())
 
     def _back(self) -> None:
-        self.go(self._state.position.backward())
+        self.go(self._state.position.backward(skipped_phases(self._state.document)))
 
     def _step(self) -> None:
-        self.go(self._state.position.forward())
+        self.go(self._ahead)
 
     def _next(self) -> None:
         self.go(self._state.position.next_stage())
@@ -141,14 +151,14 @@ class Stepping(QObject):
     def _tick(self) -> None:
         state = self._state
         if not state.updating and state.frame and state.position < Position(state.last_stage):
-            state.go(state.position.next_stage() if SPEEDS[self.speed][2] else state.position.forward())
+            state.go(state.position.next_stage() if SPEEDS[self.speed][2] else self._ahead)
         if state.fitter.refusal or state.position >= Position(state.last_stage):
             self.pause()
 
     def _describe(self) -> None:
         state = self._state
         usable = self._active and (not state.fitter.refusal or state.fitter.cancelled)
-        self.step.setText(f"Step: {state.position.forward().phase.title.lower()}")
+        self.step.setText(f"Step: {self._ahead.phase.title.lower()}")
         self.play.setText("Pause" if self._timer.isActive() else "Play")
         for each in (self.reset, self.previous_stage, self.back):
             each.setEnabled(usable and state.position.stage > 0)

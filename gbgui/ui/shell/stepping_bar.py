@@ -5,6 +5,7 @@ from PySide6.QtGui import QFontMetricsF, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QFrame, QSizePolicy, QSlider, QSpinBox, QWidget
 
 from gbgui.document.position import Phase, Position
+from gbgui.document.presets import skipped_phases
 from gbgui.ui.session.state import State
 from gbgui.ui.session.view import View
 from gbgui.ui.shell.stepping import SPEEDS, Stepping
@@ -21,8 +22,9 @@ class PhaseStrip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.current: Phase | None = None
+        self.skipped: tuple[Phase, ...] = ()
         self.setAccessibleName("Phases")
-        self.setToolTip("The four phases of a stage. Click one to go to it.")
+        self.setToolTip("The phases of a stage. Click one to go to it.")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
 
     def sizeHint(self) -> QSize:
@@ -62,7 +64,7 @@ class PhaseStrip(QWidget):
 
     def _boxes(self, named: set[Phase] | set[Phase | None]) -> dict[Phase, QRectF]:
         metrics, boxes, x = QFontMetricsF(font(13, bold=True)), {}, 0.0
-        for phase in Phase:
+        for phase in (each for each in Phase if each not in self.skipped):
             width = scaled(18) + (5 + metrics.horizontalAdvance(phase.title) if phase in named else 0)
             boxes[phase] = QRectF(x, 0, width, self.height())
             x += width + 15
@@ -129,6 +131,11 @@ class SteppingBar(View):
         self._drawing = False
         self.last.setText(f"of {last:,}")
         phase = position.phase if position.stage and not self.state.fitter.refusal else None
+        skipped = skipped_phases(self.state.document)
+        if skipped != self.phases.skipped:
+            self.phases.skipped = skipped
+            self.phases.updateGeometry()
+            self.phases.update()
         if phase is not self.phases.current:
             self.phases.current = phase
             self.phases.update()

@@ -76,10 +76,18 @@ class Flow:
 
 
 def lay_out(
-    steps: Iterable[Step], width: float, font: QFont, digits: int, unfolded: Container[str] | None = None
+    steps: Iterable[Step],
+    width: float,
+    font: QFont,
+    digits: int,
+    unfolded: Container[str] | None = None,
+    packed: bool = False,
 ) -> Flow:
-    """`unfolded` holds the titles of the open folds. None is for print: all open, and no links."""
-    flow = _LineBreaker(width, font, digits, unfolded)
+    """`unfolded` holds the titles of the open folds. None is for print: all open, and no links.
+
+    `packed` lets equations share a line even in a narrow sheet, for one that has little height.
+    """
+    flow = _LineBreaker(width, font, digits, unfolded, packed)
     flow.add(steps)
     lines = tuple(line for line in flow.lines if line.items)
     for above, line in pairwise(lines):
@@ -96,12 +104,14 @@ def in_bold(font: QFont) -> QFont:
 class _LineBreaker:
     """Equations share a line while they fit, and so do sentences, but the two never mix."""
 
-    def __init__(self, width: float, font: QFont, digits: int, unfolded: Container[str] | None) -> None:
+    def __init__(
+        self, width: float, font: QFont, digits: int, unfolded: Container[str] | None, packed: bool
+    ) -> None:
         self._width, self._digits, self._unfolded = width, digits, unfolded
         self._font, self._metrics = font, QFontMetricsF(font)
         self.em = round(font.pixelSize() * _FORMULA_SCALE)
         self._bold_metrics = QFontMetricsF(in_bold(font))
-        self._is_column = width < _COLUMN * self.em
+        self._is_column = width < _COLUMN * self.em and not packed
         self.lines: list[TextLine] = []
         self._margin = self._x = 0.0
         self._in_prose = False

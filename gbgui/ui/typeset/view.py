@@ -26,12 +26,12 @@ class WorkingView(QAbstractScrollArea):
     commanded = Signal(str)
     """A link was followed."""
 
-    def __init__(self, text_size: int = 13) -> None:
+    def __init__(self, text_size: int = 13, packed: bool = False) -> None:
         super().__init__()
         self.working: Working | None = None
         self.sheet: Flow | None = None
         self.digits = DEFAULT_DIGITS
-        self._text_size, self._was_shown = text_size, False
+        self._text_size, self._packed, self._was_shown = text_size, packed, False
         self._unfolded: set[str] = set()
         self._offers: list[tuple[QRect, Fold | Command]] = []
         self._buttons: list[QToolButton] = []
@@ -88,7 +88,7 @@ class WorkingView(QAbstractScrollArea):
         start_loading()
         finish_loading()
         steps = self.working.steps if self.working else ()
-        sheet = lay_out(steps, _room_in(width), self._font, self.digits, self._unfolded)
+        sheet = lay_out(steps, _room_in(width), self._font, self.digits, self._unfolded, self._packed)
 
         def paint(painter: QPainter) -> None:
             painter.save()
@@ -154,7 +154,7 @@ class WorkingView(QAbstractScrollArea):
     @property
     def _font(self) -> QFont:
         """Larger when the working fills a window, to be read from the back of a room."""
-        fills = self.width() > 1100 and self.height() > 450
+        fills = self.width() > (600 if self._packed else 1100) and self.height() > 450
         return font(self._text_size * (1.5 if fills else 1))
 
     def _await_typesetter(self) -> None:
@@ -168,7 +168,9 @@ class WorkingView(QAbstractScrollArea):
         self.sheet, self._offers = None, []
         if self.working and self._was_shown and is_loaded():
             face = self._font
-            self.sheet = lay_out(self.working.steps, self._room, face, self.digits, self._unfolded)
+            self.sheet = lay_out(
+                self.working.steps, self._room, face, self.digits, self._unfolded, self._packed
+            )
             reach = face.pixelSize()
             self._offers = [
                 (

@@ -34,6 +34,14 @@ SYMBOLS = {
     "ε": "Epsilon: the share of AdaBoost's weight that is in the rows which the tree misclassifies.",
     "t": "A multiple of the stage's whole update, so that t = 1 is the step taken. t* has the least loss.",
 }
+ISLR_SYMBOLS = {
+    "f̂": "ISLR's name for the model's prediction, F.",
+    "f̂ᵇ": "ISLR's name for tree b, which is h.",
+    "λ": "Lambda: ISLR's name for the shrinkage, ν.",
+    "b": "The number of the tree, or stage.",
+    "B": "The number of trees.",
+    "d": "The most splits in a tree.",
+}
 
 
 def defined(*symbols: str) -> str:

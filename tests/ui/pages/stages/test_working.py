@@ -3,7 +3,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtTest import QTest
 
+from gbgui.document.edits import SetSettings
 from gbgui.document.position import Phase, Position
+from gbgui.document.presets import PRESETS
 from gbgui.lessons.rounding import write_number
 from gbgui.ui.pages.stages.panels.working_panel import WorkingPanel
 
@@ -30,7 +32,7 @@ def test_it_follows_the_phase_and_the_selection(window, state, panel):
     assert f"{write_number(float(vectors.after[7]), 4).text}\n" in seen[3]
     state.go(Position(2, Phase.TREE))
     state.select(node=state.frame.term.tree.leaf_nodes[1])
-    assert panel.view.text().splitlines()[1].startswith("  h(R₂) ")
+    assert panel.view.text().splitlines()[2].startswith("  h(R₂) ")
 
 
 def test_digits_are_chosen_and_the_working_is_copied(state, panel):
@@ -58,3 +60,25 @@ def test_a_stage_opens_in_the_lab(window, state, panel):
     window.show_page("Stages")
     state.go(Position(0))
     assert not panel.to_lab.isVisible()
+
+
+def test_the_line_of_the_phase_is_lit(window, state, panel):
+    state.go(Position(0))
+    for words in ("Start every", "Find what F still", "Fit a small tree", "Find the step", "Add a share"):
+        assert f"Now: {words}" in panel.code.accessibleDescription()
+        window.findChild(QAction, "step").trigger()
+    assert "Nu, the shrinkage" in panel.code.meaning_at(panel.code.drawn_height() - 3)
+
+
+def test_islr_has_no_line_search_to_step_through(window, state, panel, settle):
+    state.go(Position(1, Phase.LINE_SEARCH))
+    islr = next(preset for preset in PRESETS if preset.title.startswith("ISLR"))
+    state.apply(SetSettings(islr.applied_to(state.document.settings)))
+    settle(state)
+    step, back = (window.findChild(QAction, name) for name in ("step", "back"))
+    assert (state.position.phase, step.text()) == (Phase.TREE, "Step: update")
+    step.trigger()
+    assert "Now: Update: f̂ ← f̂ + λf̂ᵇ" in panel.code.accessibleDescription()
+    assert "ISLR's name for the shrinkage" in panel.code.meaning_at(panel.code.drawn_height() - 3)
+    back.trigger()
+    assert state.position == Position(1, Phase.TREE)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from gbgui.document.edits import SetSettings
 from gbgui.document.position import Phase
+from gbgui.document.presets import follows_islr
 from gbgui.text.digits import equation, show_number
 from gbgui.ui.charts.held_out_curve import comparison_picture, has_comparison
 from gbgui.ui.charts.penalised_search import PENALTY_HANDLE, l2_for_step, leaf_in_focus
@@ -42,7 +43,8 @@ class LineSearchPanel(Panel):
         frame, nu, l2 = self.state.frame, self.state.trial_nu, self.state.trial_l2
         penalties = frame and frame.run.recipe.shape.penalties
         symbols = ("G", "H", "λ", "γⱼ", "ν") if penalties else ("L", "A", "B", "γ*", "γⱼ", "ν")
-        holds_out = bool(frame and frame.reached(Phase.LINE_SEARCH) and has_comparison(frame))
+        searched = frame and frame.reached(Phase.LINE_SEARCH) and not follows_islr(frame.document)
+        holds_out = bool(frame and searched and has_comparison(frame))
         self._compares = holds_out and self.rows.value and l2 is None
         if not self._compares:
             self._comparer.forget()
@@ -59,6 +61,12 @@ class LineSearchPanel(Panel):
 
     def draw(self, frame: Frame) -> None:
         term, by_leaf = frame.term, frame.run.recipe.step.by_leaf
+        if follows_islr(frame.document):
+            self.card.hint.set_text("skipped")
+            self.card.show_message(
+                "ISLR's algorithm has no line search.\nEach tree is shrunk by λ and added as it is."
+            )
+            return
         if term and not frame.reached(Phase.LINE_SEARCH):
             self.card.hint.set_text("")
             what = (
