@@ -1,19 +1,16 @@
 """A finished run as text and as JSON."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from typing import Any
 
 from gbgui.cli.leaf_conditions import leaf_conditions
-from gbgui.core.fit.adaboost import own_values
 from gbgui.core.fit.best_scales import best_scales
-from gbgui.core.fit.recipe import LeafOverride
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.second_order import leaf_sums
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.judging.metrics import metrics_for
-from gbgui.core.judging.row_sets import HELD_OUT, TRAINING, RowSets
+from gbgui.core.judging.row_sets import RowSets
 from gbgui.core.judging.unseen_loss import UnseenLoss, best_stage
 from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document
@@ -22,11 +19,19 @@ from gbgui.document.leaks import Leak
 from gbgui.document.rules import rule_text
 from gbgui.formats.split_list import listed_splits
 from gbgui.lessons.judging import metrics_table, verdict, warning
+from gbgui.scripting.run_facts import (
+    DIGITS,
+    class_of,
+    finite,
+    influence_record,
+    metrics_record,
+    rose,
+    stage_record,
+    why_unused,
+)
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, leaf_name, show_number
 from gbgui.text.phrases import counted, listed
-
-_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -56,27 +61,22 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
             for leak in leaks
         ],
         "changed_leaves": [
-            {"stage": edit.stage, "leaf": edit.leaf, "h": edit.h, "used": _why_unused(edit, run) is None}
-            | _class_of(prepared, edit.output)
+            {"stage": edit.stage, "leaf": edit.leaf, "h": edit.h, "used": why_unused(edit, run) is None}
+            | class_of(prepared, edit.output)
             for edit in run.recipe.overrides
         ],
         **({"classes": prepared.classes} if prepared.classes else {}),
         "f0": run.f0.tolist() if prepared.classes else float(run.f0[0]),
-        "loss0": _finite(run.loss0),
-        "held_out_loss0": _finite(run.held_out_loss0),
-        "influence": dict(zip(features, run.ensemble().influence(len(features)).tolist(), strict=True)),
+        "loss0": finite(run.loss0),
+        "held_out_loss0": finite(run.held_out_loss0),
+        "influence": influence_record(prepared, run),
         "best_stage": None if run.held_out is None else best_stage(run),
-        "metrics": metrics_record(run),
+        "metrics": metrics_record(run, len(run.stages)),
         "stages": [
-            {
-                "gamma": _finite(stage.terms[0].step.gamma),
-                "loss": _finite(stage.loss),
-                "held_out_loss": _finite(stage.held_out_loss),
-                "best_scale": best.training,
-                "held_out_best_scale": best.held_out,
-                "outcome": stage.outcome.value,
+            stage_record(stage, best)._asdict()
+            | {
                 "leaves": [
-                    _class_of(prepared, term.output) | vars(leaf) | sums | {"conditions": conditions}
+                    class_of(prepared, term.output) | vars(leaf) | sums | {"conditions": conditions}
                     for term in stage.terms
                     for leaf, sums, conditions in zip(
                         _leaves(term, prepared, most_levels=None),
@@ -89,15 +89,6 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
             | _splits(stage.terms, prepared)
             for stage, best in zip(run.stages, best_scales(run), strict=True)
         ],
-    }
-
-
-def metrics_record(run: Run) -> dict[str, dict[str, float | None] | None]:
-    """At the last stage."""
-    sets, metrics = RowSets(run).at(len(run.stages)), metrics_for(run.loss)
-    return {
-        key: {metric.name: _finite(metric.of(sets[name])) for metric in metrics} if name in sets else None
-        for key, name in (("training", TRAINING), ("held_out", HELD_OUT))
     }
 
 
@@ -124,21 +115,21 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
     splits = "a trained model's" if prepared.replay else "exact" if run.exact else "binned"
     yield (
         f"{counted(run.fitted_rows, 'row')}, {run.loss.name} loss, {run.recipe.step} step, "
-        f"{equation('ν', run.recipe.nu, _DIGITS)}, {splits} splits"
+        f"{equation('ν', run.recipe.nu, DIGITS)}, {splits} splits"
     )
     if penalties := run.recipe.shape.penalties:
         names = "λ", "least gain", "least cover"
-        yield ", ".join(equation(*each, _DIGITS) for each in zip(names, astuple(penalties), strict=True))
+        yield ", ".join(equation(*each, DIGITS) for each in zip(names, astuple(penalties), strict=True))
     yield ""
-    start = "" if prepared.classes else f"{equation('F₀', run.f0[0], _DIGITS)}, "
+    start = "" if prepared.classes else f"{equation('F₀', run.f0[0], DIGITS)}, "
     yield f"Stage 0: {start}{_losses(run.loss0, run.held_out_loss0)}"
     for name, f0 in zip(prepared.classes, run.f0, strict=False):
-        yield f"  {isolated(name)}: {equation('F₀', f0, _DIGITS)}"
+        yield f"  {isolated(name)}: {equation('F₀', f0, DIGITS)}"
     for stage in run.stages:
         step = (
             ""
             if stage.terms[0].step.gamma is None
-            else f"{equation('γ', stage.terms[0].step.gamma, _DIGITS)}, "
+            else f"{equation('γ', stage.terms[0].step.gamma, DIGITS)}, "
         )
         outcome = "" if stage.outcome is Outcome.STEP else f" ({stage.outcome})"
         if rose(stage.loss_before, stage.loss):
@@ -153,13 +144,13 @@ def run_lines(prepared: Prepared, run: Run) -> Iterator[str]:
 
 def _metric_lines(run: Run) -> Iterator[str]:
     last = len(run.stages)
-    table = metrics_table(metrics_for(run.loss), RowSets(run).at(last), _DIGITS)
+    table = metrics_table(metrics_for(run.loss), RowSets(run).at(last), DIGITS)
     table[0][0] = f"At stage {last:,}"
     for place, (title, *values) in enumerate(table):
         yield f"{'  ' * bool(place) + title:<20}" + "".join(f"{value:>14}" for value in values)
     if unseen := UnseenLoss.of(run):
         best = unseen.best_stage
-        least = equation("held-out loss", unseen.losses[best] * run.held_out_weight, _DIGITS)
+        least = equation("held-out loss", unseen.losses[best] * run.held_out_weight, DIGITS)
         yield f"Best stage: {best:,}, with {least}."
         if warning(unseen, last):
             yield verdict(unseen, last)
@@ -185,16 +176,16 @@ def _sums(term: FittedTerm, prepared: Prepared) -> list[dict[str, float | None]]
     if not (penalties := prepared.recipe.shape.penalties):
         return [{}] * len(term.h)
     sums = zip(*leaf_sums(term.tree, penalties.l2), strict=True)
-    return [{"G": _finite(G), "H": _finite(H), "score": _finite(S)} for G, H, S in sums]
+    return [{"G": finite(G), "H": finite(H), "score": finite(S)} for G, H, S in sums]
 
 
 def _splits(terms: Sequence[FittedTerm], prepared: Prepared) -> dict[str, Any]:
     if not (penalties := prepared.recipe.shape.penalties):
         return {}
     splits = [
-        _class_of(prepared, term.output)
+        class_of(prepared, term.output)
         | {
-            key: _finite(value) if isinstance(value, float) else value
+            key: finite(value) if isinstance(value, float) else value
             for key, value in split._asdict().items()
         }
         for term in terms
@@ -203,57 +194,22 @@ def _splits(terms: Sequence[FittedTerm], prepared: Prepared) -> dict[str, Any]:
     return {"splits": splits}
 
 
-def _class_of(prepared: Prepared, output: int) -> dict[str, str]:
-    """Empty for one output, and for a changed leaf whose class has gone."""
-    return {"class": prepared.classes[output]} if output < len(prepared.classes) else {}
-
-
-def changed_leaf_notes(prepared: Prepared, run: Run) -> Iterator[str]:
-    """What became of each leaf value that the user changed in a saved document."""
-    for edit in run.recipe.overrides:
-        value = equation("h", edit.h, _DIGITS)
-        whose = "".join(f"{isolated(name)}, " for name in _class_of(prepared, edit.output).values())
-        change = f"Stage {edit.stage:,}, {whose}{leaf_name(edit.leaf)}: {value}, changed by hand,"
-        if cause := _why_unused(edit, run):
-            yield f"{change} is not used: {cause}."
-        else:
-            name, own = own_values(run.stages[edit.stage - 1].terms[edit.output], run.recipe.step)
-            yield f"{change} is used in place of the leaf's {name}, {show_number(own[edit.leaf], _DIGITS)}."
-
-
-def _why_unused(edit: LeafOverride, run: Run) -> str | None:
-    if not 0 < edit.stage <= len(run.stages):
-        return f"the run ends at stage {len(run.stages):,}"
-    if edit in run.stale_overrides:
-        return "the tree has changed"
-    return f"the {run.recipe.step} step uses only the tree's regions" if run.recipe.step.by_leaf else None
-
-
-def rose(before: float, after: float) -> bool:
-    """By more than rounding, which moves the loss of a converged run either way."""
-    return after > before and not math.isclose(after, before, rel_tol=1e-9, abs_tol=1e-20)
-
-
 def _leaves(term: FittedTerm, prepared: Prepared, most_levels: int | None) -> Iterator[_Leaf]:
     tree = term.tree
     for node, h, gamma, update in zip(
         tree.leaf_nodes, term.h, term.step.leaf_gamma, term.update, strict=True
     ):
         rule = rule_text(tree, node, prepared.columns, most_levels, quoted=False)
-        yield _Leaf(rule, tree.nodes[node].rows, _finite(h), _finite(gamma), _finite(update))
-
-
-def _finite(value: float | None) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
+        yield _Leaf(rule, tree.nodes[node].rows, finite(h), finite(gamma), finite(update))
 
 
 def _losses(loss: float, held_out: float | None) -> str:
-    text = equation("loss", loss, _DIGITS)
-    return text if held_out is None else f"{text}, {equation('held-out loss', held_out, _DIGITS)}"
+    text = equation("loss", loss, DIGITS)
+    return text if held_out is None else f"{text}, {equation('held-out loss', held_out, DIGITS)}"
 
 
 def _numbers(*values: float | None) -> list[str]:
-    return ["–" if value is None else show_number(value, _DIGITS) for value in values]
+    return ["–" if value is None else show_number(value, DIGITS) for value in values]
 
 
 def _columns(name: str, rows: str, *cells: str) -> str:

@@ -4,9 +4,10 @@ import argparse
 from functools import partial
 from pathlib import Path
 
-from gbgui.cli.flags import add_setting_flags, configure
+from gbgui.cli.flags import add_setting_flags, chosen
 from gbgui.cli.table import add_reading_flags, reading_options
 from gbgui.core.errors import InputError
+from gbgui.scripting.configuring import configure
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     return run_window(
         args.file,
         reading_options(args),
-        partial(configure, args),
+        partial(configure, chosen(args)),
         ask_target=args.target is None and args.model is None,
         ask_leaks=args.features is None and args.model is None,
     )

@@ -46,9 +46,9 @@ def read_frame(
     """
     check_size(*frame.shape)
     notes: list[str] = []
-    frame, lines = _chosen_part(frame, options, notes)
+    frame, lines = chosen_part(frame, options, notes)
     known = {column.name: column for column in like.columns} if like is not None else {}
-    named = tuple(_name(name) or f"unnamed {number}" for number, name in enumerate(frame.columns, 1))
+    named = tuple(column_name(name) or f"unnamed {number}" for number, name in enumerate(frame.columns, 1))
     names = distinct(respelled(named, known), notes)
     check_chosen_names(names, options)
     kinds = {name: column.kind for name, column in known.items()} | dict(options.types)
@@ -80,7 +80,7 @@ def read_frame(
     return Reading(table, tuple(notes), options, typed=True)
 
 
-def _chosen_part(frame: "DataFrame", options: ReadOptions, notes: list[str]) -> tuple["DataFrame", Ints]:
+def chosen_part(frame: "DataFrame", options: ReadOptions, notes: list[str]) -> tuple["DataFrame", Ints]:
     """The rows and columns that the options leave in, and the number of each row."""
     if options.columns:
         frame = frame.iloc[:, options.columns.start - 1 : options.columns.stop - 1]
@@ -93,9 +93,9 @@ def _chosen_part(frame: "DataFrame", options: ReadOptions, notes: list[str]) -> 
     return frame.iloc[kept], lines[kept]
 
 
-def _name(name: object) -> str:
+def column_name(name: object) -> str:
     parts = name if isinstance(name, tuple) else (name,)
-    return tidy(one_line(" ".join(_text(part) for part in parts if part is not None)))
+    return tidy(one_line(" ".join(label_text(part) for part in parts if part is not None)))
 
 
 def _gap_words(name: str, options: ReadOptions, known: dict[str, Column]) -> tuple[str, ...]:
@@ -122,7 +122,7 @@ def _column(
         # A scale with a label on only some of its values, such as 99 for Refused, is no list of categories.
         is_scale = dtype.categories.inferred_type.startswith("mixed")
         if kind is Kind.CATEGORY or not (kind or is_scale):
-            texts = [_text(level) for level in dtype.categories]
+            texts = [label_text(level) for level in dtype.categories]
             return _labels(series.cat.codes.to_numpy(), texts, known, gaps, is_sorted=True)
         series = series.astype(object)
     series = series.infer_objects() if series.dtype == object else series
@@ -154,7 +154,7 @@ def _column(
     if kind is not Kind.CATEGORY:
         return column
     codes, values = pd.factorize(series if letter in "iu" else column.values, sort=True)
-    texts = [date_text(value) if letter == "M" else _text(value) for value in values.tolist()]
+    texts = [date_text(value) if letter == "M" else label_text(value) for value in values.tolist()]
     return _labels(codes, texts, known, gaps, is_sorted=True)
 
 
@@ -173,7 +173,7 @@ def _from_objects(
     codes, uniques = series.factorize()
     values = [value if type(value) is str else _cell(value) for value in uniques.tolist()]
     if kind is Kind.CATEGORY:
-        return _labels(codes, [_text(value) for value in values], known, gaps)
+        return _labels(codes, [label_text(value) for value in values], known, gaps)
     is_number = np.array([*(type(value) is float for value in values), False])
     # The last text is for the gaps, whose code is -1.
     each = cells_of([*(value if isinstance(value, str) else "" for value in values), ""])
@@ -203,7 +203,7 @@ def _cell(value: object) -> str | float:
     return value.isoformat().removesuffix("T00:00:00") if isinstance(value, date) else str(value)
 
 
-def _text(value: object) -> str:
+def label_text(value: object) -> str:
     cell = value if isinstance(value, str) else _cell(value)
     return cell if isinstance(cell, str) else number_text(cell)
 
@@ -246,7 +246,7 @@ def _row_labels(index: "Index[Any]") -> Column | None:
     import pandas as pd
 
     if isinstance(index, pd.MultiIndex):
-        index = pd.Index([", ".join(map(_text, parts)) for parts in index])
+        index = pd.Index([", ".join(map(label_text, parts)) for parts in index])
     series = pd.Series(index)
     labels = _column(series, None if series.dtype.kind in "iuM" else Kind.CATEGORY, None, ())
     assert isinstance(labels, Column)
@@ -258,5 +258,5 @@ def _excerpt(frame: "DataFrame", names: Sequence[str], lines: Ints, line: int) -
     """The names, and the rows around `line`."""
     start = max(int(np.searchsorted(lines, line)) - 3, 0)
     near = frame.iloc[start : start + 12].astype(object)
-    rows = ([_text(cell) for cell in row] for row in near.where(near.notna(), "").to_numpy())
+    rows = ([label_text(cell) for cell in row] for row in near.where(near.notna(), "").to_numpy())
     return (Row(0, names), *map(Row, lines[start : start + 12].tolist(), rows))

@@ -1,7 +1,5 @@
 """`--at`: the stage that new rows are scored and explained with."""
 
-import argparse
-
 from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
 from gbgui.core.fit.validation import folds_to_fit
@@ -9,12 +7,6 @@ from gbgui.core.judging.unseen_loss import UnseenLoss, best_stage
 from gbgui.lessons.judging import verdict, warning
 
 BEST = "best"
-
-
-def parse_stage(text: str) -> int | str:
-    if text != BEST and not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"must be a stage's number or {BEST}, not {text}")
-    return text if text == BEST else int(text)
 
 
 def check_stage(at: int | str | None, last: int) -> None:

@@ -1,0 +1,1 @@
+"""What the command line and Python share. Messages name flags, which `api` turns into keywords."""
