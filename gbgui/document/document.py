@@ -87,6 +87,8 @@ class Pin:
     roles: Roles
     training: Floats
     unseen: Floats
+    library: str = ""
+    """That of a trained model, whose `settings` are then only the nearest."""
 
     @property
     def measure(self) -> dict[str, object]:

@@ -13,6 +13,7 @@ from gbgui.core.fit.recipe import LeafOverride
 from gbgui.document.document import Document, Lab, Pin, Roles
 from gbgui.document.settings import Settings
 from gbgui.document.table import Column, Table
+from gbgui.document.trained_model import OpenedModel
 from gbgui.text.phrases import counted
 
 
@@ -63,6 +64,15 @@ class SetLeafEdits:
 
     def apply(self, document: Document) -> tuple[Document, Edit]:
         return replace(document, leaf_edits=self.edits), SetLeafEdits(document.leaf_edits)
+
+
+@dataclass(frozen=True)
+class SetModel:
+    model: OpenedModel | None
+    label: str = "change model"
+
+    def apply(self, document: Document) -> tuple[Document, Edit]:
+        return replace(document, model=self.model), SetModel(document.model)
 
 
 @dataclass(frozen=True)

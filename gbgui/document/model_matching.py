@@ -123,6 +123,13 @@ def match_features(
     )
 
 
+def suits(trained: TrainedModel, table: Table) -> bool:
+    """Whether the table has a column for at least half of the features that are split."""
+    names = _Names(table.columns)
+    found = [names.find(trained.features[place].name, True)[0] is not None for place in trained.used]
+    return 2 * sum(found) >= len(found)
+
+
 def label_order(
     column: Column, way: Order, rows: Ints | slice = slice(None), codes: int = 0
 ) -> tuple[str, ...] | None:

@@ -1,7 +1,5 @@
 """Puts a trained model into a document, or asks what must be known first."""
 
-import csv
-import io
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -19,7 +17,7 @@ from gbgui.document.model_matching import Answers, Match, Order, label_order, ma
 from gbgui.document.model_trees import codes_among
 from gbgui.document.table import Column, Kind
 from gbgui.document.trained_model import OpenedModel, TrainedModel
-from gbgui.text.labels import shortened
+from gbgui.text.labels import joined_labels, shortened
 from gbgui.text.phrases import counted, listed
 
 _STAGES_CHECKED = 20
@@ -35,11 +33,23 @@ class Topic(StrEnum):
     COVERS = "covers"
 
 
+class ModelRequest(NamedTuple):
+    """What `open_model` is given."""
+
+    document: Document
+    trained: TrainedModel
+    name: str
+    answers: Answers
+
+
 class ModelQuestion(InputError):
     """`text` is the doubt, and the message adds the flags that answer it.
 
     `features` are those in doubt, and `match` is the best so far. Under a `suggestion` the covers agree.
     """
+
+    request: ModelRequest
+    """What led to it, so that a window can take the question up."""
 
     def __init__(
         self,
@@ -71,8 +81,17 @@ def open_model(
 
     A guess stands only if the covers bear it out. `progress` is told the share done, and may raise to cancel.
     """
+    request = ModelRequest(document, trained, name, answers or Answers())
+    try:
+        return _open(request, progress)
+    except ModelQuestion as question:
+        question.request = request
+        raise
+
+
+def _open(request: ModelRequest, progress: Callable[[float], None]) -> Opening:
+    document, trained, name, answers = request
     opener = _Opener(_with_target(document, trained), trained, name, progress)
-    answers = answers or Answers()
     match = opener.match(answers)
     opener.require_columns(match, answers)
     is_guess = bool(match.guessed_columns or match.guessed_orders)
@@ -292,8 +311,6 @@ def _is_labelled(target: Column, trained: TrainedModel) -> bool:
 
 
 def _level_flags(levels: dict[str, tuple[str, ...]]) -> str:
-    flags = []
-    for name, order in levels.items():
-        csv.writer(line := io.StringIO(), lineterminator="").writerow(order)
-        flags.append(f"--levels {shlex.quote(f'{name}={line.getvalue()}')}")
-    return " ".join(flags)
+    return " ".join(
+        f"--levels {shlex.quote(f'{name}={joined_labels(order)}')}" for name, order in levels.items()
+    )

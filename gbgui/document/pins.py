@@ -20,7 +20,13 @@ def with_pin(pins: Sequence[Pin], new: Pin) -> tuple[tuple[Pin, ...], Pin | None
 
 
 def run_names(runs: Sequence[Pin]) -> list[str]:
-    """For each run, the settings in which the runs differ, such as "ν = 0.5, depth 2". Empty if none do."""
+    """For each run, the settings in which the runs differ, such as "ν = 0.5, depth 2". Empty if none do.
+
+    A trained model goes by its library.
+    """
+    if any(run.library for run in runs):
+        own = iter(run_names([run for run in runs if not run.library]))
+        return [run.library or next(own) or "gbgui" for run in runs]
     differing = [
         name
         for name in DECLARATIONS

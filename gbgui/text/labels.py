@@ -1,5 +1,7 @@
 """Labels, the words that mean "missing", and the apostrophe that keeps text as text."""
 
+import csv
+import io
 import math
 import re
 import unicodedata
@@ -116,3 +118,13 @@ def in_order(labels: Iterable[str]) -> tuple[str, ...]:
             key=lambda label: re.sub(r"\d+", lambda n: n[0].zfill(20), label.casefold()) + "\0" + label,
         )
     )
+
+
+def split_labels(text: str) -> tuple[str, ...]:
+    """They are separated by commas, and quoted as in a CSV if they hold one."""
+    return tuple(next(csv.reader([text], skipinitialspace=True)))
+
+
+def joined_labels(labels: Iterable[str]) -> str:
+    csv.writer(line := io.StringIO(), lineterminator="").writerow(labels)
+    return line.getvalue()

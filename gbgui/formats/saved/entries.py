@@ -75,6 +75,7 @@ def pin_entry(pin: Pin) -> dict[str, Any]:
         "settings": settings_entry(pin.settings),
         "training": training,
         "unseen": unseen,
+        **({"library": pin.library} if pin.library else {}),
     }
 
 
@@ -149,6 +150,7 @@ def read_pin(saved: dict[str, Any]) -> Pin:
         read_roles(checked(saved["roles"], dict)),
         training,
         unseen,
+        checked(saved.get("library", ""), str),
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from gbgui.core.arrays import Floats
+from gbgui.core.fit.run import Run
 from gbgui.core.fit.validation import folds_to_fit
 from gbgui.document.document import Pin
 from gbgui.document.pins import run_names
@@ -104,21 +105,28 @@ def losses_picture(frame: Frame, curves: LossCurves, pins: Sequence[Pin], last_s
 
 def pin_of(frame: Frame, curves: LossCurves) -> Pin:
     settings = replace(frame.document.settings, positive=frame.prepared.positive)
-    return Pin(settings, frame.document.roles, curves.training, curves.unseen)
+    library = frame.document.model.trained.library if frame.document.model else ""
+    return Pin(settings, frame.document.roles, curves.training, curves.unseen, library)
 
 
-def loss_curves(frame: Frame, last_stage: int) -> LossCurves:
-    run = frame.run
+def run_curves(run: Run, last_stage: int) -> LossCurves:
+    """With no cross-validation."""
     stages = run.stages[:last_stage]
     training = np.array([run.loss0, *(stage.loss for stage in stages)]) / run.fitted_weight
     if run.held_out is not None:
         losses = np.array([run.held_out_loss0, *(stage.held_out_loss for stage in stages)], float)
         return LossCurves(training, losses / run.held_out_weight, "held out")
-    fit = frame.fit
+    return LossCurves(training, np.zeros(0), "")
+
+
+def loss_curves(frame: Frame, last_stage: int) -> LossCurves:
+    fit, curves = frame.fit, run_curves(frame.run, last_stage)
     if not fit.validated or fit.why_no_folds:
-        return LossCurves(training, np.zeros(0), "")
+        return curves
     unseen = fit.folds.losses[: last_stage + 1] if fit.folds else np.zeros(0)
-    return LossCurves(training, unseen, "cross-validated" if folds_to_fit(run) > 1 else "one held-out fold")
+    return LossCurves(
+        curves.training, unseen, "cross-validated" if folds_to_fit(fit.run) > 1 else "one held-out fold"
+    )
 
 
 def _named(curves: LossCurves, now: Pin, pins: Sequence[Pin]) -> list[LossCurves]:

@@ -9,6 +9,7 @@ import numpy as np
 from gbgui.core.errors import InputError
 from gbgui.document.document import Document, Role, assign_role, new_document, suggested_target
 from gbgui.document.leaks import Leak, find_leaks
+from gbgui.document.model_opening import ModelQuestion, ModelRequest
 from gbgui.document.no_features import why_no_features
 from gbgui.document.table import Kind
 from gbgui.document.usable import with_codes_as_categories
@@ -30,10 +31,12 @@ class Proposal:
     objection: str = ""
     leaks: dict[int | None, list[Leak]] = field(default_factory=dict)
     """By target, for those that have been checked."""
+    model: ModelRequest | None = None
+    """The flags' trained model, if it raised a question."""
 
     @property
     def needs_the_user(self) -> bool:
-        return bool(self.objection or why_no_features(self.document))
+        return bool(self.objection or (not self.document.model and why_no_features(self.document)))
 
     def check(self, target: int | None, task: Task) -> None:
         document = self.document if target is None else assign_role(self.document, target, Role.TARGET)
@@ -72,6 +75,8 @@ class Import:
         document = new_document(with_codes_as_categories(reading.table, dict(self.options.types)))
         try:
             proposal = Proposal(reading, self.configure(document))
+        except ModelQuestion as question:
+            proposal = Proposal(reading, document, str(question), model=question.request)
         except InputError as error:
             proposal = Proposal(reading, document, str(error))
         target = proposal.with_roles({}).roles.target

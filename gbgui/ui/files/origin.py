@@ -31,7 +31,7 @@ class Origin:
         saved = self.saved
         if (
             saved is None
-            or document.scenes != saved.scenes
+            or (document.scenes, document.model) != (saved.scenes, saved.model)
             or not np.array_equal(document.left_out, saved.left_out)
             or not _same_table(document.table, saved.table)
         ):

@@ -120,8 +120,11 @@ class State(QObject):
             self._change(self.history.redo)
 
     def go(self, position: Position) -> None:
-        """Going past the last stage adds stages."""
-        fit = self.fitter.fit
+        """Going past the last stage adds stages, up to the last that a trained model has."""
+        fit, model = self.fitter.fit, self.document.model
+        if model and position.stage > (most := len(model.trained.ensemble.stages)):
+            self.notify(f"The model ends at stage {most:,}.")
+            return
         if position.stage > MAX_STAGES or (fit and fit.run.ended and position.stage > len(fit.run.stages)):
             self.notify(f"The run cannot go past stage {position.stage - 1:,}.")
             return

@@ -13,6 +13,7 @@ from gbgui.ui.session.state import State
 from gbgui.ui.session.view import View
 from gbgui.ui.settings.class_chooser import ClassChooser
 from gbgui.ui.settings.fields import ChoiceField, NumberField, PositiveField, StepField, WholeField, caption
+from gbgui.ui.settings.model_label import ModelLabel
 from gbgui.ui.settings.more import MoreDialog
 from gbgui.ui.settings.offers import Offers
 from gbgui.ui.settings.roles import RoleChoice
@@ -72,7 +73,9 @@ class SettingsBar(View):
         step = self._captions[2], self._step.widget
         size = self._measure, *(field.widget for field in self._sizes.values())
         nu = self._captions[3], self._nu_name, self._slider, self._nu.widget
-        self.setLayout(row(*target, 3, *loss, 3, *step, *size, 3, *nu, more, spacing=4))
+        self._fitting, self.model = (*loss[1:], *step[1:], *size, *nu[1:], more), ModelLabel()
+        self.model.hide()
+        self.setLayout(row(*target, 3, self.model, *loss, 3, *step, *size, 3, *nu, more, spacing=4))
 
     def redraw(self) -> None:
         settings = self.state.document.settings
@@ -87,15 +90,24 @@ class SettingsBar(View):
             self._positive.display()
         for choice in (self._target, self._positive.widget):
             choice.setMinimumWidth(min(choice.sizeHint().width(), scaled(110)))
+        model = self.state.document.model
+        measure = "depth" if settings.splits is None else "splits"
+        idle = [size.widget for name, size in self._sizes.items() if name != measure]
+        for widget in self._fitting:
+            widget.setVisible(model is None and widget not in idle)
+        self.model.setVisible(model is not None)
+        if model:
+            self.model.display(model)
+            if self.dialog:
+                self.dialog.close()
+            return
         for field in self._fields:
             field.display()
-        measure = "depth" if settings.splits is None else "splits"
         also = f" (depth ≤ {settings.depth})" if settings.depth and settings.splits else ""
         self._measure.offer(
             [(DECLARATIONS[name].label + also * (name == measure), name) for name in _SIZES], measure
         )
-        for name, size in self._sizes.items():
-            size.widget.setVisible(name == measure)
+        for size in self._sizes.values():
             size.widget.setFixedWidth(
                 scaled(38) + size.widget.fontMetrics().horizontalAdvance(str(size.value))
             )
@@ -112,8 +124,9 @@ class SettingsBar(View):
     def fit_captions(self, room: int) -> int:
         """Shows as many captions as there is room for, and returns the room left."""
         for each in self._captions:
-            room -= _room(each)
-            each.setVisible(room >= 0)
+            applies = self.model.isHidden() or each is self._captions[0]
+            room -= _room(each) * applies
+            each.setVisible(applies and room >= 0)
         return room
 
     def show_more(self) -> MoreDialog:

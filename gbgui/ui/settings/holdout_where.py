@@ -1,27 +1,37 @@
 """The controls that hold out the rows with one value of a column."""
 
 from dataclasses import replace
+from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
 from gbgui.document.classes import classes_of
-from gbgui.document.document import HeldOutWhere, with_holdout_where
-from gbgui.document.edits import SetRoles
+from gbgui.document.document import Document, HeldOutWhere, with_holdout_where
+from gbgui.document.edits import Edit, SetRoles
 from gbgui.document.held_out import usual_value
 from gbgui.document.usable import why_not_a_feature
-from gbgui.ui.session.state import State
 from gbgui.ui.widgets.controls import Choice, label, row, tooltip
 
 _MOST_VALUES = 500
 
 
+class Editable(Protocol):
+    """The state, or a dialog's draft."""
+
+    @property
+    def document(self) -> Document: ...
+
+    def apply(self, edit: Edit) -> None: ...
+
+
 class HoldoutWhere(QWidget):
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: Editable, widest: int = 90) -> None:
         super().__init__()
         self._state = state
         self.setAccessibleName("Hold out where")
         self.setToolTip(tooltip("Hold out the rows with one value of a column, which is then no feature"))
-        self.column, self.value = Choice("Hold-out column", widest=90), Choice("Hold-out value", widest=70)
+        self.column = Choice("Hold-out column", widest=widest)
+        self.value = Choice("Hold-out value", widest=widest - 20)
         self._equals = label("=", "muted")
         self.column.chosen.connect(self._choose_column)
         self.value.chosen.connect(self._choose_value)

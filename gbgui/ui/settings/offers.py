@@ -1,4 +1,4 @@
-"""Notices that suggest a loss for the target, and an exposure for the loss."""
+"""Notices that suggest a loss for the target, and an exposure for the loss; and a trained model's notes."""
 
 import re
 from collections.abc import Callable
@@ -11,12 +11,14 @@ from gbgui.document.classes import classes_of
 from gbgui.document.document import Document, Role, with_loss
 from gbgui.document.editing import change_role
 from gbgui.document.edits import SetSettings
+from gbgui.document.model_opening import model_notes
 from gbgui.document.table import Column, Kind
+from gbgui.document.trained_model import OpenedModel
 from gbgui.text.phrases import counted
 from gbgui.ui.session.state import State
 
 _COUNT_NAME = re.compile(r"claim|\bcounts?\b|_count|^n(um|b)?[_ .]|number of", re.IGNORECASE)
-_EXPOSURE_NAME = re.compile(r"expos|holders|policy.?years|person.?years", re.IGNORECASE)
+EXPOSURE_NAME = re.compile(r"expos|holders|policy.?years|person.?years", re.IGNORECASE)
 
 
 class Offers(QObject):
@@ -27,18 +29,22 @@ class Offers(QObject):
         self._state, self._choose_exposure = state, choose_exposure
         self._target: int | None = None
         self._loss = ""
+        self._model: OpenedModel | None = None
         state.loaded.connect(self._forget)
         state.document_changed.connect(self._consider)
 
     def _forget(self) -> None:
-        self._target, self._loss = None, ""
+        self._target, self._loss, self._model = None, "", None
 
     def _consider(self) -> None:
         document = self._state.document
         target, loss = document.roles.target, document.settings.loss
         former, new_target, new_loss = self._target, target != self._target, loss != self._loss
         self._target, self._loss = target, loss
-        if target is None:
+        if document.model != self._model and (notes := model_notes(document)):
+            self._state.notify(" ".join(notes))
+        self._model = document.model
+        if target is None or document.model:
             return
         if new_target:
             self._describe(document.table.column(target))
@@ -93,7 +99,7 @@ class Offers(QObject):
         text = "Were some rows at risk for longer than others?"
         for column in document.table.columns:
             is_free = document.roles.of(column.id) in (Role.FEATURE, Role.IGNORED)
-            if is_free and column.kind is Kind.NUMBER and _EXPOSURE_NAME.search(column.name):
+            if is_free and column.kind is Kind.NUMBER and EXPOSURE_NAME.search(column.name):
                 self._state.notify(
                     text, f"Use {column.name} as the exposure", partial(self._use_exposure, column)
                 )

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QLineEdit, QListView, QVBoxLayout
 
-from gbgui.document.document import Role
+from gbgui.document.document import Document, Role
 from gbgui.document.editing import change_role
 from gbgui.document.edits import SetRoles
 from gbgui.document.table import Column, Kind
@@ -24,6 +24,19 @@ _TIPS = {
 }
 
 
+def role_options(document: Document, role: Role) -> list[tuple[str, int | None]]:
+    held, is_target = getattr(document.roles, role), role is Role.TARGET
+    kinds = (Kind.NUMBER, Kind.CATEGORY) if is_target else (Kind.NUMBER,)
+    options: list[tuple[str, int | None]] = [
+        (column.name, column.id)
+        for column in document.table.columns
+        if column.id == held or (column.kind in kinds and column.id != document.roles.target)
+    ]
+    if held is None or not is_target:
+        options.insert(0, ("Choose…" if is_target else "None", None))
+    return options
+
+
 class RoleChoice(Choice):
     """Picks the one column that is the target, the weight or the exposure."""
 
@@ -35,17 +48,8 @@ class RoleChoice(Choice):
         self.chosen.connect(self._assign)
 
     def display(self) -> None:
-        document, is_target = self._state.document, self._role is Role.TARGET
-        held = getattr(document.roles, self._role)
-        kinds = (Kind.NUMBER, Kind.CATEGORY) if is_target else (Kind.NUMBER,)
-        options: list[tuple[str, int | None]] = [
-            (column.name, column.id)
-            for column in document.table.columns
-            if column.id == held or (column.kind in kinds and column.id != document.roles.target)
-        ]
-        if held is None or not is_target:
-            options.insert(0, ("Choose…" if is_target else "None", None))
-        self.offer(options, held)
+        document = self._state.document
+        self.offer(role_options(document, self._role), getattr(document.roles, self._role))
 
     def _assign(self, column_id: int | None) -> None:
         document = self._state.document
@@ -55,7 +59,7 @@ class RoleChoice(Choice):
             self._state.apply(change_role(document, [held], Role.FEATURE if usable else Role.IGNORED))
         elif column_id is None or column_id == held:
             return
-        elif self._role is Role.TARGET:
+        elif self._role is Role.TARGET and not document.model:
             # A check that is cancelled leaves the target as it was.
             self.display()
             choose_target(self, self._state, column_id)

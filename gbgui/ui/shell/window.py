@@ -60,6 +60,7 @@ class MainWindow(QWidget):
         self.refusal_bar = RefusalBar(state)
         self.maximiser, self.layouts = Maximiser(self), SavedLayout(self)
         self.files = FileActions(self, state)
+        self.settings.model.offer(self.files.models.all, self.files.models.fit)
         self.exports = ExportActions(self, state, self.files, self.cards)
         self._build_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))

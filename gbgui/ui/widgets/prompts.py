@@ -13,11 +13,19 @@ Button = QMessageBox.StandardButton
 TABLE_FILES = (
     "*.csv *.tsv *.tab *.txt *.dat *.xlsx *.xlsm *.xls *.ods *.parquet *.pq *.dta *.sas7bdat *.xpt *.gz *.zip"
 )
+MODEL_FILES = "*.json *.ubj"
 
 
-def choose_to_open(parent: QWidget, title: str, patterns: str = TABLE_FILES) -> Path | None:
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(_folder()))
+    return _remembered(Path(name)) if name else None
+
+
+def choose_to_open(
+    parent: QWidget, title: str, patterns: str = TABLE_FILES, kind: str = "Tables"
+) -> Path | None:
     name, _ = QFileDialog.getOpenFileName(
-        parent, title, str(_folder()), f"Tables ({patterns});;All files (*)"
+        parent, title, str(_folder()), f"{kind} ({patterns});;All files (*)"
     )
     return _remembered(Path(name)) if name else None
 
