@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QIcon, QKeyEvent
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QSlider
 
 from gbgui.resources import ASSETS
 from gbgui.ui.settings.bar import SettingsBar
 from gbgui.ui.widgets.controls import Tabs, button, menu_button, row
 
-_SPACING, _MARGIN, _SLIDER_SLACK, _TAB_SLACK = 4, 8, 34, 10
+_SPACING, _MARGIN, _TAB_SLACK = 4, 8, 10
 
 
 class TopBar(QFrame):
@@ -26,7 +26,12 @@ class TopBar(QFrame):
         self._settings, self._tabs = settings, tabs
         self.setProperty("role", "bar")
         parts = self.menu_button, self._open, self._examples, settings, None, tabs
-        self.setLayout(row(*parts, spacing=_SPACING, margins=(_MARGIN, 6, _MARGIN, 7)))
+        layout = row(*parts, spacing=_SPACING, margins=(_MARGIN, 6, _MARGIN, 7))
+        # Spare room widens the tabs before it opens a gap.
+        layout.setStretchFactor(tabs, 1000)
+        for tab in tabs.buttons:
+            tab.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Fixed)
+        self.setLayout(layout)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter in a box hands the keys back to stepping."""
@@ -41,12 +46,13 @@ class TopBar(QFrame):
             fixed = sum(part.sizeHint().width() for part in (self.menu_button, *tabs)) + 3 * _SPACING
             room = self.width() - 2 * _MARGIN - fixed
             if not self._settings.isHidden():
-                room = self._settings.fit_captions(room + _SLIDER_SLACK - self._settings.bare_width)
-            left = room
+                sliders = (each for each in self._settings.findChildren(QSlider) if each.isVisibleTo(self))
+                slack = sum(each.sizeHint().width() - each.minimumWidth() for each in sliders)
+                room = self._settings.fit_captions(room + slack - self._settings.bare_width)
             for spare in (self._examples, self._open):
                 room -= spare.sizeHint().width() + _SPACING
                 spare.setVisible(room >= 0)
-                left = room if room >= 0 else left
             for tab in tabs:
-                tab.setFixedWidth(tab.sizeHint().width() + min(max(left // len(tabs), 0), _TAB_SLACK))
+                tab.setMaximumWidth(tab.sizeHint().width() + _TAB_SLACK)
+            self._tabs.setMaximumWidth(self._tabs.sizeHint().width() + _TAB_SLACK * len(tabs))
         return super().event(event)

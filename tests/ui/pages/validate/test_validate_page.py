@@ -8,7 +8,9 @@ from sklearn import metrics as sk
 from sklearn.ensemble import GradientBoostingRegressor
 
 from gbgui.core.fit import validation
+from gbgui.document.model_opening import open_model
 from gbgui.document.position import Phase, Position
+from gbgui.formats.models import read_model
 from gbgui.text.digits import show_number
 from gbgui.ui.charts.judging import by_stage
 from gbgui.ui.export.plot_numbers import picture_table
@@ -17,8 +19,10 @@ from gbgui.ui.pages.validate.numbers import FittedPart
 from gbgui.ui.pages.validate.rates import FeatureBandsPart
 from gbgui.ui.plot.marks import Dots
 from gbgui.ui.session import fitter
+from tests import trained_models
 from tests.documents import document_of
 from tests.driving import change_settings, choose, click, drag, labels, pixel
+from tests.trained_models import table_of, unpack, with_roles
 
 RANDOM = np.random.default_rng(3)
 X = RANDOM.permutation(120)
@@ -217,3 +221,17 @@ def test_awkward_tables_fill_every_card(show, state):
         parts = [part for part in page.parts if part.applies]
         assert all(part.judged is page.judged and part.body is not part.message for part in parts), columns
         assert page.metrics.verdict.text() not in ("", "Cross-validating…"), columns
+
+
+def test_a_trained_model_is_judged_on_held_out_rows_or_says_that_it_is_not(show, tmp_path):
+    cases = unpack(tmp_path)
+    path, table = cases / "lightgbm-4.7.0/squared.txt", table_of(cases / "table.csv")
+    target, rows, margins = trained_models.expected(path)
+
+    def page_for(hold_out):
+        return show(open_model(with_roles(table, hold_out, target=target), read_model(path), "m").document, 4)
+
+    assert "cannot be cross-validated" in page_for(None).metrics.verdict.text()
+    held_out = page_for(("trained", "0")).judged.sets["held out"]
+    _, ours, theirs = np.intersect1d(held_out.rows.index, rows, return_indices=True)
+    assert len(ours) and held_out.F[0, ours] == approx(margins[3, theirs, 0])
