@@ -176,6 +176,16 @@ def test_the_kernels_give_the_same_bits_uncompiled(monkeypatch, weighted):
     assert fingerprint(fit(problem, 3, depth=4, subsample=0.9 if weighted else 1)) == fingerprint(compiled)
 
 
+@pytest.mark.parametrize(("stages", "loaded"), [(5, False), (2000, True)])
+def test_a_long_run_of_a_tiny_table_loads_the_kernels(monkeypatch, stages, loaded):
+    compiled = warm_up.warm_up()
+    monkeypatch.setattr(warm_up, "_compiled", None)
+    monkeypatch.setattr(warm_up, "is_filled", lambda: True)
+    monkeypatch.setattr(warm_up, "warm_up", lambda: setattr(warm_up, "_compiled", compiled))
+    next(Run(mixed_problem(0, 30), Recipe()).grow(stages))
+    assert (warm_up.kernels(120) is compiled) == loaded
+
+
 def test_a_tiny_table_is_fitted_without_numba(tmp_path, monkeypatch, pytestconfig):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
     script = """

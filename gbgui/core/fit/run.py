@@ -12,6 +12,7 @@ from gbgui.core.fit.sampling import draw_held_out
 from gbgui.core.fit.stage import Stage
 from gbgui.core.fit.training import Scores, Training, check
 from gbgui.core.fit.vectors import StageVectors
+from gbgui.core.kernels.warm_up import expect
 from gbgui.core.model.ensemble import Ensemble
 
 CHECKPOINT_BYTES = 160 << 20
@@ -55,6 +56,7 @@ class Run:
 
     def grow(self, until: int) -> Iterator[Stage]:
         """Fit and yield the stages still missing up to `until`. Stop at any time, and call again to go on."""
+        expect(len(self.problem.y) * len(self.problem.features) * (until - len(self.stages)))
         while True:
             with self._growing:
                 if len(self.stages) >= until or (coming := next(self._coming, None)) is None:

@@ -11,6 +11,8 @@ from gbgui.core.kernels.cache_folder import is_filled, mark_filled
 TINY = 200
 """Up to this many cells, fitting uncompiled is quicker than waiting for numba."""
 
+_WORTH_LOADING = 40_000
+
 
 class Kernels(NamedTuple):
     grow: Callable[..., None] = growing.grow
@@ -30,6 +32,12 @@ _lock = threading.Lock()
 def kernels(cells: int) -> Kernels:
     """The kernels for a job of this size. Both kinds give the same results, to the last bit."""
     return _compiled or (PLAIN if cells <= TINY else warm_up())
+
+
+def expect(cell_stages: int) -> None:
+    """A long run of a tiny table repays the loading of the kernels, though not their compiling."""
+    if cell_stages > _WORTH_LOADING and is_compiled():
+        warm_up()
 
 
 @cache
