@@ -41,9 +41,12 @@ def table_document(table: Table, options: ReadOptions) -> Document:
 
 
 def document_to_fit(
-    choices: Choices, opened: Document, is_saved: bool, say: Say
+    choices: Choices, opened: Document, is_saved: bool, say: Say, for_window: bool = False
 ) -> tuple[Document, list[Leak]]:
-    """With the choices made, and without the features that surely give the target away."""
+    """With the choices made, and without the features that give the target away.
+
+    The window leaves out every such feature, and a fit only those that surely come from the target.
+    """
     document = configure(choices, opened)
     if document.roles.target is None:
         raise InputError(
@@ -67,7 +70,7 @@ def document_to_fit(
     leaks = find_leaks(document)
     # Features that the user named, or saved with this target, are the user's choice.
     is_open = choices.features is None and document.roles.target != opened.roles.target
-    left_out = [leak for leak in leaks if leak.sure and is_open]
+    left_out = [leak for leak in leaks if (leak.sure or for_window) and is_open]
     for leak in leaks:
         outcome = "It is kept: if it comes from the target, drop it with --ignore."
         if leak in left_out:

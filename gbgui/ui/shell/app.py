@@ -74,7 +74,20 @@ def run_window(
 ) -> int:
     """Opens `path`, or the first example, and returns the exit status. See `FileActions.open_path`."""
     example = EXAMPLES[0].load()
-    document = example if path else configure(example)
+
+    def start(window: MainWindow) -> None:
+        if path:
+            window.files.offer_recovery(
+                partial(window.files.open_path, path, options, configure, ask_target, ask_leaks)
+            )
+        else:
+            window.files.offer_recovery()
+
+    return run_application(example if path else configure(example), start, opens_another=path is not None)
+
+
+def run_application(document: Document, start: Callable[[MainWindow], None], opens_another: bool) -> int:
+    """`document` is the first example, and `start` is called once the window is on show."""
     app = make_application()
     state = State(replace(document, lab=kept_lab()), app)
     try:
@@ -84,13 +97,8 @@ def run_window(
         signal.signal(signal.SIGINT, lambda *_: window.close())
         app.files.opened.connect(window.files.open_path)
         window.layouts.show_window()
-        start = window.files.offer_recovery
-        if path:
-            start = partial(
-                start, partial(window.files.open_path, path, options, configure, ask_target, ask_leaks)
-            )
-        QTimer.singleShot(0, window, start)
-        QTimer.singleShot(0 if path else 400, window, lambda: _load_the_rest(window))
+        QTimer.singleShot(0, window, lambda: start(window))
+        QTimer.singleShot(0 if opens_another else 400, window, lambda: _load_the_rest(window))
         status = app.exec()
         if not state.tasks.close(_STOPPING_SECONDS):
             # A compile cannot be cancelled, and Python would wait for it. Closing the window saved all else.
