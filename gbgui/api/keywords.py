@@ -225,7 +225,7 @@ class Given:
     def _refusal(self, name: str, allowed: str) -> InputError:
         value = self._given[name]
         is_simple = isinstance(value, str | int | float)
-        shown = shortened(repr(value)) if is_simple else f"a {type(value).__name__}"
+        shown = shortened(repr(value)) if is_simple else type(value).__name__
         return InputError(f"{name} must be {allowed}, not {shown}.")
 
 

@@ -63,7 +63,7 @@ def read_rows(data: object, options: ReadOptions, say: Say, like: Table | None =
         read = Read(reading.table, "DataFrame", chosen_part(data, options, [])[0])
     else:
         remedy = "Pass its to_pandas()." if hasattr(data, "to_pandas") else "Name its columns in a DataFrame."
-        raise InputError(f"Rows are a pandas DataFrame or a path, not a {type(data).__name__}. {remedy}")
+        raise InputError(f"Rows are a pandas DataFrame or a path, not {type(data).__name__}. {remedy}")
     for note in reading.notes:
         say(f"{read.name}: {note}")
     return read

@@ -65,7 +65,7 @@ def test_suggested_levels_are_python_and_labels_are_left_alone():
     [
         ({"target": None}, "Name the column to predict with target="),
         ({"target": "prize"}, "Did you mean price?"),
-        ({"target": ["price"]}, "target must be the name of a column of the table, not a list."),
+        ({"target": ["price"]}, "target must be the name of a column of the table, not list."),
         ({"min_leafs": 3}, "Did you mean min_leaf?"),
         ({"nu": "0.1"}, "nu must be a number above 0 and at most 1, not '0.1'."),
         ({"stages": True}, "stages must be a whole number"),
@@ -94,8 +94,9 @@ def test_other_bad_input(frame, tmp_path):
     for message, call in {
         "at=3 is past the last stage": lambda: run.scores(frame, at=3),
         "at must be": lambda: run.metrics(at=-1),
-        "not a ndarray": lambda: run.predict(frame.to_numpy()),
+        "not ndarray": lambda: run.predict(frame.to_numpy()),
         "no column called age": lambda: run.predict(frame[["area"]]),
+        "Treat them as missing$": lambda: run.predict(frame.head(2).assign(age="old")),
         "ends in .gbgui": lambda: run.save(tmp_path / "rows.csv"),
         "each label": lambda: gbgui.fit(
             frame, target="price", holdout_where=frame.urban.reset_index(drop=True)

@@ -69,7 +69,7 @@ def read_frame(
             typed = typed_columns(grid, options, like, "row", part_of(progress, 0.7, 1))
         except Question as question:
             question.excerpt, question.typed = _excerpt(frame, names, lines, question.line or 1), True
-            raise
+            raise (question if like is None else question.for_rows_like(like)) from None
         parts |= {column.name: column for column in typed.columns}
         notes, options = notes + typed.notes, typed.options
     ready = ((name, part) for name, part in parts.items() if isinstance(part, Column))

@@ -117,6 +117,14 @@ class Question(InputError):
         self.sheets: tuple[str, ...] = ()
         self.typed = False
 
+    def for_rows_like(self, like: Table) -> "Question":
+        """Without the answers that would give a column another kind than the model needs."""
+        kinds = {column.name: column.kind for column in like.columns}
+        kept = [a for a in self.answers if all(kinds.get(n, kind) is kind for n, kind in a.changes.types)]
+        question = Question(self.text, kept or self.answers, self.line)
+        question.excerpt, question.sheets, question.typed = self.excerpt, self.sheets, self.typed
+        return question
+
     def with_flags(self, prefix: str) -> str:
         choices = [(answer.flags_after(prefix), answer.label) for answer in self.answers]
         width = max(len(flags) for flags, _ in choices)

@@ -22,7 +22,7 @@ from gbgui.formats.tables.file_kinds import FileKind, kind_of
 from gbgui.formats.tables.frames import read_frame
 from gbgui.formats.tables.layout import find_layout
 from gbgui.formats.tables.names import check_chosen_names, distinct, respelled
-from gbgui.formats.tables.options import NO_HEADER, Answer, Pasted, Question, Reading, ReadOptions, Row
+from gbgui.formats.tables.options import NO_HEADER, Pasted, Question, Reading, ReadOptions, Row
 from gbgui.formats.tables.packed import gunzipped, unzipped
 from gbgui.formats.tables.totals import labelled_totals, summed_totals, without_totals
 from gbgui.formats.tables.trimming import trimmed
@@ -61,9 +61,7 @@ def read_table(
     except Question as asked:
         if like is None:
             raise
-        question = Question(asked.text, _keeping_kinds(asked.answers, like), asked.line)
-        question.excerpt, question.sheets, question.typed = asked.excerpt, asked.sheets, asked.typed
-        raise question from None
+        raise asked.for_rows_like(like) from None
 
 
 def _read_archive(data: bytes, options: ReadOptions, progress: Progress, like: Table | None) -> Reading:
@@ -99,13 +97,6 @@ def _read_unpacked(data: bytes, options: ReadOptions, progress: Progress, like: 
     except Question as asked:
         asked.excerpt, asked.sheets = _excerpt(source, asked.line or 1), source.sheets
         raise
-
-
-def _keeping_kinds(answers: tuple[Answer, ...], like: Table) -> tuple[Answer, ...]:
-    """Without those that would give a column another kind than the model needs."""
-    kinds = {column.name: column.kind for column in like.columns}
-    kept = tuple(a for a in answers if all(kinds.get(n, kind) is kind for n, kind in a.changes.types))
-    return kept or answers
 
 
 def _read(source: Source, progress: Progress, like: Table | None) -> Reading:
