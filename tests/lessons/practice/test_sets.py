@@ -1,5 +1,6 @@
 """Each answer is checked from what the student is shown, without the formulas that made it."""
 
+import hashlib
 import re
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from gbgui.document.fitting import prepare
 from gbgui.lessons.practice.marking import mark_answers
 from gbgui.lessons.practice.sets import TOPICS, PracticeSet
 from gbgui.lessons.render import as_text
-from gbgui.lessons.steps import Equation
+from gbgui.lessons.steps import Equation, Working
 from gbgui.lessons.typed import parse_fraction, parse_vector
 
 BY_KEY = {topic.key: topic for topic in TOPICS}
@@ -167,3 +168,28 @@ def test_a_seed_gives_the_same_problems_for_ever():
         "F₃ = 118.5",
         "F₀ = 30; r₁ = −15; r₂ = 9; r₃ = 6",
     ]
+
+
+@pytest.mark.parametrize(
+    ("key", "digest"),
+    [
+        (None, "50f1e25a39f3"),
+        ("start", "60c1db98be68"),
+        ("leaves", "7303ffd39957"),
+        ("stump", "67b75c0b7928"),
+        ("downhill", "909e7e6543fd"),
+        ("gamma", "c7100ffb2469"),
+        ("constant", "627d18caf7b7"),
+        ("reduction", "4741a45b5ce0"),
+        ("shrunken", "4af7059171f7"),
+        ("prediction", "c72fb3fe895f"),
+    ],
+)
+def test_shared_sets_keep_every_word_and_number(key, digest):
+    sets = [PracticeSet(seed, BY_KEY[key]) if key else PracticeSet(seed) for seed in (1, 2027)]
+    text = "".join(
+        repr((as_text(Working("", each.given)), each.grid, each.question, each.answer_text))
+        for problems in sets
+        for each in map(problems.exercise, range(1, 21))
+    )
+    assert hashlib.sha256(text.encode()).hexdigest()[:12] == digest
