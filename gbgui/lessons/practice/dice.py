@@ -14,13 +14,17 @@ T = TypeVar("T")
 
 
 class Dice:
-    def __init__(self, key: str) -> None:
-        self._key = key
+    def __init__(self, key: str, turn: int = 0) -> None:
+        self._key, self._turn = key, turn
         self._throws = count()
 
     def pick(self, options: Sequence[T]) -> T:
         digest = hashlib.sha256(f"{self._key}/{next(self._throws)}".encode()).digest()
         return options[int.from_bytes(digest) % len(options)]
+
+    def in_turn(self, options: Sequence[T]) -> T:
+        """Not random, so that neighbouring problems differ."""
+        return options[self._turn % len(options)]
 
     def whole(self, low: int, high: int) -> int:
         """From `low` to `high`, both included."""

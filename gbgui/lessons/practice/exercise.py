@@ -7,13 +7,16 @@ from typing import TypeAlias
 from gbgui.document.document import Document, Lab
 from gbgui.lessons.rounding import DEFAULT_DIGITS, write_number
 from gbgui.lessons.steps import Note, Step, Working, fold
+from gbgui.text.digits import equation
 
-Answer: TypeAlias = Fraction | bool
+Answer: TypeAlias = Fraction | float | bool | str
+"""A float is irrational, and a text is the letter of an option."""
+LETTERS = "ABCD"
 
 
 @dataclass(frozen=True)
 class Blank:
-    """One thing to fill in: a number, or yes or no."""
+    """One thing to fill in: a number, yes or no, or one of the problem's options."""
 
     label: str
     answer: Answer
@@ -42,6 +45,11 @@ class Exercise:
     grid: tuple[tuple[str, ...], ...] = ()
     opens_at: int = 1
     """The stage at which a document is opened."""
+    options: tuple[str, ...] = ()
+
+    @property
+    def lettered_options(self) -> list[str]:
+        return [f"{letter}.  {text}" for letter, text in zip(LETTERS, self.options, strict=False)]
 
     @property
     def slips(self) -> tuple[Slip, ...]:
@@ -50,7 +58,7 @@ class Exercise:
 
     @property
     def answer_text(self) -> str:
-        return "; ".join(_entry_text(blank, blank.answer) for blank in self.blanks)
+        return "; ".join(_labelled(blank, blank.answer) for blank in self.blanks)
 
     @property
     def solution(self) -> Working:
@@ -61,7 +69,7 @@ class Exercise:
     def _wrong_entries(self, slip: Slip) -> str:
         pairs = zip(self.blanks, slip.answers, strict=True)
         return "; ".join(
-            _entry_text(blank, wrong) for blank, wrong in pairs if wrong is not None and wrong != blank.answer
+            _labelled(blank, wrong) for blank, wrong in pairs if wrong is not None and wrong != blank.answer
         )
 
 
@@ -69,7 +77,13 @@ def number_text(value: Fraction | int) -> str:
     return write_number(Fraction(value), DEFAULT_DIGITS).text
 
 
-def _entry_text(blank: Blank, answer: Answer) -> str:
+def entry_text(entry: str | bool) -> str:
+    return entry if isinstance(entry, str) else "yes" if entry else "no"
+
+
+def _labelled(blank: Blank, answer: Answer) -> str:
     if isinstance(answer, Fraction):
         return f"{blank.label} = {number_text(answer)}"
-    return f"{blank.label}: {'yes' if answer else 'no'}"
+    if isinstance(answer, float):
+        return equation(blank.label, answer)
+    return f"{blank.label}: {entry_text(answer)}"

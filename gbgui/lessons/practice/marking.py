@@ -34,7 +34,7 @@ class Marking:
 
 
 def mark_answers(exercise: Exercise, entries: Sequence[str | bool]) -> Marking:
-    """Each entry is the text typed for a number, or the yes or no chosen. Empty text is no answer yet."""
+    """Each entry is the text typed for a number, or what was chosen. Empty text is no answer yet."""
     marked = [_mark(blank, entry) for blank, entry in zip(exercise.blanks, entries, strict=True)]
     marks, answers, remarks = zip(*marked, strict=True)
     found: list[Slip] = []
@@ -48,19 +48,23 @@ def _mark(blank: Blank, entry: str | bool) -> tuple[Grade, Answer | None, str]:
     if isinstance(entry, str) and not entry.strip():
         return Grade.EMPTY, None, ""
     try:
-        answer = parse_fraction(entry) if isinstance(entry, str) else entry
+        answer = (
+            parse_fraction(entry) if isinstance(entry, str) and not isinstance(blank.answer, str) else entry
+        )
     except InputError as error:
         return Grade.UNREADABLE, None, str(error)
     if _stands_for(answer, blank.answer):
         return Grade.RIGHT, answer, ""
     if _stands_for(answer, blank.answer, fewest_places=1):
-        return Grade.WRONG, answer, f"{blank.label} is close. Give two decimal places or more, or a fraction."
+        exactly = ", or a fraction" * isinstance(blank.answer, Fraction)
+        return Grade.WRONG, answer, f"{blank.label} is close. Give two decimal places or more{exactly}."
     return Grade.WRONG, answer, ""
 
 
 def _stands_for(typed: Answer | None, value: Answer | None, fewest_places: int = FEWEST_PLACES) -> bool:
-    if not isinstance(typed, Fraction) or not isinstance(value, Fraction):
-        return typed is not None and typed is value
+    if not isinstance(typed, Fraction) or not isinstance(value, Fraction | float):
+        return typed is not None and type(typed) is type(value) and typed == value
+    value = Fraction(value)
     scales = (10**places for places in range(fewest_places, 20))
     return typed == value or any(
         scale % typed.denominator == 0 and 2 * scale * abs(typed - value) <= 1 for scale in scales

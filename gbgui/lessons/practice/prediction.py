@@ -12,7 +12,7 @@ from itertools import product
 from gbgui.lessons.expressions import Sum, plus, times
 from gbgui.lessons.practice.dice import Dice
 from gbgui.lessons.practice.exercise import Blank, Exercise, Slip, number_text
-from gbgui.lessons.practice.trees import stump_document
+from gbgui.lessons.practice.tables import stump_document
 from gbgui.lessons.steps import chain, say
 from gbgui.text.digits import subscript
 

@@ -1,26 +1,29 @@
 """Problems on the start of a run and on one tree."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 from statistics import mean, median
 
-import numpy as np
-
-from gbgui.document.document import Document, Lab, Roles
-from gbgui.document.settings import Settings
-from gbgui.document.table import Column, Kind, Table
-from gbgui.lessons.expressions import Quotient, Square, Sum, minus, plus
+from gbgui.document.document import Lab
+from gbgui.lessons.expressions import Quotient, Square, minus, plus
 from gbgui.lessons.practice.dice import Dice
 from gbgui.lessons.practice.directions import SQUARED_ERROR, Numbers
 from gbgui.lessons.practice.exercise import Blank, Exercise, Slip, number_text
+from gbgui.lessons.practice.tables import (
+    SUBJECTS,
+    ascending,
+    grid_row,
+    mean_step,
+    row_numbers,
+    stump_document,
+    table_grid,
+)
 from gbgui.lessons.steps import Equation, aside, chain, say
 from gbgui.lessons.typed import vector_text
 from gbgui.text.digits import leaf_name, subscript
 
 _TOTALS = ("Leaf totals, not means", "Divide each leaf's sum by its number of rows.")
-_SUBJECTS = (("age", "cost"), ("hours", "mark"), ("area", "rent"), ("distance", "minutes"))
 
 
 def leaf_values_exercise(dice: Dice) -> Exercise:
@@ -38,13 +41,13 @@ def leaf_values_exercise(dice: Dice) -> Exercise:
         given=(
             say(f"{SQUARED_ERROR} A tree has sorted the rows, with residuals r, into {len(sizes)} leaves."),
         ),
-        grid=(_row_numbers(len(r)), _grid_row("r", r), ("leaf", *map(leaf_name, leaves))),
+        grid=(row_numbers(len(r)), grid_row("r", r), ("leaf", *map(leaf_name, leaves))),
         question="What value h does each leaf hold?",
         blanks=tuple(Blank(f"h in {leaf_name(leaf)}", value) for leaf, value in enumerate(means)),
         hint="Take one leaf at a time. Which single number is nearest to its residuals, in squared error?",
         steps=(
             *(
-                _mean_step(f"h({leaf_name(leaf)})", group, f"Leaf {leaf + 1}")
+                mean_step(f"h({leaf_name(leaf)})", group, f"Leaf {leaf + 1}")
                 for leaf, group in enumerate(groups)
             ),
             aside("The slope of ½Σ(rᵢ − h)² within a leaf is −Σ(rᵢ − h), which is 0 at the mean."),
@@ -60,14 +63,14 @@ def leaf_values_exercise(dice: Dice) -> Exercise:
 
 
 def start_exercise(dice: Dice) -> Exercise:
-    feature, target = dice.pick(_SUBJECTS)
+    feature, target = dice.pick(SUBJECTS)
     while True:
         y = dice.vector(dice.whole(3, 4), 10, 60)
         if mean(y).denominator == 1 and len({*y, mean(y)}) > len(y):
             break
     f0 = mean(y)
     names = [f"r{subscript(row + 1)}" for row in range(len(y))]
-    columns = {feature: _ascending(dice, len(y)), target: y}
+    columns = {feature: ascending(dice, len(y)), target: y}
 
     def starting_at(start: Fraction) -> Numbers:
         return start, *(value - start for value in y)
@@ -76,12 +79,12 @@ def start_exercise(dice: Dice) -> Exercise:
         given=(
             say(f"{SQUARED_ERROR} The target y is {target}, and boosting starts from the best constant."),
         ),
-        grid=_table_grid(columns),
+        grid=table_grid(columns),
         question="Find F₀, and the residuals that the first tree is fitted to.",
         blanks=tuple(map(Blank, ["F₀", *names], starting_at(f0))),
         hint=f"F₀ is one number for all rows, so {feature} plays no part. Where is Σ(yᵢ − F₀) zero?",
         steps=(
-            _mean_step("F₀", y),
+            mean_step("F₀", y),
             *(chain(name, minus(value, f0), value - f0) for name, value in zip(names, y, strict=True)),
             aside("As a check, residuals about the mean add up to 0."),
         ),
@@ -121,8 +124,8 @@ class _Stump:
 
 
 def stump_exercise(dice: Dice) -> Exercise:
-    feature, target = dice.pick(_SUBJECTS)
-    x = _ascending(dice, dice.whole(4, 5))
+    feature, target = dice.pick(SUBJECTS)
+    x = ascending(dice, dice.whole(4, 5))
     while True:
         free = dice.vector(len(x) - 1, -8, 8)
         r = (*free, -sum(free, Fraction(0)))
@@ -139,7 +142,7 @@ def stump_exercise(dice: Dice) -> Exercise:
     midpoint = ("Not the midpoint", "These are the right rows, but t lies halfway between two neighbours.")
     return Exercise(
         given=(say(f"{SQUARED_ERROR} A stump sends the rows with {feature} ≤ t left and the others right."),),
-        grid=_table_grid({feature: x, "r": r}),
+        grid=table_grid({feature: x, "r": r}),
         question="Find the stump that fits the residuals r best, with t halfway between neighbouring values.",
         blanks=(Blank("t", threshold), Blank("h on the left", left), Blank("h on the right", right)),
         hint="Try each gap. A leaf of n rows whose residuals add up to S takes S²/n off the sum of squares.",
@@ -149,8 +152,8 @@ def stump_exercise(dice: Dice) -> Exercise:
             ),
             *(stump.gain_step for stump in stumps),
             say(f"{feature} ≤ {shown} removes the most, so it leaves the least squared error."),
-            _mean_step("h", best.left, "Left"),
-            _mean_step("h", best.right, "Right"),
+            mean_step("h", best.left, "Left"),
+            mean_step("h", best.right, "Right"),
         ),
         candidate_slips=(
             Slip(*_TOTALS, (threshold, left * len(best.left), right * len(best.right))),
@@ -165,35 +168,3 @@ def stump_exercise(dice: Dice) -> Exercise:
         ),
         opens=stump_document({feature: x, target: [f0 + value for value in r]}, stages=5),
     )
-
-
-def stump_document(columns: Mapping[str, Sequence[Fraction]], stages: int, nu: float = 0.5) -> Document:
-    """The last column is the target."""
-    built = tuple(
-        Column(place, name, Kind.NUMBER, np.array(values, dtype=float))
-        for place, (name, values) in enumerate(columns.items())
-    )
-    table = Table(built, np.arange(len(built[0].values)))
-    roles = Roles(target=len(built) - 1, features=tuple(range(len(built) - 1)))
-    return Document(table, roles, Settings(stages=stages, nu=nu, depth=1))
-
-
-def _ascending(dice: Dice, count: int) -> list[Fraction]:
-    return sorted(map(Fraction, dice.sample(range(10, 62, 2), count)))
-
-
-def _mean_step(name: str, values: Numbers, label: str = "") -> Equation:
-    return chain(name, Quotient(Sum(values), len(values)) if values[1:] else None, mean(values), label=label)
-
-
-def _row_numbers(count: int) -> tuple[str, ...]:
-    return "row", *(str(row + 1) for row in range(count))
-
-
-def _grid_row(name: str, values: Sequence[Fraction]) -> tuple[str, ...]:
-    return name, *map(number_text, values)
-
-
-def _table_grid(columns: Mapping[str, Sequence[Fraction]]) -> tuple[tuple[str, ...], ...]:
-    rows = [_grid_row(name, values) for name, values in columns.items()]
-    return _row_numbers(len(rows[0]) - 1), *rows

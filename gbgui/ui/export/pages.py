@@ -118,6 +118,12 @@ class Pages:
                 block = []
         self._add_block(block)
 
+    def start_part(self, title: str) -> None:
+        """On a fresh page, numbered 1, with this title in its footers."""
+        if self._y:
+            self._turn_page()
+        self._title, self._page = title, 1
+
     def finish(self) -> bytes:
         """Always call this, even to give up: Qt must not destroy a page that is being painted."""
         with on_paper():

@@ -10,7 +10,7 @@ from gbgui.core.fit.run import Run
 from gbgui.document.document import Lab
 from gbgui.document.fitting import prepare
 from gbgui.lessons.practice.marking import mark_answers
-from gbgui.lessons.practice.sets import TOPICS, PracticeSet
+from gbgui.lessons.practice.sets import MIXES, TOPICS, PracticeSet
 from gbgui.lessons.render import as_text
 from gbgui.lessons.steps import Equation, Working
 from gbgui.lessons.typed import parse_fraction, parse_vector
@@ -141,10 +141,11 @@ def test_the_trees_of_a_prediction_are_the_ones_that_its_table_grows():
 @pytest.mark.parametrize("key", BY_KEY)
 def test_answers_are_kind_and_every_listed_mistake_is_wrong_and_recognised(key, calculator_check):
     def typed(values):
-        return [value if isinstance(value, bool) else str(value) for value in values]
+        return [f"{v:.3f}" if isinstance(v, float) else v if isinstance(v, bool) else str(v) for v in values]
 
     for exercise in drawn(key):
-        assert all(10_000 % answer.denominator == 0 for answer in answers(exercise))
+        if BY_KEY[key] in MIXES[0].topics:
+            assert all(10_000 % answer.denominator == 0 for answer in answers(exercise))
         assert mark_answers(exercise, typed(answers(exercise))).right
         assert exercise.slips
         solution = as_text(exercise.solution)
@@ -173,7 +174,8 @@ def test_a_seed_gives_the_same_problems_for_ever():
 @pytest.mark.parametrize(
     ("key", "digest"),
     [
-        (None, "50f1e25a39f3"),
+        ("basics", "50f1e25a39f3"),
+        ("further", "b5ea24433758"),
         ("start", "60c1db98be68"),
         ("leaves", "7303ffd39957"),
         ("stump", "67b75c0b7928"),
@@ -186,7 +188,7 @@ def test_a_seed_gives_the_same_problems_for_ever():
     ],
 )
 def test_shared_sets_keep_every_word_and_number(key, digest):
-    sets = [PracticeSet(seed, BY_KEY[key]) if key else PracticeSet(seed) for seed in (1, 2027)]
+    sets = [PracticeSet(seed, (BY_KEY | {mix.key: mix for mix in MIXES})[key]) for seed in (1, 2027)]
     text = "".join(
         repr((as_text(Working("", each.given)), each.grid, each.question, each.answer_text))
         for problems in sets

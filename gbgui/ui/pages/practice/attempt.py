@@ -13,7 +13,7 @@ class Attempt:
     exercise: Exercise
     entries: list[str | bool]
     marking: Marking | None = None
-    tried: bool = False
+    wrong_tries: int = 0
     solved: bool = False
     hint_shown: bool = False
     solution_shown: bool = False
@@ -26,16 +26,27 @@ class Attempt:
         self.entries[place], self.marking = entry, None
 
     def check(self) -> None:
+        is_new = self.marking is None
         self.marking = marking = mark_answers(self.exercise, self.entries)
-        self.tried |= Grade.WRONG in marking.marks
+        self.wrong_tries += is_new and Grade.WRONG in marking.marks
         # An answer copied from the solution is right, but does not count as solved.
         self.solved |= marking.right and not self.solution_shown
         self.solution_shown |= marking.right
 
     @property
+    def begun(self) -> bool:
+        return self != Attempt.at(self.exercise)
+
+    @property
     def status(self) -> str:
         return (
-            "solved" if self.solved else "shown" if self.solution_shown else "try again" if self.tried else ""
+            "solved"
+            if self.solved
+            else "shown"
+            if self.solution_shown
+            else "try again"
+            if self.wrong_tries
+            else ""
         )
 
     @property

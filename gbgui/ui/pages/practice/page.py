@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QWidget
 from gbgui.document.document import Lab
 from gbgui.document.edits import SetLab
 from gbgui.document.position import Position
-from gbgui.lessons.practice.sets import PracticeSet
 from gbgui.ui.pages.practice.attempt import Attempt
-from gbgui.ui.pages.practice.problem_card import ProblemCard
+from gbgui.ui.pages.practice.hand_in import save_answers
+from gbgui.ui.pages.practice.kept import KeptAttempts, keep_place, kept_place
+from gbgui.ui.pages.practice.problem_card import OPENING_SHOWS, ProblemCard
 from gbgui.ui.pages.practice.set_card import SetCard
 from gbgui.ui.pages.practice.worksheet import export_worksheet
 from gbgui.ui.session.state import State
@@ -22,9 +23,8 @@ class PracticePage(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        # Work on every set is kept, so that a look at another loses nothing.
-        self._attempts: dict[PracticeSet, dict[int, Attempt]] = {}
-        self.set_card, self.solution = SetCard(), WorkingView(text_size=15)
+        self._kept = KeptAttempts()
+        self.set_card, self.solution = SetCard(*kept_place()), WorkingView(text_size=15)
         self.problem, self.solution_card = ProblemCard(self._attempt), Card("Solution")
         self.controls = WorkingControls(self.solution)
         self.solution_card.add_controls(self.controls)
@@ -33,6 +33,7 @@ class PracticePage(QWidget):
         self.setLayout(row(split("page", Qt.Orientation.Horizontal, parts), margins=(8, 8, 8, 0)))
         self.set_card.chosen.connect(self._show_problem)
         self.set_card.worksheet.clicked.connect(self._export)
+        self.set_card.hand_in.clicked.connect(self._hand_in)
         self.problem.changed.connect(self._follow_attempt)
         self.problem.next_requested.connect(self._next)
         self.problem.opener.clicked.connect(self._open)
@@ -41,24 +42,23 @@ class PracticePage(QWidget):
 
     @property
     def _attempt(self) -> Attempt:
-        problems, number = self.set_card.problems, self.set_card.number
-        attempts = self._attempts.setdefault(problems, {})
-        if number not in attempts:
-            attempts[number] = Attempt.at(problems.exercise(number))
-        return attempts[number]
+        return self._kept.attempt(self.set_card.problems, self.set_card.number)
 
     def _show_problem(self) -> None:
         number = self.set_card.number
+        keep_place(self.set_card.problems, number)
         self.problem.show_attempt(self._attempt, f"{number}. {self.set_card.problems.topic_of(number).title}")
 
     def _follow_attempt(self) -> None:
         attempt = self._attempt
-        self.set_card.show_progress(self._attempts[self.set_card.problems])
+        self._kept.keep(self.set_card.problems, self.set_card.number)
+        self.set_card.show_progress(self._kept.listed_in(self.set_card.problems))
+        self.set_card.hand_in.setEnabled(bool(self._kept.begun(self.set_card.problems.seed)))
         self.controls.setVisible(attempt.solution_shown)
         if not attempt.solution_shown:
             self.solution.show_working(None)
             self.solution_card.show_message(
-                "The full solution appears here when you get it right, or ask for it."
+                f"The full solution appears here when you get it right, or ask for it.\n\n{OPENING_SHOWS}"
             )
         elif self.solution.working != (solution := attempt.exercise.solution):
             self.solution.show_working(solution, from_the_top=True)
@@ -71,13 +71,20 @@ class PracticePage(QWidget):
     def _open(self) -> None:
         opens = self._attempt.exercise.opens
         if isinstance(opens, Lab):
+            self.problem.show_solution()
             self._state.apply(SetLab(opens))
             self._state.page_requested.emit("Lab")
         else:
             title = f"Practice set {self.set_card.problems.seed}, problem {self.set_card.number}"
             self._state.document_requested.emit(opens, title)
             if self._state.document.table is opens.table:
+                self.problem.show_solution()
                 self._state.go(Position(self._attempt.exercise.opens_at))
+
+    def _hand_in(self) -> None:
+        seed = self.set_card.problems.seed
+        if done := save_answers(self, seed, self._kept.begun(seed)):
+            self._state.notify(done)
 
     def _export(self) -> None:
         if done := export_worksheet(self, self.set_card.problems):

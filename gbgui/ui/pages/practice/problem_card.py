@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from gbgui.document.document import Lab
-from gbgui.lessons.practice.exercise import Blank, Exercise
+from gbgui.lessons.practice.exercise import LETTERS, Blank, Exercise, entry_text
 from gbgui.lessons.practice.marking import Grade, Marking
 from gbgui.lessons.render import equation_text, note_text
 from gbgui.lessons.steps import Equation, Note
@@ -20,6 +20,9 @@ from gbgui.ui.widgets.scrolling import scrolling
 from gbgui.ui.widgets.symbols import SYMBOLS
 from gbgui.ui.widgets.theme import scaled
 
+OPENING_SHOWS = (
+    "Opening the problem in the lab or on Stages shows its answer, so it counts as seeing the solution."
+)
 _MARKS = {
     Grade.RIGHT: ("right", "good"),
     Grade.WRONG: ("not yet", "error"),
@@ -38,7 +41,10 @@ class ProblemCard(Card):
         self.statement, self.answers = Statement(attempt.exercise), Answers(attempt)
         self.check = button("Check", "primary", "Check the answer (Enter)")
         self.ask_hint, self.ask_solution = button("Hint"), button("Show solution")
-        self.opener, self.next = button("", "link"), button("Next problem", tip="Enter, once it is right")
+        self.opener, self.next = (
+            button("", "link", OPENING_SHOWS),
+            button("Next problem", tip="Enter, once it is right"),
+        )
         self.feedback, self.hint_text = label(wrap=True), label(role="muted", wrap=True)
         self._sheet = QWidget()
         buttons = row(self.check, self.ask_hint, self.ask_solution, None, self.next)
@@ -53,7 +59,7 @@ class ProblemCard(Card):
         self._size_text()
         self.check.clicked.connect(self._check)
         self.ask_hint.clicked.connect(self._show_hint)
-        self.ask_solution.clicked.connect(self._show_solution)
+        self.ask_solution.clicked.connect(self.show_solution)
         self.next.clicked.connect(self.next_requested)
 
     def show_attempt(self, attempt: Attempt, title: str) -> None:
@@ -115,7 +121,7 @@ class ProblemCard(Card):
         self.attempt.hint_shown = True
         self._update()
 
-    def _show_solution(self) -> None:
+    def show_solution(self) -> None:
         self.attempt.solution_shown = True
         self._update()
 
@@ -149,6 +155,8 @@ class Statement(QWidget):
         if exercise.grid:
             layout.addLayout(row(_shaded(_cells(exercise.grid)), None))
         layout.addWidget(_text(exercise.question, "title", wrap=True))
+        for option in exercise.lettered_options:
+            layout.addWidget(_text(option, wrap=True))
 
 
 def _text(text: str, role: str = "", wrap: bool = False) -> QLabel:
@@ -226,11 +234,13 @@ class Answers(QWidget):
 
     def _field(self, place: int, blank: Blank, entry: str | bool) -> QWidget:
         announce = partial(self.edited.emit, place)
-        if isinstance(blank.answer, bool):
+        if isinstance(blank.answer, bool | str):
+            values = (True, False) if isinstance(blank.answer, bool) else LETTERS
             choice = Choice(blank.label)
-            choice.offer([("choose", ""), ("yes", True), ("no", False)], entry)
+            choice.offer([("—", ""), *((entry_text(value), value) for value in values)], entry)
             choice.chosen.connect(announce)
             return choice
-        field = QLineEdit(str(entry), placeholderText="" if place else "decimal or fraction")
+        form = "two places or more" if isinstance(blank.answer, float) else "decimal or fraction"
+        field = QLineEdit(str(entry), placeholderText="" if place else form)
         field.textEdited.connect(announce)
         return field

@@ -13,13 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gbgui.lessons.practice.sets import TOPICS, PracticeSet
+from gbgui.lessons.practice.sets import LARGEST_SEED, MIXES, TOPICS, PracticeSet
 from gbgui.ui.pages.practice.attempt import Attempt
 from gbgui.ui.widgets.card import Card
 from gbgui.ui.widgets.controls import Choice, button, label, row, stacked, tooltip
 from gbgui.ui.widgets.theme import Ink, colour
 
-_LARGEST_SEED = 999_999_999
 _NUMBER, _TITLE, _STATUS = range(3)
 
 
@@ -28,24 +27,25 @@ class SetCard(Card):
 
     chosen = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, problems: PracticeSet, number: int) -> None:
         super().__init__("Problems")
-        self.problems, self.number = PracticeSet(), 1
+        self.problems, self.number = problems, number
         self._attempts: Mapping[int, Attempt] = {}
-        self.seed = QSpinBox(maximum=_LARGEST_SEED, value=self.problems.seed)
+        self.seed = QSpinBox(maximum=LARGEST_SEED, value=self.problems.seed)
         self.seed.setKeyboardTracking(False)
         self.seed.setAccessibleName("Set number")
         self.seed.setToolTip(tooltip("The seed. It gives the same problems on every computer."))
         self.shuffle = button("New set", tip="Pick another seed at random")
         self.topic = Choice("Kind of problem", widest=260)
-        self.topic.offer([("Every kind", None), *((topic.title, topic) for topic in TOPICS)], None)
-        self.worksheet = button("Worksheet…", tip="Save this set as a PDF, with a separate answer key")
+        self.topic.offer([(kind.title, kind) for kind in (*MIXES, *TOPICS)], problems.kind)
+        self.worksheet = button("Worksheet…", tip="Write problems to a PDF, with a separate answer key")
+        self.hand_in = button("Save answers…", tip="Save your work on this set as a CSV, to hand in")
         self.list = _list()
         body, seeding = QWidget(), row(label("Set", "muted"), self.seed, self.shuffle, None)
-        parts = seeding, self.topic, self.list, row(self.worksheet, None)
+        parts = seeding, self.topic, self.list, row(self.hand_in, self.worksheet, None)
         body.setLayout(stacked(*parts, margins=(10, 2, 10, 5), growing=self.list))
         self.add_bodies(body)
-        self._list_around(1)
+        self._list_around(number)
         self.seed.valueChanged.connect(self._change_set)
         self.topic.chosen.connect(self._change_set)
         self.shuffle.clicked.connect(self._shuffle)
