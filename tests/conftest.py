@@ -78,3 +78,11 @@ def window(state):
     window.files.close()
     window.hide()
     window.deleteLater()
+
+
+@pytest.fixture(scope="session")
+def model_cases(tmp_path_factory):
+    """The folder of trained models and their tables."""
+    from tests.trained_models import unpack
+
+    return unpack(tmp_path_factory.mktemp("models"))

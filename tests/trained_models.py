@@ -9,6 +9,8 @@ import numpy as np
 
 from gbgui.document.document import HeldOutWhere, Role, assign_role, new_document, with_holdout_where
 from gbgui.document.fitting import new_run, prepare
+from gbgui.document.model_opening import open_model
+from gbgui.formats.models import read_model
 from gbgui.formats.tables import ReadOptions, read_table
 
 ARCHIVE = Path(__file__).parent / "formats" / "models" / "cases.zip"
@@ -41,6 +43,15 @@ def with_roles(table, hold_out=None, **roles):
 
 def table_of(path):
     return read_table(path, ReadOptions()).table
+
+
+def opened(folder, name, table="table.csv"):
+    """On the whole table, its probes are held out."""
+    roles = {"target": expected(folder / name)[0]} | ({"exposure": "exposure"} if "exposure" in name else {})
+    document = with_roles(
+        table_of(folder / table), ("trained", "0") if table == "table.csv" else None, **roles
+    )
+    return open_model(document, read_model(folder / name), Path(name).name).document
 
 
 def replayed(document):

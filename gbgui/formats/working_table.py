@@ -24,7 +24,10 @@ from gbgui.formats.tables import csv_lines
 def working_columns(
     run: Run, m: int, vectors: StageVectors, chosen: slice = slice(None)
 ) -> dict[str, Floats]:
-    """Rows and leaves count from 1, as on screen. Stage 0 has only its F after."""
+    """Rows and leaves count from 1, as on screen. Stage 0 has only its F after.
+
+    Of a stage's several trees, h and the update are the sums, and the leaf is that of the one on show.
+    """
     problem = run.problem
     y, leaf, after = vectors.y[chosen], vectors.leaf[chosen], vectors.after[chosen]
     columns = {
@@ -34,9 +37,8 @@ def working_columns(
     }
     names = "F_before", "r" if run.loss.is_quadratic else "g", "leaf", "h", "gamma", "update"
     if m:
-        term = vectors.term
-        by_leaf = np.arange(1.0, len(term.h) + 1), term.h, term.step.leaf_gamma, term.update
-        values = vectors.before[chosen], vectors.g[chosen], *(each[leaf] for each in by_leaf)
+        step = vectors.h(chosen), vectors.term.step.leaf_gamma[leaf], vectors.update(chosen)
+        values = vectors.before[chosen], vectors.g[chosen], leaf + 1.0, *step
         columns |= dict(zip(names, values, strict=True))
     else:
         columns |= dict.fromkeys(names, np.full(len(y), np.nan))

@@ -7,6 +7,7 @@ from itertools import count
 import numpy as np
 
 from gbgui.core.errors import InputError
+from gbgui.core.fit.boosting import Boosting
 from gbgui.core.fit.run import Run
 from gbgui.document.document import Lab
 from gbgui.lessons.line_search import leaf_means, leaf_order
@@ -82,23 +83,25 @@ def why_not_in_lab(run: Run, m: int) -> str | None:
         return "The lab works with squared error and no weights. Change the settings to match."
     if run.recipe.shape.penalties and run.recipe.shape.penalties.l2:
         return "The lab has no penalty λ. Set it to 0, or choose another step."
+    if run.recipe.nu > 1:
+        return "The lab takes a ν of at most 1."
     if run.fitted_rows > MOST_ENTRIES:
         return f"The lab takes up to {MOST_ENTRIES} rows. Use a smaller table."
     return None
 
 
 def lab_for_stage(run: Run, m: int) -> Lab:
-    """The residuals that stage m was fitted to, with its leaves, or with h itself if a leaf was changed."""
+    """Stage m's residuals, with its leaves, or with h itself where that is not their means."""
     if reason := why_not_in_lab(run, m):
         raise InputError(reason)
     vectors = run.vectors(m)
     term = vectors.term
     fitted = np.arange(len(vectors.g)) if vectors.drawn is None else np.flatnonzero(vectors.drawn)
-    leaves = vectors.leaf[fitted]
+    leaves, are_means = vectors.leaf[fitted], isinstance(run.method, Boosting) and not term.edited
     return Lab(
         r=vector_text(map(_simplest, vectors.g[fitted].tolist())),
-        h=vector_text(map(_simplest, term.h[leaves].tolist())),
-        leaves="" if term.edited else ", ".join(str(leaf + 1) for leaf in leaves.tolist()),
+        h=vector_text(map(_simplest, vectors.h(fitted).tolist())),
+        leaves=", ".join(str(leaf + 1) for leaf in leaves.tolist()) if are_means else "",
         nu=run.recipe.nu,
     )
 

@@ -65,8 +65,8 @@ class Frame:
     vectors: StageVectors
 
     @classmethod
-    def at(cls, fit: Fit, position: Position, output: int = 0) -> "Frame":
-        return cls(fit, position, fit.run.vectors(position.stage, output))
+    def at(cls, fit: Fit, position: Position, output: int = 0, part: int = 0) -> "Frame":
+        return cls(fit, position, fit.run.vectors(position.stage, output).of_part(part))
 
     @property
     def run(self) -> Run:
@@ -82,6 +82,11 @@ class Frame:
         return self.fit.prepared
 
     @property
+    def library(self) -> str:
+        """That of the trained model, or empty if the trees are our own."""
+        return self.document.model.trained.library if self.document.model else ""
+
+    @property
     def class_name(self) -> str | None:
         """Of several classes, the one whose tree and gradients are on show."""
         return self.prepared.classes[self.vectors.output] if self.prepared.classes else None
@@ -89,6 +94,12 @@ class Frame:
     @property
     def update_name(self) -> str:
         return self.run.recipe.step.update_name
+
+    @property
+    def whole_step(self) -> str:
+        """A trained model's γ = 1, in words."""
+        is_known = self.document.model and self.document.model.rate
+        return f"{self.library}'s {'whole step' if is_known else 'shrunk step'}"
 
     @cached_property
     def row_groups(self) -> RowGroups | None:

@@ -11,15 +11,16 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QSlider
 
 from gbgui.core.errors import InputError
-from gbgui.core.fit.run import Run
-from gbgui.document.fitting import prepare
+from gbgui.document.fitting import new_run, prepare
 from gbgui.formats.examples import EXAMPLES
 from gbgui.ui.charts.tree.diagram import TreeDiagram
+from gbgui.ui.files.model_dialog import ModelDialog
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.shell.window import PAGES
 from gbgui.ui.widgets.controls import Choice
 from gbgui.ui.widgets.entry_dialog import EntryDialog
 from tests.driving import LEFT, change_settings, choose, click, drag, example
+from tests.trained_models import opened
 
 ACTIONS, SEED = int(os.environ.get("GBGUI_ACTIONS", 250)), int(os.environ.get("GBGUI_SEED", 1))
 ENTRIES = "0", "1", "-3.5", "12", "1e6", "", "F", "<b>", "2020-02-30", "1,5", "1/3", "3, 1, 2"
@@ -32,12 +33,22 @@ SETTINGS = {
     "start": ("best", "zero", 3.0),
     "exact": (None, False),
 }
+MODELS = (
+    "xgboost-3.4.1/forest.json",
+    "xgboost-3.4.1/exposure.json",
+    "lightgbm-4.7.0/softmax.txt",
+    "lightgbm-4.7.0/quantile.txt",
+    "catboost-1.2.10/logistic.json",
+    "spark-4.3.0/squared",
+)
 
 
 class User:
     """Stays clear of what opens a file dialog, which would wait for an answer."""
 
-    def __init__(self, window, seed):
+    def __init__(self, window, seed, cases=None):
+        """With the folder of `cases`, they open trained models in place of examples."""
+        self.cases = cases
         self.window, self.state, self.random = window, window.state, random.Random(seed)
 
     def any(self, kind):
@@ -119,10 +130,25 @@ class User:
     def open_example(self):
         self.state.load(self.random.choice(EXAMPLES).load())
 
+    def open_model(self):
+        self.state.load(opened(self.cases, self.random.choice(MODELS), "sample.csv"))
+
+    def command_model(self):
+        """Whatever is picked in its dialog is then applied, if it can be."""
+        if self.state.document.model is None:
+            self.open_model()
+        self.random.choice(self.window.files.models.all).trigger()
+        if dialog := self.any(ModelDialog):
+            choice = self.random.choice([each for each in dialog.findChildren(Choice) if each.isVisible()])
+            choose(choice, choice.itemText(self.random.randrange(choice.count())))
+            dialog.confirm.click()
+            QTest.qWait(60)
+
     def act(self):
         habits = {self.step: 8, self.point: 6, self.edit: 5, self.pick: 5, self.undo_or_redo: 4, self.push: 4}
         habits |= {self.slide: 2, self.type: 2, self.set: 2, self.wander: 2, self.change_leaf: 1}
-        habits |= {self.cancel: 0.4, self.open_example: 1}
+        habits |= {self.cancel: 0.4}
+        habits |= {self.open_model: 3, self.command_model: 1.5} if self.cases else {self.open_example: 1}
         self.random.choices(list(habits), list(habits.values()))[0]()
         while dialog := self.any(QDialog):
             dialog.reject()
@@ -139,7 +165,7 @@ def assert_equals_a_fresh_fit(window, settle):
     settle(state)
     try:
         prepared = prepare(state.document)
-        fresh = Run(prepared.problem, prepared.recipe)
+        fresh = new_run(prepared)
     except InputError as refusal:
         assert (state.frame, state.fitter.refusal) == (None, str(refusal))
         return
@@ -154,11 +180,17 @@ def assert_equals_a_fresh_fit(window, settle):
     np.testing.assert_array_equal(shown.after, fresh.vectors(state.position.stage, shown.output).after)
 
 
-@pytest.mark.parametrize(("title", "actions"), [("Twelve weights", ACTIONS), ("Eight fruits", ACTIONS // 3)])
-def test_any_sequence_of_actions_ends_as_a_fresh_fit_would(window, settle, monkeypatch, title, actions):
-    window.state.load(example(title))
+@pytest.mark.parametrize(
+    ("title", "actions"),
+    [("Twelve weights", ACTIONS), ("Eight fruits", ACTIONS // 3), ("trained", ACTIONS // 3)],
+)
+def test_any_sequence_of_actions_ends_as_a_fresh_fit_would(
+    window, settle, monkeypatch, model_cases, title, actions
+):
+    cases = model_cases if title == "trained" else None
+    window.state.load(opened(cases, MODELS[0], "sample.csv") if cases else example(title))
     monkeypatch.setattr(window.files.saving, "confirm_discard", lambda: True)
-    user = User(window, SEED)
+    user = User(window, SEED, cases)
     for number in range(1, actions + 1):
         user.act()
         if number % 25 == 0:

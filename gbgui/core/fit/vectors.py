@@ -28,10 +28,20 @@ class StageVectors:
     `y`, `before`, `g`, `leaf` and `after` have an entry for each row of the problem, held-out rows included.
     F is without the offset, and `y` and `loss` are as this output sees them. `drawn` marks the rows that the
     tree and the step were fitted on, and is None when that is all of them.
+
+    A trained model may add several trees to an output in one stage. `part` counts among them, and picks the
+    one that `term` and `leaf` describe.
     """
 
     def __init__(
-        self, training: Training, f0: Floats, stages: Sequence[Stage], start: Scores, output: int, nu: float
+        self,
+        training: Training,
+        f0: Floats,
+        stages: Sequence[Stage],
+        start: Scores,
+        output: int,
+        nu: float,
+        part: int = 0,
     ) -> None:
         self.training, self.stages, self.output, self.nu = training, stages, output, nu
         self.number, self.loss, self.f0, self._f0 = (
@@ -42,6 +52,7 @@ class StageVectors:
         )
         self.l2 = training.recipe.shape.penalties.l2 if training.recipe.shape.penalties else 0.0
         """The λ of this stage's steps."""
+        self.part, self._place = part, part * len(f0) + output
         self.start = self.end = start
         self.leaf: Ints = np.zeros(len(training.trains), np.intp)
         self.drawn_places: Ints | None = None
@@ -50,7 +61,7 @@ class StageVectors:
             self._leaves = [training.leaves(term.tree) for term in self.stage.terms]
             self.end = training.moved(start, self.stage.terms, self._leaves)
             self.leaf = self._by_index(
-                self._leaves[output].astype(np.intp), training.other_leaves(self.term.tree)
+                self._leaves[self._place].astype(np.intp), training.other_leaves(self.term.tree)
             )
             self.drawn_places = draw_subsample(len(training.rows.y), training.recipe, self.number)
         self.all_before, self.all_after = self._by_index(*start), self._by_index(*self.end)
@@ -68,7 +79,33 @@ class StageVectors:
 
     @property
     def term(self) -> FittedTerm:
-        return self.stage.terms[self.output]
+        return self.stage.terms[self._place]
+
+    @property
+    def parts(self) -> int:
+        """How many trees this stage adds to the output."""
+        return len(self.stage.terms) // len(self._f0) if self.stages else 0
+
+    def of_part(self, part: int) -> "StageVectors":
+        """Another of those trees, or else the last."""
+        if (part := max(min(part, self.parts - 1), 0)) == self.part:
+            return self
+        return StageVectors(self.training, self._f0, self.stages, self.start, self.output, self.nu, part)
+
+    def update(self, at: Ints | slice = _ALL) -> Floats:
+        """What the stage adds to F in some rows."""
+        return self.term.update[self.leaf[at]] if self.parts == 1 else self._summed_updates[at]
+
+    def h(self, at: Ints | slice = _ALL) -> Floats:
+        """The direction in some rows. Several trees add up to one direction."""
+        return self.term.h[self.leaf[at]] if self.parts == 1 else self.update(at) / self.nu
+
+    @cached_property
+    def _summed_updates(self) -> Floats:
+        zeros = Scores(*(np.zeros(part.shape) for part in self.start))
+        return np.asarray(
+            self._by_index(*self.training.moved(zeros, self.stage.terms, self._leaves))[self.output]
+        )
 
     def ensemble(self, stages: int) -> Ensemble:
         """The model of the first so many stages."""
@@ -100,7 +137,7 @@ class StageVectors:
     @cached_property
     def direction(self) -> Direction:
         """What the step of this output's tree was chosen from."""
-        return self._direction(self.output)
+        return self._direction(self._place)
 
     def joint_line(self) -> Line:
         """The drawn rows, moving along all the stage's trees at once."""
@@ -139,7 +176,8 @@ class StageVectors:
             stage, _ = take_step(
                 self.training, self.number, self.training.at(self.start), terms, self._leaves
             )
-        again = StageVectors(self.training, self._f0, [*self.stages[:-1], stage], self.start, self.output, nu)
+        stages = [*self.stages[:-1], stage]
+        again = StageVectors(self.training, self._f0, stages, self.start, self.output, nu, self.part)
         again.l2 = l2
         return again
 

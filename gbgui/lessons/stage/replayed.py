@@ -10,10 +10,13 @@ from gbgui.text.digits import leaf_name, subscript
 
 
 def given_start_steps(facts: StageFacts) -> list[Step]:
+    source = "F₀ comes from the model" + ", and an exposure may have taken its place" * bool(
+        facts.prepared.exposure and not facts.vectors.f0
+    )
     return [
         chain("F₀", facts.vectors.f0),
         chain("L(F₀)", facts.run.loss0),
-        say("F₀ comes from the model. It need not be the best constant for these rows."),
+        say(f"{source}. It need not be the best constant for these rows."),
     ]
 
 
@@ -34,7 +37,12 @@ def given_tree_steps(facts: StageFacts) -> list[Step]:
 def given_search_steps(facts: StageFacts) -> list[Step]:
     terms = facts.stage.terms
     A = chain("A", f"{facts.sigma}{facts.g}ᵢhᵢ", sum(term.A for term in terms))
-    steps: list[Step] = [say("The library took γ = 1 with no search. γ* is where the true loss is least."), A]
+    if facts.prepared.classes:
+        A = chain("A", f"Σₖ{facts.sigma}gᵢₖhᵢₖ", sum(term.A for term in terms))
+    taken = say(
+        "The step taken is ", chain("γ", "ν", facts.vectors.nu), ". γ* is where the true loss is least."
+    )
+    steps: list[Step] = [taken, A]
     if not any(term.B for term in terms):
         return [say("h is 0 in every training row, so no step changes their loss.")]
     if facts.run.loss.is_quadratic and len(terms) == 1:
@@ -55,6 +63,7 @@ def given_search_steps(facts: StageFacts) -> list[Step]:
 def given_update_steps(facts: StageFacts) -> list[Step]:
     vectors, index = facts.vectors, facts.index
     row = [float(column.values[facts.run.problem.rows[index]]) for column in facts.prepared.columns]
+    is_trial = vectors.nu != facts.run.recipe.nu
     own = (term for term in facts.stage.terms if term.output == vectors.output)
     parts = float(vectors.before[index]), *(float(term.update[term.tree.leaf_of(row)]) for term in own)
     return [
@@ -62,13 +71,22 @@ def given_update_steps(facts: StageFacts) -> list[Step]:
         chain(facts.new, Sum(parts), float(vectors.after[index]), label=facts.row_name),
         chain(f"L(F{subscript(facts.m - 1)})", facts.stage.loss_before),
         chain(f"L({facts.new})", facts.stage.loss),
-        say("νh is the leaf value that the model holds."),
+        say(
+            "νh is the leaf value that the model holds"
+            + ", but at the ν that you are trying" * is_trial
+            + "."
+        ),
+        *_held_out_loss(facts),
         *_other_trees(facts),
     ]
 
 
+def _held_out_loss(facts: StageFacts) -> list[Step]:
+    loss = facts.stage.held_out_loss
+    return [] if loss is None else [chain("L", loss, label="Held-out rows")]
+
+
 def _other_trees(facts: StageFacts) -> list[Step]:
-    trees = len(facts.stage.terms) // facts.run.loss.outputs
-    return (
-        [aside(f"This stage adds {trees:,} trees to the score. The first is on show.")] if trees > 1 else []
-    )
+    trees, shown = facts.vectors.parts, facts.vectors.part + 1
+    text = f"This stage has {trees:,} trees, and a row's h is their sum. Tree {shown:,} is on show."
+    return [aside(text)] if trees > 1 else []

@@ -70,6 +70,8 @@ def _gradient(facts: StageFacts) -> Parts:
 def _tree(facts: StageFacts) -> Parts:
     term, rule = facts.term, facts.run.recipe.step
     tree = f"Tree {facts.m:,}{_for_class(facts)}{' of the model' * bool(facts.prepared.replay)}"
+    if facts.vectors.parts > 1:
+        tree = f"Tree {facts.vectors.part + 1:,} of this stage's {facts.vectors.parts:,}{_for_class(facts)}"
     leaves = counted(term.tree.leaf_count, "leaf", "leaves")
     sorts = f"{tree} sorts the rows into {leaves}, and {facts.row_name.lower()} is in {leaf_name(facts.leaf)}"
     h = float(without_noise(float(term.h[facts.leaf]), float(np.abs(term.h).max())))
@@ -96,8 +98,12 @@ def _step(facts: StageFacts) -> Parts:
     if rule.by_leaf:
         return f"Each leaf has a step of its own, and that of {leaf}, with {_row(facts)}, is ", gamma, "."
     if rule is StepRule.FIXED:
-        took = "The model took γ = 1" if facts.prepared.replay else "The step is γ = 1, with no search"
-        if facts.run.loss.is_quadratic and facts.term.B:
+        took = (
+            "The model's whole step is γ = 1"
+            if facts.prepared.replay
+            else "The step is γ = 1, with no search"
+        )
+        if facts.run.loss.is_quadratic and facts.term.B and facts.vectors.parts == 1:
             return took, ", and on these rows the loss is least at ", facts.term.A / facts.term.B, "."
         slope = -sum(term.A for term in facts.stage.terms)
         return took, ", and on these rows the loss sets out along h with a slope of ", slope, "."
@@ -110,7 +116,7 @@ def _update(facts: StageFacts) -> Parts:
         return f"Stage {facts.m:,} took no step, so the loss is still ", facts.stage.loss, "."
     loss, before = facts.run.loss, predicted(facts, after=False)
     after = without_noise(predicted(facts, after=True), before)
-    trees = f"Stage {facts.m:,}'s trees" if facts.prepared.classes else f"Tree {facts.m:,}"
+    trees = f"Stage {facts.m:,}'s trees" if len(facts.stage.terms) > 1 else f"Tree {facts.m:,}"
     moved = f"{trees} moved the {loss.prediction_name} of {_row(facts)} from "
     if facts.prepared.classes:
         moved = f"{trees} moved the probability that {_row(facts)} is {_class(facts)} from "

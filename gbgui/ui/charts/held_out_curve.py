@@ -10,6 +10,7 @@ from gbgui.core.fit.best_scales import UpdateLines, step_taken
 from gbgui.core.fit.curves import LossCurve
 from gbgui.core.losses import Line, Loss
 from gbgui.text.digits import equation, show_number
+from gbgui.ui.charts.stage_search import asked_of_model
 from gbgui.ui.frame import Frame
 from gbgui.ui.plot.marks import ANY_SIDE, BELOW, Dots, Label, Mark, Polyline, Segments, Shape, Span
 from gbgui.ui.plot.picture import Axis, Picture, line_key, span_of
@@ -93,6 +94,10 @@ def comparison_picture(frame: Frame, both: StepComparison) -> Picture:
     marks += _least(both.held_out, unit, f"held-out {symbol}*", Ink.UNSEEN, Shape.DIAMOND, both.span)
     handle = taken * unit, both.training.at(taken)
     marks += [Dots(*handle, Ink.AFTER, 11), Label(*handle, equation(f"taken {symbol}", handle[0]), Ink.AFTER)]
+    caption = verdict(both, taken, unit, symbol)
+    if frame.library:
+        best = both.training.best
+        caption = f"{asked_of_model(frame, None if best is None else best * unit)} {caption}"
     per = "Σw" if run.problem.weights is not None else "n"
     return Picture(
         Axis(
@@ -105,7 +110,7 @@ def comparison_picture(frame: Frame, both: StepComparison) -> Picture:
             line_key("all training rows" if run.recipe.subsample < 1 else "training", Ink.TEXT),
             line_key("held out", Ink.UNSEEN, dashed=True),
         ],
-        verdict(both, taken, unit, symbol),
+        caption,
         handles=[handle],
     )
 

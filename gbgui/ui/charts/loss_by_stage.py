@@ -105,8 +105,7 @@ def losses_picture(frame: Frame, curves: LossCurves, pins: Sequence[Pin], last_s
 
 def pin_of(frame: Frame, curves: LossCurves) -> Pin:
     settings = replace(frame.document.settings, positive=frame.prepared.positive)
-    library = frame.document.model.trained.library if frame.document.model else ""
-    return Pin(settings, frame.document.roles, curves.training, curves.unseen, library)
+    return Pin(settings, frame.document.roles, curves.training, curves.unseen, frame.library)
 
 
 def run_curves(run: Run, last_stage: int) -> LossCurves:

@@ -21,6 +21,8 @@ from gbgui.ui.widgets.theme import Ink, Paint
 
 # Up to this many rows, each has room for two arrows side by side.
 _ROOMY = 60
+# Of more leaves than this, only the widest have a band of colour.
+_MOST_BANDS = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +60,12 @@ class Residuals:
         span = self._x_axis.span
         return (span[1] - span[0]) * (0.007 if self.scale else min(0.16 / len(self.before), 0.022))
 
+    @property
+    def _narrow_leaf(self) -> Ints:
+        """In the fewest bytes, which sort and count fastest."""
+        assert self.leaf is not None and self.h is not None
+        return self.leaf.astype(np.min_scalar_type(len(self.h) - 1), copy=False)
+
     @cached_property
     def leaf_edges(self) -> Floats:
         assert self.leaf is not None and self.h is not None
@@ -76,7 +84,7 @@ class Residuals:
             return self._place_in_leaf(slice(None), self.leaf)
         # Rows too many to be named go from least to greatest within a leaf.
         order = np.arange(len(places)) if len(places) <= _ROOMY else np.argsort(self.before)
-        order = order[np.argsort(self.leaf.astype(np.uint8)[order], kind="stable")]
+        order = order[np.argsort(self._narrow_leaf[order], kind="stable")]
         ranks = np.empty(len(places))
         ranks[order] = places
         return ranks
@@ -127,9 +135,12 @@ class Residuals:
         if self.scale:
             yield from self.scale.gap_marks()
         if self.grouped:
-            total = self.leaf_edges[-1]
+            total, lit, is_few = self.leaf_edges[-1], self.lit_leaves, len(self.leaf_edges) <= _MOST_BANDS + 1
+            if lit and not is_few:
+                yield Box((self.leaf_edges[lit.start], self.leaf_edges[lit.stop]), alpha=0.2, least=4)
             for leaf, (left, right) in enumerate(zip(self.leaf_edges, self.leaf_edges[1:], strict=False)):
-                yield Box((left, right), ink=leaf, alpha=0.2 if leaf in self.lit_leaves else 0.07)
+                if is_few or right - left > total / _MOST_BANDS:
+                    yield Box((left, right), ink=leaf, alpha=0.2 if is_few and leaf in lit else 0.07)
                 if right - left > total / 40:
                     yield Label(
                         (left + right) / 2, np.inf, leaf_name(leaf), leaf, (BELOW,), True, True, gap=2
@@ -190,7 +201,7 @@ class Residuals:
             layers = [(self.before, rows, ink) for rows, ink in self.row_groups.inks()]
         if self.after is not None:
             layers.append((self.after, None, Ink.AFTER))
-        leaf = None if self.leaf is None else self.leaf.astype(np.uint8, copy=False)
+        leaf = None if self.leaf is None else self._narrow_leaf
         for lane, (values, rows, ink) in enumerate(layers):
             if self.grouped:
                 x, widths = scattered(len(values)), self._lane_widths
@@ -284,6 +295,8 @@ def _names(frame: Frame) -> tuple[str, str, str]:
     term, quadratic = frame.term, frame.run.loss.is_quadratic
     own = "vote" if frame.run.recipe.step == "adaboost" else "mean"
     h = "h, as changed" if term and term.edited else f"h, the leaf {own}"
+    if frame.library:
+        h = "h, leaf value ÷ ν" if frame.vectors.parts < 2 else f"h of tree {frame.vectors.part + 1:,}"
     if term is None:
         return "r = y − F₀" if quadratic else "g at F₀", h, ""
     if not frame.position.finished:

@@ -45,7 +45,7 @@ def search_picture(frame: Frame, selection: Selection) -> Picture:
 
 def _tree_picture(frame: Frame, term: FittedTerm) -> Picture:
     run, nu = frame.run, frame.vectors.nu
-    if run.loss.is_quadratic and run.recipe.subsample == 1:
+    if run.loss.is_quadratic and run.recipe.subsample == 1 and frame.vectors.parts == 1:
         curve = Curve.parabola(frame.vectors.stage.loss_before, term.A, term.B)
     else:
         curve = _curve(loss_along(frame.vectors))
@@ -64,9 +64,29 @@ def _tree_picture(frame: Frame, term: FittedTerm) -> Picture:
         name = "γ*" if term.step.outcome is not Outcome.UPHILL else "A/B" if run.loss.is_quadratic else "γ"
         stops.append(Stop(name, curve.best, Ink.ACCENT, Shape.RING))
     if term.step.outcome.moves:
-        name = "ν × 1" if fixed else "νγ*" if term.step.outcome is Outcome.STEP else "νγ"
+        name = (
+            "taken γ"
+            if frame.library
+            else "ν × 1"
+            if fixed
+            else "νγ*"
+            if term.step.outcome is Outcome.STEP
+            else "νγ"
+        )
         stops.append(Stop(name, nu * gamma, Ink.AFTER, draggable=True))
-    return line_search_picture(curve, stops, _caption(frame, term))
+    is_told = frame.library and term.step.outcome.moves
+    return line_search_picture(
+        curve, stops, asked_of_model(frame, curve.best) if is_told else _caption(frame, term)
+    )
+
+
+def asked_of_model(frame: Frame, best: float | None) -> str:
+    """The training rows' γ*, as a multiple of a trained model's step."""
+    if best is None or not np.isfinite(best):
+        return "No γ is best for the training rows."
+    if best <= 0:
+        return "Training rows ask for no step at all."
+    return f"Training rows ask for {show_number(best, 2)} × {frame.whole_step}."
 
 
 def _leaves_picture(frame: Frame, term: FittedTerm, selection: Selection) -> Picture:
@@ -95,17 +115,21 @@ def _leaf_curve(curve: LossCurve, labelled: bool, newton: bool) -> Curve:
 
 def _start_picture(frame: Frame) -> Picture:
     run, curve = frame.run, loss_of_constant(frame.run.training, frame.vectors.output)
+    # Adding one number to every class's score changes nothing, and the curve is of centred scores.
+    f0 = frame.vectors.f0 - (float(run.f0.mean()) if frame.library and frame.class_name else 0.0)
     reach = float(np.std(run.problem.y[:100_000])) if run.loss.link.is_identity else 1.0
-    best = curve.best if curve.best is not None and np.isfinite(curve.best) else frame.vectors.f0
-    reach = max(reach, abs(frame.vectors.f0 - best), 1e-6 * abs(best)) or 1.0
+    best = curve.best if curve.best is not None and np.isfinite(curve.best) else f0
+    reach = max(reach, abs(f0 - best), 1e-6 * abs(best)) or 1.0
     least = "the mean" if run.loss.is_quadratic else "the best constant"
     caption = f"Stage 0 gives every row one score. The loss is least at {least}, so that is F₀."
     if frame.class_name:
         caption = "Each class starts from one score. With the others at their best, the loss is least at F₀."
-    if run.recipe.start is not None:
-        caption = f"F₀ is as you set it. The loss would be least at {least}, {show_number(best)}."
+    if frame.library or run.recipe.start is not None:
+        own = "the model's" + ", less the mean of its starts" * bool(frame.class_name)
+        caption = f"F₀ is {own if frame.library else 'as you set it'}. "
+        caption += f"The loss would be least at {least}, {show_number(best)}."
         caption += " The other classes are at their best here." * bool(frame.class_name)
-    return constant_picture(curve, frame.vectors.f0, span_of(best - reach, best + reach, margin=0.1), caption)
+    return constant_picture(curve, f0, span_of(best - reach, best + reach, margin=0.1), caption)
 
 
 def _caption(frame: Frame, term: FittedTerm) -> str:

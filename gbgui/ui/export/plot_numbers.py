@@ -85,11 +85,7 @@ def _cells(tiles: Tiles) -> Iterator[tuple[str, Floats]]:
 
 def _as_dots(cloud: Cloud) -> Iterator[Dots]:
     group = np.zeros(len(cloud.x), np.uint8) if cloud.group is None else cloud.group
-    start, width, shift = (
-        np.broadcast_to(each, len(cloud.inks))[group]
-        for each in (cloud.x_starts, cloud.x_widths, cloud.y_shifts)
-    )
-    x, y = start + width * cloud.x, cloud.y + shift
+    x, y = cloud.placed()
     for ink in dict.fromkeys(cloud.inks):
         chosen = np.array([each == ink for each in cloud.inks])[group]
         chosen &= True if cloud.chosen is None else cloud.chosen

@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, QSizeF
 from PySide6.QtGui import QPainter
 
 from gbgui.core.errors import InputError
+from gbgui.core.fit.recipe import MAX_LEAVES
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.validation import cross_validate
 from gbgui.core.judging.metrics import metrics_for
@@ -16,6 +17,7 @@ from gbgui.document.document import has_effect
 from gbgui.document.endings import outcome_text
 from gbgui.document.fitting import settings_used
 from gbgui.document.held_out import condition_text
+from gbgui.document.model_opening import model_notes
 from gbgui.document.position import Phase, Position
 from gbgui.document.rules import rule_text
 from gbgui.document.settings import DECLARATIONS
@@ -59,6 +61,7 @@ from gbgui.ui.widgets.theme import Ink, colour, font
 
 MOST_STAGES = 200
 _DATA_ROWS, _STAGE_ROWS, _DATA_COLUMNS, _COLUMNS_ACROSS = 50, 20, 40, 8
+_MOST_TREES = 5
 _FIGURE = QSize(560, 290)
 
 Block = str | ReportHeading | ReportTable | Working | Drawing
@@ -102,7 +105,7 @@ def run_report(
             yield _working(frame, Phase.UPDATE, with_derivations=True)
             yield _drawing("The loss of a constant", search_picture(frame, Selection()))
         else:
-            for term in fit.run.stages[m - 1].terms:
+            for term in fit.run.stages[m - 1].terms[: len(fit.run.f0)]:
                 progress((done + term.output / len(fit.run.f0)) / len(stages))
                 frame = Frame.at(fit, Position(m), term.output)
                 if frame.class_name:
@@ -182,11 +185,23 @@ def _settings(fit: Fit, last: int) -> Iterator[Block]:
     values = settings_used(settings, fit.prepared, run)
     values |= {"stages": last, "positive": values["positive"] or "1"}
     rows = [["setting", "value"]]
+    if model := fit.document.model:
+        rate = "not recorded, and taken as 1" if model.rate is None else show_number(model.rate, 12)
+        rows += [
+            ["Trained model", f"{isolated(model.name)} ({model.trained.library})"],
+            ["Loss", run.loss.title],
+        ]
+        rows += [
+            [DECLARATIONS[name].label, DECLARATIONS[name].describe(values[name])]
+            for name in run.loss.parameters
+        ]
+        rows.append(["Learning rate ν", rate])
     for name, declared in DECLARATIONS.items():
         if has_effect(fit.document, name):
             rows.append([declared.label, declared.describe(values[name])])
     yield ReportHeading("Settings")
     yield ReportTable(rows)
+    yield from model_notes(fit.document)
 
 
 def _metrics(fit: Fit, last: int) -> Iterator[Block]:
@@ -214,11 +229,7 @@ def _stage(frame: Frame, term: FittedTerm, digits: int, with_derivations: bool) 
         yield ReportHeading(f"{phase.value}. {phase.title}", 3)
         yield _working(frame, phase, with_derivations)
         if phase is Phase.TREE:
-            yield _tree_drawing(frame, term)
-            rules = (rule_text(term.tree, node, frame.prepared.columns, 12) for node in term.tree.leaf_nodes)
-            yield ReportTable(
-                [["region", "leaf"], *([rule, leaf_name(leaf)] for leaf, rule in enumerate(rules))]
-            )
+            yield from _trees(frame)
             yield from _splits(frame, term, digits)
         elif phase is Phase.LINE_SEARCH:
             yield _drawing("Line search", search_picture(frame, Selection()))
@@ -226,6 +237,26 @@ def _stage(frame: Frame, term: FittedTerm, digits: int, with_derivations: bool) 
                 yield _drawing("The step on held-out rows", comparison_picture(frame, compare_step(frame)))
     yield from _rows(frame, digits)
     yield _drawing(residuals_title(frame), residuals_of(frame, Selection()).picture())
+
+
+def _trees(frame: Frame) -> Iterator[Block]:
+    """A trained model may have several, with too many leaves to list."""
+    parts = frame.vectors.parts
+    for part, term in enumerate(
+        frame.vectors.stage.terms[frame.vectors.output :: len(frame.run.f0)][:_MOST_TREES]
+    ):
+        if parts > 1:
+            yield f"Tree {part + 1} of {parts:,}:"
+        yield _tree_drawing(frame, term)
+        tree = term.tree
+        leaves = np.sort(np.argsort(-tree.leaf_rows, kind="stable")[:MAX_LEAVES]).tolist()
+        if len(leaves) < tree.leaf_count:
+            yield f"The {len(leaves)} fullest of its {tree.leaf_count:,} leaves:"
+        rules = (
+            [rule_text(tree, tree.leaf_nodes[leaf], frame.prepared.columns, 12), leaf_name(leaf)]
+            for leaf in leaves
+        )
+        yield ReportTable([["region", "leaf"], *rules])
 
 
 def _splits(frame: Frame, term: FittedTerm, digits: int) -> Iterator[Block]:
@@ -295,7 +326,13 @@ def _fit_drawing(frame: Frame, scales: Scales) -> Drawing:
 
 def _tree_drawing(frame: Frame, term: FittedTerm) -> Drawing:
     recipe = frame.run.recipe
-    boxes = node_boxes(term, frame.prepared.columns, recipe.step, penalties=recipe.shape.penalties)
+    boxes = node_boxes(
+        term,
+        frame.prepared.columns,
+        recipe.step,
+        penalties=recipe.shape.penalties,
+        focus=0 if frame.library else None,
+    )
     tree = TreeDrawing(boxes, QSizeF(_FIGURE))
     bounds = tree.layout.bounds
 

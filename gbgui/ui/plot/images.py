@@ -9,9 +9,10 @@ from gbgui.core.arrays import Bytes, Floats, Ints
 from gbgui.ui.plot.array_key import ArrayKey
 from gbgui.ui.plot.marks import Cloud, Tiles
 from gbgui.ui.plot.viewport import Viewport
-from gbgui.ui.widgets.theme import Paint, colour
+from gbgui.ui.widgets.theme import LEAF_COLOURS, Paint, colour
 
 _CELL_PIXELS = 2
+_MOST_GROUPS = 256
 _ONE_GROUP, _EVERY_POINT = np.zeros(0, np.uint8), np.zeros(0, bool)
 
 
@@ -25,6 +26,8 @@ def tile_pixels(tiles: Tiles, view: Viewport) -> Bytes:
 
 
 def cloud_pixels(cloud: Cloud, view: Viewport) -> Bytes:
+    if len(cloud.inks) > _MOST_GROUPS:
+        cloud = _by_ink(cloud)
     shape = max(int(view.area.height()) // _CELL_PIXELS, 1), max(int(view.area.width()) // _CELL_PIXELS, 1)
     x_scale, y_scale = shape[1] / (view.x[1] - view.x[0]), shape[0] / (view.y[1] - view.y[0])
     lines = np.empty((2, len(cloud.inks), 2))
@@ -39,6 +42,14 @@ def cloud_pixels(cloud: Cloud, view: Viewport) -> Bytes:
     pixels = np.zeros((*shape, 4), np.uint8)
     pixels.view(np.uint32).put(occupied, colours.view(np.uint32))
     return pixels
+
+
+def _by_ink(cloud: Cloud) -> Cloud:
+    """With a group for each distinct ink, since the counting kernel has a byte for it."""
+    inks = [ink % LEAF_COLOURS if type(ink) is int else ink for ink in cloud.inks]
+    distinct = list(dict.fromkeys(inks))
+    group = np.array([distinct.index(ink) for ink in inks], np.uint8)[cloud.group]
+    return Cloud(*cloud.placed(), distinct, group, chosen=cloud.chosen)
 
 
 def prepare_clouds() -> None:

@@ -120,6 +120,14 @@ class Cloud:
     chosen: Bools | None = None
     """The points to draw, if not all. The groups must then share one ink."""
 
+    def placed(self) -> tuple[Floats, Floats]:
+        """Each point's x and y, once its group has been stretched and moved."""
+        start, width, shift = (
+            np.broadcast_to(each, len(self.inks))[0 if self.group is None else self.group]
+            for each in (self.x_starts, self.x_widths, self.y_shifts)
+        )
+        return start + width * self.x, self.y + shift
+
 
 @dataclass(frozen=True, eq=False)
 class Tiles:

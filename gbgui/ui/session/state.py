@@ -55,6 +55,7 @@ class State(QObject):
         self.selection = Selection()
         self.frame: Frame | None = None
         self._class_name: str | None = None
+        self._part = 0
         self._refit()
 
     @property
@@ -97,7 +98,7 @@ class State(QObject):
         """Loads a document with its undo and redo."""
         self.history = history
         self.position = min(position or Position(), Position(self.document.settings.stages))
-        self.selection, self.frame, self._class_name = Selection(), None, None
+        self.selection, self.frame, self._class_name, self._part = Selection(), None, None, 0
         self._refit()
         self.loaded.emit()
         self.document_changed.emit()
@@ -157,6 +158,16 @@ class State(QObject):
         self._class_name = name
         self._show()
 
+    def show_part(self, part: int) -> None:
+        """One of the several trees that a trained model's stage adds to a score."""
+        self._part = part
+        if frame := self.frame:
+            self.frame, self.selection = (
+                replace(frame, vectors=frame.vectors.of_part(part)),
+                Selection(self.selection.row),
+            )
+            self.frame_changed.emit()
+
     def select(self, row: int | None = None, node: int | None = None) -> None:
         if Selection(row, node) != self.selection:
             self.selection = Selection(row, node)
@@ -211,7 +222,7 @@ class State(QObject):
         if old and same_view and old.position.stage == stage and self.trial_nu is self.trial_l2 is None:
             self.frame = replace(old, position=self.position)
         else:
-            self.frame = Frame.at(fit, self.position, output)
+            self.frame = Frame.at(fit, self.position, output, self._part)
             if self.selection.node is not None and not _same_tree(old, self.frame):
                 self.selection = Selection()
         self.frame_changed.emit()

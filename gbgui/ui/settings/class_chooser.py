@@ -15,7 +15,7 @@ class ClassChooser(Choice):
         super().__init__("Class on show", widest=widest)
         self._state = state
         self.setObjectName("shown_class")
-        self.setToolTip(tooltip("Each stage grows a tree for every class. Choose whose is shown"))
+        self.setToolTip(tooltip("Each stage has a tree for every class. Choose whose is shown"))
         self.chosen.connect(self._take)
 
     def display(self) -> None:
@@ -24,7 +24,7 @@ class ClassChooser(Choice):
             self.offer([("…", "")], "")
             return
         options: list[tuple[str, str | None]] = [(name, name) for name in frame.prepared.classes]
-        self.offer([*options, (f"Fit {shown} against the rest", None)], shown)
+        self.offer(options if frame.library else [*options, (f"Fit {shown} against the rest", None)], shown)
 
     def _take(self, name: str | None) -> None:
         state = self._state

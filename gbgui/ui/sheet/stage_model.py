@@ -126,6 +126,8 @@ class StageModel(SheetModel):
         # Until a fit says which rule it used, the columns stay as they were.
         self._rule = frame.run.recipe.step if frame else self._rule
         headings = _told_apart(_headings(loss, position, self._rule), self.rows.document)
+        if frame and frame.library:
+            headings["h"] = replace(headings["h"], tip=_given_h(frame))
         if frame and frame.prepared.classes:
             headings = _with_classes(headings, frame)
         self._quantities = [
@@ -233,6 +235,11 @@ def _headings(loss: type[Loss], position: Position, rule: StepRule) -> dict[str,
     return headings
 
 
+def _given_h(frame: Frame) -> str:
+    several = f", summed over the stage's {frame.vectors.parts:,} trees" * (frame.vectors.parts > 1)
+    return f"h, {frame.library}'s leaf value for the row ÷ its learning rate ν{several}"
+
+
 def _curvature_heading(loss: type[Loss], score: str) -> ColumnHeading:
     name = curvature_name(loss.second_order_factor)
     return ColumnHeading(name, f"{name}, what the row adds to H. ℓ″ is the curvature ∂²ℓ/∂F² at {score}")
@@ -297,11 +304,11 @@ def _readers(frame: Frame) -> dict[str, Reader]:
         readers["g"] = lambda at: vectors.g[at]
     if term and frame.reached(Phase.TREE):
         readers["leaf"] = lambda at: vectors.leaf[at].astype(float)
-        readers["h"] = lambda at: term.h[vectors.leaf[at]]
+        readers["h"] = vectors.h
     if term and frame.reached(Phase.LINE_SEARCH):
         readers["gamma"] = lambda at: term.step.leaf_gamma[vectors.leaf[at]]
     if term and frame.reached(Phase.UPDATE):
-        readers["update"] = lambda at: term.update[vectors.leaf[at]]
+        readers["update"] = vectors.update
         readers["after"] = lambda at: vectors.after[at]
     if frame.run.recipe.step is StepRule.SECOND_ORDER and "g" in readers:
         readers["curvature"] = lambda at: row_curvatures(frame.run.loss, vectors.y[at], vectors.score(at))

@@ -136,7 +136,7 @@ class StatusBar(View):
 def _stages(frame: Frame, last_stage: int) -> str:
     run = frame.run
     count = min(len(run.stages), last_stage)
-    fitted = f"{counted(count, 'stage')} fitted"
+    fitted = f"{counted(count, 'stage')} {'replayed' if frame.library else 'fitted'}"
     if run.ended and count == len(run.stages):
         return f"{fitted}, {ENDINGS[run.stages[-1].outcome].brief}"
     rose = count > 0 and run.stages[count - 1].loss > run.loss0 * (1 + 1e-9)
@@ -154,7 +154,6 @@ def _summary(frame: Frame) -> str:
         parts.append(f"{len(run.problem.rows) - run.fitted_rows:,} held out")
     if frame.prepared.classes:
         parts.append(f"{len(frame.prepared.classes)} classes")
-    parts.append(
-        "no features" if not run.problem.features else "exact splits" if run.exact else "binned splits"
-    )
+    splits = f"{frame.library}'s trees" if frame.library else "exact splits" if run.exact else "binned splits"
+    parts.append(splits if run.problem.features else "no features")
     return " · ".join(parts)

@@ -15,7 +15,8 @@ SYMBOLS = {
     "L": "The loss summed over the rows. L(γ) is the loss after a step of size γ along h.",
     "r": "The residual y − F.",
     "g": "The negative gradient −∂ℓ/∂F, or pseudo-residual. Under squared error it is r.",
-    "h": "The direction: a tree fitted to g, giving each row the mean of g in its leaf, or AdaBoost's vote.",
+    "h": "The direction: a tree fitted to g, giving each row the mean of g in its leaf, or AdaBoost's vote. "
+    "A trained model's is its leaf value ÷ ν.",
     "Rⱼ": "The region of leaf j.",
     "A": "The sum of g × h. The slope of L(γ) at 0 is −A, so h points downhill when A > 0.",
     "B": "The sum of h².",

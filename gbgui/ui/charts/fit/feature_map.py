@@ -29,6 +29,7 @@ from gbgui.ui.widgets.theme import Ink
 # Stops along cividis (Nuñez, Anderton and Renslow 2018), which reads the same to colour-blind eyes.
 _RAMP = np.array([(0, 42, 99), (62, 76, 110), (124, 123, 120), (188, 174, 108), (254, 232, 56)])
 _POINT_SHADES, _MAP_SHADES = 12, 128
+_MOST_NAMED = 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,8 @@ def regions_picture(fit: Fitted, plane: Plane, leaves: Ints) -> Picture:
     marks.append(Segments(open_x[columns], y[rows + 1], open_x[columns + 1], y[rows + 1], Ink.MUTED))
     points = plane.rows(fit)
     marks += fit.points(points)
-    for leaf in np.unique(leaves).tolist():
+    areas = np.bincount(leaves.ravel(), np.outer(np.diff(y), np.diff(x)).ravel())
+    for leaf in np.intersect1d(leaves, np.argsort(-areas, kind="stable")[:_MOST_NAMED]).tolist():
         rows, columns = np.nonzero(leaves == leaf)
         # The middle of its largest cell is sure to be inside a region that comes in pieces.
         largest = int(np.argmax(np.diff(y)[rows] * np.diff(x)[columns]))

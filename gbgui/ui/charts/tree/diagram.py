@@ -30,6 +30,7 @@ class TreeDiagram(QGraphicsView):
         super().__init__()
         self.drawing: TreeDrawing | None = None
         self._knots: list[NodeBox] = []
+        self._nodes: list[int] = []
         self._path: tuple[int, ...] = ()
         self._describe: Callable[[int], str] | None = None
         self._zoomed: float | None = None
@@ -58,6 +59,8 @@ class TreeDiagram(QGraphicsView):
         self, boxes: list[NodeBox], path: tuple[int, ...], describe: Callable[[int], str] | None = None
     ) -> None:
         """`path` runs from the root to the selected node, and `describe` gives a node's tooltip."""
+        self._nodes = [place if box.node is None else box.node for place, box in enumerate(boxes)]
+        path = tuple(map(self._nodes.index, path))
         reshaped = [box.children for box in boxes] != [box.children for box in self._knots]
         moved = path != self._path
         self._knots, self._path, self._describe = boxes, path, describe
@@ -134,7 +137,8 @@ class TreeDiagram(QGraphicsView):
         return self.mapToScene(self.rect()).boundingRect()
 
     def _node_at(self, position: QPoint) -> int | None:
-        return self.drawing.node_at(self.mapToScene(position)) if self.drawing else None
+        place = self.drawing.node_at(self.mapToScene(position)) if self.drawing else None
+        return None if place is None else self._nodes[place]
 
     def _zoom(self, factor: float) -> None:
         self._zoomed = min(self.transform().m11() * factor, 4.0)

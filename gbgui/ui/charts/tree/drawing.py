@@ -136,12 +136,12 @@ class TreeDrawing:
     def _paint_box(self, painter: QPainter, box: NodeBox, rect: QRectF, selected: bool) -> None:
         edge: Paint = Ink.ACCENT if selected else Ink.FAINT
         painter.setPen(Qt.PenStyle.NoPen)
-        if box.leaf is None:
+        if box.leaf is None or box.folded:
             painter.setBrush(colour(Ink.CARD))
         else:
             edge = box.leaf
             painter.setBrush(colour(box.leaf, 0.2 if selected else 0.09))
-        style = Qt.PenStyle.DashLine if box.edited else Qt.PenStyle.SolidLine
+        style = Qt.PenStyle.DashLine if box.edited or box.folded else Qt.PenStyle.SolidLine
         painter.setPen(QPen(colour(edge), 2.2 if selected else 1.6 if box.edited else 1, style))
         painter.drawRoundedRect(rect, 5, 5)
         lines, left = _lines(box), self.layout.sideways and not box.children
@@ -209,6 +209,8 @@ def _paint_pruned(painter: QPainter, hanging: Hanging) -> None:
 def _lines(box: NodeBox) -> list[_Line]:
     if box.leaf is None:
         return [(box.heading, scaled(12), True, Ink.TEXT), (box.details[0], scaled(11), False, Ink.MUTED)]
+    if box.folded:
+        return [(text, scaled(12), False, Ink.MUTED) for text in (box.heading, *box.details)]
     details = (
         (text, scaled(12), line == box.used, Ink.TEXT if line == box.used else Ink.MUTED)
         for line, text in enumerate(box.details)

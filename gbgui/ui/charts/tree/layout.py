@@ -40,6 +40,10 @@ class NodeBox:
     sums: str = ""
     """G, H and S, under the second-order rule."""
     pruned: tuple[PrunedBox, ...] = ()
+    node: int | None = None
+    """Its index in the tree, where some nodes are not drawn."""
+    folded: bool = False
+    """It stands for a whole branch, in the place of a leaf."""
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,11 @@ def walk(boxes: list[NodeBox]) -> list[tuple[int, int]]:
         order.append((node, depth))
         waiting += [(child, depth + 1) for child in reversed(boxes[node].children)]
     return order
+
+
+def _places(boxes: list[NodeBox], order: list[tuple[int, int]]) -> dict[int, int]:
+    """Those of the leaves, from left to right."""
+    return {node: place for place, node in enumerate(node for node, _ in order if not boxes[node].children)}
 
 
 def _hang(box: NodeBox, node: int, leaf: QRectF, size_of: PrunedSize) -> list[Hanging]:
@@ -133,11 +142,11 @@ def downward(boxes: list[NodeBox], sizes: list[QSizeF], room: QSizeF, size_of: P
     )
     widest_pruned = max(reach.width() for reach in reaches)
     column = max(leaf_width, widest_split / 2 + _SIBLING_GAP, widest_pruned) + _SIBLING_GAP
-    rects, branches = {}, []
+    rects, branches, places = {}, [], _places(boxes, order)
     for node, depth in reversed(order):
         box, size = boxes[node], sizes[node]
         if box.leaf is not None:
-            rects[node] = QRectF(box.leaf * column, levels * pitch, leaf_width, size.height())
+            rects[node] = QRectF(places[node] * column, levels * pitch, leaf_width, size.height())
             continue
         middle = sum(rects[child].center().x() for child in box.children) / 2
         rects[node] = QRectF(QPointF(middle - size.width() / 2, depth * pitch), size)
@@ -162,12 +171,13 @@ def sideways(boxes: list[NodeBox], sizes: list[QSizeF], height: float, size_of: 
     splits = [(node, depth) for node, depth in order if boxes[node].children]
     leaf_left = max((depth * INDENT + sizes[node].width() for node, depth in splits), default=0) + 26
     leaf_width = max(sizes[node].width() for node in leaves)
-    rects, branches, last_leaf = {}, [], {}
+    rects, branches, last_leaf = {}, [], _places(boxes, order)
     for node, depth in reversed(order):
         box, size = boxes[node], sizes[node]
         if box.leaf is not None:
-            last_leaf[node] = box.leaf
-            rects[node] = QRectF(leaf_left, lines[box.leaf] - size.height() / 2, leaf_width, size.height())
+            rects[node] = QRectF(
+                leaf_left, lines[last_leaf[node]] - size.height() / 2, leaf_width, size.height()
+            )
             continue
         last_leaf[node] = last_leaf[box.children[1]]
         middle = lines[last_leaf[box.children[0]] + 1] - pitch / 2

@@ -1,6 +1,6 @@
 """A tree as an outline: each region's merged rule, its rows and its values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
@@ -19,11 +19,12 @@ from gbgui.core.fit.recipe import Penalties
 from gbgui.core.fit.second_order import PrunedSplit, node_sums, pruned_splits
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
+from gbgui.core.model.tree import Tree
 from gbgui.document.position import Phase
 from gbgui.document.rules import rule_text
 from gbgui.document.table import Column
 from gbgui.text.digits import leaf_name, show_number
-from gbgui.ui.charts.tree.boxes import leaf_values
+from gbgui.ui.charts.tree.boxes import leaf_values, unfolded_splits
 from gbgui.ui.charts.tree.sums import pruned_text
 from gbgui.ui.widgets.controls import tooltip
 from gbgui.ui.widgets.symbols import SYMBOLS
@@ -69,7 +70,9 @@ class TreeOutline(QTreeWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.items: list[QTreeWidgetItem] = []
+        self.items: dict[int, QTreeWidgetItem] = {}
+        self._tree: Tree | None = None
+        self._add: Callable[[int], None] = lambda _: None
         self._shown: object = None
         self._lit: int | None = None
         self._headings: list[str] = []
@@ -86,6 +89,7 @@ class TreeOutline(QTreeWidget):
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().sectionResized.connect(self.scheduleDelayedItemsLayout)
         self.itemSelectionChanged.connect(self._announce_click)
+        self.itemExpanded.connect(self._add_children)
         self.itemActivated.connect(self._announce_double_click)
 
     def show_tree(
@@ -96,13 +100,18 @@ class TreeOutline(QTreeWidget):
         phase: Phase,
         lit: int | None,
         penalties: Penalties | None = None,
+        folds: bool = False,
     ) -> None:
+        """One that `folds` opens only what a diagram would show, and what the user asks for."""
         self._lit = lit
         if (term, phase, look.dark, look.scale) != self._shown:
-            self._shown, self.items = (term, phase, look.dark, look.scale), []
+            self._shown, self.items = (term, phase, look.dark, look.scale), {}
             self.clearSelection()
             self.clear()
-            self._fill(term, columns, leaf_values(term, rule, phase), penalties)
+            self._fill(term, columns, leaf_values(term, rule, phase), penalties, folds)
+        for node in sorted(unfolded_splits(term.tree, lit or 0)) if folds else ():
+            self._add_children(self.items[node])
+            self.items[node].setExpanded(True)
         if lit is None:
             self.clearSelection()
         else:
@@ -114,6 +123,7 @@ class TreeOutline(QTreeWidget):
         columns: Sequence[Column],
         values: dict[str, Floats | None],
         penalties: Penalties | None,
+        folds: bool,
     ) -> None:
         due = {name: each for name, each in values.items() if each is not None}
         sums = node_sums(term.tree, penalties.l2)._asdict() if penalties else {}
@@ -122,34 +132,50 @@ class TreeOutline(QTreeWidget):
         self.setHeaderLabels(self._headings)
         for name in sums:
             self.headerItem().setToolTip(self._headings.index(name), tooltip(SYMBOLS[name]))
-        for node in term.tree.nodes:
-            texts = [rule_text(term.tree, node.index, columns), "", f"{node.rows:,}"]
-            texts += [show_number(each[node.index]) for each in sums.values()]
+        for column in range(1, self.columnCount()):
+            self.headerItem().setTextAlignment(column, _RIGHT)
+
+        def add(index: int) -> None:
+            node = term.tree.nodes[index]
+            texts = [rule_text(term.tree, index, columns), "", f"{node.rows:,}"]
+            texts += [show_number(each[index]) for each in sums.values()]
             if node.leaf is not None:
                 texts[1] = leaf_name(node.leaf)
                 texts += [show_number(each[node.leaf]) for each in due.values()]
                 texts[self._headings.index("h")] += " (yours)" * (node.leaf in term.edited)
-            item = QTreeWidgetItem(
+            item = self.items[index] = QTreeWidgetItem(
                 self.invisibleRootItem() if node.parent is None else self.items[node.parent], texts
             )
-            item.setData(0, _NODE, node.index)
+            item.setData(0, _NODE, index)
             item.setData(0, _DEPTH, node.depth)
-            item.setToolTip(0, tooltip(rule_text(term.tree, node.index, columns, most_levels=40)))
+            item.setToolTip(0, tooltip(rule_text(term.tree, index, columns, most_levels=40)))
+            for column in range(1, len(self._headings)):
+                item.setTextAlignment(column, _RIGHT)
             if node.leaf is None:
                 item.setForeground(0, colour(Ink.MUTED))
                 item.setForeground(2, colour(Ink.MUTED))
+                item.setChildIndicatorPolicy(QTreeWidgetItem.ChildIndicatorPolicy.ShowIndicator)
             else:
                 item.setForeground(1, colour(node.leaf))
                 item.setFont(1, font(bold=True))
-            self.items.append(item)
             if penalties:
-                _add_pruned(item, pruned_splits(term.tree, node.index), columns, penalties)
-        for item in (self.headerItem(), *self.items):
-            for column in range(1, self.columnCount()):
-                item.setTextAlignment(column, _RIGHT)
-        self.setIndentation(min(10, _MOST_INDENT // max(node.depth + 1 for node in term.tree.nodes)))
-        self.expandAll()
+                _add_pruned(item, pruned_splits(term.tree, index), columns, penalties)
+
+        self._add, self._tree = add, term.tree
+        self.setIndentation(max(min(10, _MOST_INDENT // (term.tree.depth + 1)), 7 * folds))
+        add(0)
+        if not folds:
+            for node in term.tree.nodes[1:]:
+                add(node.index)
+            self.expandAll()
         self._make_room_for_rules()
+
+    def _add_children(self, item: QTreeWidgetItem) -> None:
+        """A folded branch has no lines until it is opened."""
+        split = self._tree and self._tree.nodes[item.data(0, _NODE)].split
+        if split and split.left not in self.items:
+            self._add(split.left)
+            self._add(split.right)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

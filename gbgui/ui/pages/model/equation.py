@@ -32,6 +32,9 @@ def model_working(trace: Trace) -> Working:
     if idle := [number for number in range(1, count + 1) if not trace.term(number).step.outcome.moves]:
         subject = f"Stage {idle[0]:,}" + (f" and {len(idle) - 1:,} more" if len(idle) > 1 else "")
         steps.append(aside(f"{subject} took no step, and so added 0."))
+    if count and trace.prepared.replay:
+        several = ", summed over the stage's trees" * (len(trace.run.stages[0].terms) > len(trace.all_scores))
+        steps.append(aside(f"νh is the leaf value that the model holds{several}."))
     if count and recipe.step.by_leaf:
         steps.append(aside("γₘ(x) is the step γⱼ of the leaf that x reaches in tree m."))
     if count and recipe.step is StepRule.ADABOOST:

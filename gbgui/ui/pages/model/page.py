@@ -145,7 +145,8 @@ class ModelPage(View):
             self.result.show_error(str(error))
         classes = trace.prepared.classes
         whose = f" for {isolated(classes[trace.output])}, one of {len(classes)} classes" if classes else ""
-        self._model_card.hint.set_text(f"F₀ and {counted(trace.stages, 'tree')}{whose}")
+        trees = len(trace.run.ensemble(trace.stages).terms(trace.output))
+        self._model_card.hint.set_text(f"F₀ and {counted(trees, 'tree')}{whose}")
         self.waterfall.show_trace(trace, "of the last good row" if error else "")
         self.working.show_working(model_working(trace))
         self._pick(self.stage)
@@ -167,7 +168,14 @@ class ModelPage(View):
 
 def _follow(frame: Frame, new_row: NewRow, last_good: NewRow, task: Task) -> tuple[Trace, FieldError | None]:
     """While a field cannot be read, the pictures keep to the last row that could."""
-    trace = partial(trace_row, frame.prepared, frame.run, frame.finished_stages, output=frame.vectors.output)
+    trace = partial(
+        trace_row,
+        frame.prepared,
+        frame.run,
+        frame.finished_stages,
+        output=frame.vectors.output,
+        part=frame.vectors.part,
+    )
     try:
         return trace(new_row), None
     except FieldError as error:

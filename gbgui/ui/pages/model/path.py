@@ -4,13 +4,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
-from gbgui.text.digits import equation, leaf_name, subscript
+from gbgui.text.digits import subscript
 from gbgui.ui.charts.tree.boxes import node_boxes
 from gbgui.ui.charts.tree.diagram import TreeDiagram
 from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.widgets.card import Card
 from gbgui.ui.widgets.controls import button, label
 from gbgui.ui.widgets.scrolling import scrolling
+
+_OWN_RULES = (
+    "A value on a threshold answers yes. A blank or a level that a node never saw in training "
+    "follows its heavier side: the one that took more rows, or more weight."
+)
+_GIVEN_RULES = "Thresholds, blanks and new levels go as they do in the library that trained the model."
 
 
 class PathCard(Card):
@@ -31,23 +37,21 @@ class PathCard(Card):
         layout.addWidget(self._scroll)
         self.add_controls(self.opener)
         self.add_bodies(self._body_widget)
-        self.define(
-            "A value on a threshold answers yes. A blank or a level that a node never saw in training "
-            "follows its heavier side: the one that took more rows, or more weight."
-        )
+        self.define(_OWN_RULES)
 
     def show_trace(self, trace: Trace, number: int) -> None:
         self.title.setText(f"Path through h{subscript(number)}" if number else "Path")
+        self.define(_GIVEN_RULES if trace.prepared.replay else _OWN_RULES)
         if not number:
             self.show_message("Stage 0 has no tree: every row starts from the same score, F₀.")
             return
         term, rule = trace.term(number), trace.run.recipe.step
-        update = rule.update_name
-        self.diagram.show_tree(node_boxes(term, trace.columns_for(number), rule), trace.path(number))
-        reached = (
-            f"{leaf_name(int(trace.leaves[number - 1]))} adds {equation(update, trace.updates[number - 1])}"
+        path = trace.path(number)
+        boxes = node_boxes(
+            term, trace.columns_for(number), rule, focus=path[-1] if trace.prepared.replay else None
         )
-        self.answers.setText("\n".join((*trace.answers(number), f"{reached}.")))
+        self.diagram.show_tree(boxes, path)
+        self.answers.setText("\n".join((*trace.answers(number), trace.added(number))))
         self._share_room()
         self.show_body(self._body_widget)
 

@@ -24,6 +24,7 @@ from gbgui.ui.widgets.theme import Ink, colour, font, pen, scaled
 Index = QModelIndex | QPersistentModelIndex
 _WIDTH, _HEIGHT = 112, 86
 _Align = Qt.AlignmentFlag
+_MOST_LEAVES = 64
 
 
 class TreeStrip(QListView):
@@ -86,8 +87,7 @@ class _Stages(QAbstractListModel):
             return None
         lines = ["F₀, the score that every row starts from"]
         if stage:
-            leaf, update = leaf_name(int(trace.leaves[stage - 1])), show_number(trace.updates[stage - 1])
-            lines = [f"Stage {stage:,}.", *trace.answers(stage), f"Leaf {leaf} adds {update}."]
+            lines = [f"Stage {stage:,}.", *trace.answers(stage), f"Leaf {trace.added(stage)}"]
         return tooltip("\n".join(lines)) if role == Qt.ItemDataRole.ToolTipRole else " ".join(lines)
 
 
@@ -138,7 +138,15 @@ def _paint_tree(painter: QPainter, box: QRectF, trace: Trace, stage: int) -> Non
         down = node.depth / levels if node.split else 1
         return box.topLeft() + QPointF(pitch * (under.start + under.stop) / 2, down * box.height())
 
-    for node in sorted(tree.nodes, key=lambda node: node.index in path):
+    # A tile has no room for the twigs of a large tree.
+    seen = (
+        node
+        for node in tree.nodes
+        if node.index in path
+        or tree.leaf_count <= _MOST_LEAVES
+        or len(tree.leaves_under(node.index)) * _MOST_LEAVES >= tree.leaf_count
+    )
+    for node in sorted(seen, key=lambda node: node.index in path):
         if node.parent is not None:
             painter.setPen(pen(Ink.ACCENT, 2) if node.index in path else pen(Ink.FAINT))
             painter.drawLine(place(node.parent), place(node.index))

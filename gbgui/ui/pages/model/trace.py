@@ -1,6 +1,7 @@
 """One row followed through every tree, from F₀ to its prediction."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -17,7 +18,7 @@ from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
 from gbgui.lessons.rounding import read_number
 from gbgui.text.bidi import isolated
-from gbgui.text.digits import relation, show_number, subscript
+from gbgui.text.digits import equation, leaf_name, relation, show_number, subscript
 from gbgui.text.labels import shortened
 from gbgui.ui.pages.model.new_row import NewRow
 
@@ -39,6 +40,8 @@ class Trace:
     """The class whose trees `leaves` and `updates` follow, or 0."""
     all_scores: Floats
     """F₀, F₁ and so on for every output, added in the order that the run added them."""
+    part: int = 0
+    """Of a stage's several trees, the one that `leaves` follows. `updates` are their sums."""
 
     @property
     def stages(self) -> int:
@@ -73,7 +76,15 @@ class Trace:
         return self.exposure * self.unlinked
 
     def term(self, number: int) -> FittedTerm:
-        return self.run.stages[number - 1].terms[self.output]
+        return _shown_term(self.run.stages[number - 1].terms, self.output, self.part)
+
+    def added(self, number: int) -> str:
+        """What the row's leaf adds, and what the whole stage does if it has more trees."""
+        leaf, name = int(self.leaves[number - 1]), self.run.recipe.step.update_name
+        told = f"{leaf_name(leaf)} adds {equation(name, self.term(number).update[leaf])}."
+        if (trees := len(self.run.stages[number - 1].terms) // len(self.all_scores)) > 1:
+            told += f" The stage's {trees:,} trees add {show_number(self.updates[number - 1])} in all."
+        return told
 
     def path(self, number: int) -> tuple[int, ...]:
         return self.term(number).tree.path(int(self.leaves[number - 1]))
@@ -111,8 +122,14 @@ class Trace:
         else:
             entry, seen = _beside_threshold(column, value, split), True
         reason = "" if seen else ", which this node never saw, so it takes the heavier side"
+        if self.prepared.replay and (math.isnan(value) or not seen):
+            reason = ", which the model sends this way"
         question = split_text(split, column).replace(column.name, shortened(column.name), 1)
         return f"{question}?  {'Yes' if left else 'No'}: it is {entry}{reason}."
+
+
+def _shown_term(terms: Sequence[FittedTerm], output: int, part: int) -> FittedTerm:
+    return [term for term in terms if term.output == output][: part + 1][-1]
 
 
 def _beside_threshold(column: Column, value: float, split: Split) -> str:
@@ -133,9 +150,17 @@ def _beside_threshold(column: Column, value: float, split: Split) -> str:
     return value_text(column, value)
 
 
-def trace_row(prepared: Prepared, run: Run, stages: int, row: NewRow, output: int = 0) -> Trace:
+def trace_row(
+    prepared: Prepared, run: Run, stages: int, row: NewRow, output: int = 0, part: int = 0
+) -> Trace:
     values = tuple(row.value(column) for column in prepared.columns)
     model = run.ensemble(stages)
     paths = [model.contributions(values, each) for each in range(len(model.f0))]
-    scores = np.cumsum(np.column_stack((model.f0, [updates for _, updates in paths])), axis=1)
-    return Trace(prepared, run, row, values, row.exposure(prepared), *paths[output], output, scores)
+    trees = np.array([len(terms) // len(model.f0) for terms in model.stages], np.intp)
+    firsts = np.cumsum(trees) - trees
+    updates = [np.add.reduceat(each, firsts) for _, each in paths]
+    scores = np.cumsum(np.column_stack((model.f0, updates)), axis=1)
+    leaves = paths[output][0][firsts + np.minimum(part, trees - 1)]
+    return Trace(
+        prepared, run, row, values, row.exposure(prepared), leaves, updates[output], output, scores, part
+    )

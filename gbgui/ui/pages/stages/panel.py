@@ -31,4 +31,5 @@ class Panel(View):
             self.draw(frame)
         else:
             self.card.hint.set_text("")
-            self.card.show_message(self.state.fitter.refusal or "Fitting…")
+            doing = "Replaying…" if self.state.document.model else "Fitting…"
+            self.card.show_message(self.state.fitter.refusal or doing)

@@ -78,6 +78,8 @@ class MetricsPart(Part):
         cancelled = self.state.fitter.validation_cancelled
         self.retry.setVisible(cancelled)
         pending = "Cross-validation was cancelled." if cancelled else fit.why_no_folds or "Cross-validating…"
+        if fit.document.model:
+            pending = "To judge it, name the rows that it did not train on: File ▸ Match the model."
         self.verdict.setText(verdict(unseen, stage) if unseen else pending)
         set_role(self.verdict, "error" if unseen and warning(unseen, stage) else "")
         self.note.setText(rows_judged(judged.source, judged.sets))

@@ -98,7 +98,7 @@ def test_the_outline_gives_merged_rules(window, state, settle):
     settle(state)
     tree = window.findChild(TreePanel)
     click(tree.tabs.buttons[1])
-    rows = [[item.text(column) for column in range(5)] for item in tree.outline.items]
+    rows = [[item.text(column) for column in range(5)] for item in tree.outline.items.values()]
     assert ["30 < age ≤ 45", "R₂", "1", "17.5", "8.75"] in rows
 
 

@@ -18,6 +18,9 @@ from gbgui.ui.widgets.controls import Choice, button
 from gbgui.ui.widgets.penalty_slider import PenaltySlider
 from gbgui.ui.widgets.symbols import defined
 
+_LONGEST_TRIAL = 10.0
+"""A trained model's γ* is often well past its whole step."""
+
 
 class LineSearchPanel(Panel):
     def __init__(self, state: State) -> None:
@@ -52,8 +55,8 @@ class LineSearchPanel(Panel):
         self.card.define(defined(*symbols, *("t", "n") * holds_out))
         # Beside the slider, which says what λ is, there is room for few words.
         self.adopt.setText("Refit" if penalties else f"Use ν = {show_number(nu or 0)} for the run")
-        for control in (self.adopt, self.forget):
-            control.setVisible(nu is not None or l2 is not None)
+        self.forget.setVisible(nu is not None or l2 is not None)
+        self.adopt.setVisible(not self.forget.isHidden() and self.state.document.model is None)
         self.penalty.setVisible(
             bool(frame and penalties and frame.reached(Phase.LINE_SEARCH)) and not self._compares
         )
@@ -95,7 +98,8 @@ class LineSearchPanel(Panel):
             _, G, H = leaf_in_focus(frame, self.state.selection)
             self.state.try_l2(l2_for_step(G, H, gamma))
         elif self._whole_step:
-            self.state.try_nu(min(max(round(gamma / self._whole_step, 2), 0.01), 1.0))
+            most = _LONGEST_TRIAL if self.state.document.model else 1.0
+            self.state.try_nu(min(max(round(gamma / self._whole_step, 2), 0.01), most))
 
     def _adopt(self) -> None:
         settings, nu, l2 = self.state.document.settings, self.state.trial_nu, self.state.trial_l2

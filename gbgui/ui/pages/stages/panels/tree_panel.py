@@ -15,6 +15,7 @@ from gbgui.document.rules import rule_text
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import leaf_name, show_number
 from gbgui.ui.charts.splits.options import Options
+from gbgui.ui.charts.splits.recorded import recorded_split
 from gbgui.ui.charts.splits.view import SplitFigure
 from gbgui.ui.charts.tree.boxes import leaf_equations, node_boxes
 from gbgui.ui.charts.tree.diagram import TreeDiagram
@@ -23,7 +24,7 @@ from gbgui.ui.charts.tree.sums import sum_lines
 from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.pages.stages.panel import Panel
 from gbgui.ui.session.state import State
-from gbgui.ui.widgets.controls import Tabs
+from gbgui.ui.widgets.controls import Choice, Tabs
 from gbgui.ui.widgets.entry_dialog import EntryDialog
 from gbgui.ui.widgets.symbols import defined
 from gbgui.ui.widgets.typed_number import typed_number
@@ -50,13 +51,19 @@ class TreePanel(Panel):
         state.leaf_edit_requested.connect(self._edit_lit_leaf)
         self.card.title.short = "Tree"
         self.card.define(defined(*_SYMBOLS))
-        self.card.add_controls(self.tabs)
+        self.part = Choice("Which of the stage's trees is shown", "quiet")
+        self.part.chosen.connect(state.show_part)
+        self.part.hide()
+        self.card.add_controls(self.part, self.tabs)
         self.card.add_bodies(self.diagram, self.outline, self.splits)
 
     def draw(self, frame: Frame) -> None:
         term, columns, penalties = frame.term, frame.prepared.columns, frame.run.recipe.shape.penalties
         self.card.define(defined(*(_SECOND_ORDER_SYMBOLS if penalties else _SYMBOLS)))
         self.card.title.setText(f"Tree for {isolated(frame.class_name)}" if frame.class_name else _TITLE)
+        parts = frame.vectors.parts
+        self.part.offer([(f"{part + 1:,} of {parts:,}", part) for part in range(parts)], frame.vectors.part)
+        self.part.setVisible(parts > 1)
         if self._explained and self._explained[0] is not frame.fit:
             self._explained = None
         if term is None:
@@ -65,7 +72,9 @@ class TreePanel(Panel):
         if not frame.reached(Phase.TREE):
             fitted = "the residuals" if frame.run.loss.is_quadratic else "g"
             self.card.show_message(
-                "Phase 2 grows a tree on g and the curvature.\nIt will show each node's G, H and S."
+                f"Phase 2 reads {frame.library}'s tree.\nIt will show the splits and each leaf's h."
+                if frame.library
+                else "Phase 2 grows a tree on g and the curvature.\nIt will show each node's G, H and S."
                 if penalties
                 else "Phase 2 fits a tree h to y, with the weights D.\nIt will show each leaf's vote."
                 if frame.run.recipe.step == "adaboost"
@@ -76,10 +85,11 @@ class TreePanel(Panel):
         rule, phase = frame.run.recipe.step, frame.position.phase
         if self.tabs.index == _DIAGRAM:
             path = () if lit is None else term.tree.ancestry(lit)
-            self.diagram.show_tree(node_boxes(term, columns, rule, phase, penalties), path, self._describe)
+            boxes = node_boxes(term, columns, rule, phase, penalties, (lit or 0) if frame.library else None)
+            self.diagram.show_tree(boxes, path, self._describe)
             self.card.show_body(self.diagram)
         elif self.tabs.index == _OUTLINE:
-            self.outline.show_tree(term, columns, rule, phase, lit, penalties)
+            self.outline.show_tree(term, columns, rule, phase, lit, penalties, folds=bool(frame.library))
             self.card.show_body(self.outline)
         else:
             self._explain_split(frame, term, lit or 0)
@@ -88,6 +98,11 @@ class TreePanel(Panel):
         """A leaf is explained by the split that made it, unless it had one that was pruned."""
         node = term.tree.nodes[index]
         index = index if node.split or pruned_splits(term.tree, index) else node.parent or 0
+        if frame.document.model:
+            self.card.show_message(
+                recorded_split(frame.document.model.trained, term, index, frame.prepared.columns)
+            )
+            return
         subject = frame.fit, frame.position.stage, frame.vectors.output, index
         if subject == self._explained:
             self.card.show_body(self.splits)
@@ -127,7 +142,9 @@ class TreePanel(Panel):
         step = frame.run.recipe.step
         values = filter(None, leaf_equations(frame.term, step, frame.position.phase, leaf))
         advice = "The leaf's own step takes the place of h." if step.by_leaf else "Double-click to change h."
-        if pruned_splits(frame.term.tree, node):
+        if frame.library:
+            advice = f"h is {frame.library}'s leaf value ÷ its learning rate."
+        elif pruned_splits(frame.term.tree, node):
             advice = "Double-click to see the splits that fell short."
         return "\n".join((rule, *values, advice))
 
@@ -150,6 +167,8 @@ class TreePanel(Panel):
         if node.leaf is None or pruned_splits(term.tree, index):
             self.state.select(node=index)
             self.tabs.buttons[_WHY].click()
+        elif frame.library:
+            self.state.notify("A trained model's leaves stay as they are. To change one, fit this in gbgui.")
         elif frame.run.recipe.step.by_leaf:
             self.state.notify(
                 "This step rule takes only the regions from the tree. To change h, use Line search."
