@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
 from gbgui.core.arrays import Floats, Ints
 
 
@@ -59,3 +61,15 @@ class Table:
 
     def column(self, column_id: int) -> Column:
         return {column.id: column for column in self.columns}[column_id]
+
+
+def same_table(a: Table, b: Table) -> bool:
+    """By content, since undoing an edit makes a new table."""
+    return a is b or (len(a.columns) == len(b.columns) and all(map(_same_column, a.columns, b.columns)))
+
+
+def _same_column(a: Column, b: Column) -> bool:
+    if a is b:
+        return True
+    same_head = (a.name, a.kind, a.levels, len(a.values)) == (b.name, b.kind, b.levels, len(b.values))
+    return same_head and bool(((a.values == b.values) | (np.isnan(a.values) & np.isnan(b.values))).all())

@@ -7,7 +7,7 @@ import numpy as np
 
 from gbgui.document.document import Document
 from gbgui.document.scenes import only_moved
-from gbgui.document.table import Column, Table
+from gbgui.document.table import same_table
 from gbgui.formats.saved.document_file import is_document
 
 
@@ -33,7 +33,7 @@ class Origin:
             saved is None
             or (document.scenes, document.model) != (saved.scenes, saved.model)
             or not np.array_equal(document.left_out, saved.left_out)
-            or not _same_table(document.table, saved.table)
+            or not same_table(document.table, saved.table)
         ):
             return True
         if document.scenes or document.set_aside:
@@ -52,15 +52,3 @@ def file_stamp(path: Path) -> tuple[int, int] | None:
     except OSError:
         return None
     return status.st_size, status.st_mtime_ns
-
-
-def _same_table(a: Table, b: Table) -> bool:
-    """By content, since undoing an edit makes a new table."""
-    return a is b or (len(a.columns) == len(b.columns) and all(map(_same_column, a.columns, b.columns)))
-
-
-def _same_column(a: Column, b: Column) -> bool:
-    if a is b:
-        return True
-    same_head = (a.name, a.kind, a.levels, len(a.values)) == (b.name, b.kind, b.levels, len(b.values))
-    return same_head and bool(((a.values == b.values) | (np.isnan(a.values) & np.isnan(b.values))).all())

@@ -14,6 +14,8 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from gbgui.core.errors import InputError
+from gbgui.document.document import Document
+from gbgui.document.position import Position
 from gbgui.formats.atomic import write_atomically
 from gbgui.formats.saved.document_file import SUFFIX, save_document
 from gbgui.ui.files.origin import Origin, file_stamp
@@ -93,6 +95,7 @@ class Recovery(QObject):
         self._due: Origin | None = None
         self._writing: Task | None = None
         self._warned = False
+        self._held: tuple[Document, Position] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
 
@@ -101,6 +104,10 @@ class Recovery(QObject):
         self._due, table = origin, self._state.document.table
         if not self._timer.isActive():
             self._timer.start(_DELAY_MS + len(table) * len(table.columns) // _CELLS_A_MILLISECOND)
+
+    def hold(self, held: bool) -> None:
+        """While it is held, a copy that is still due is of the document as it is now."""
+        self._held = (self._state.document, self._state.position) if held else None
 
     def adopt(self, copy: Copy) -> None:
         """Carry on with a recovered copy, so that there is no moment without one."""
@@ -118,7 +125,7 @@ class Recovery(QObject):
     def _write(self) -> None:
         if self._due is None or self._writing in self._state.tasks.running:
             return
-        origin, document, position = self._due, self._state.document, self._state.position
+        origin, (document, position) = self._due, self._held or (self._state.document, self._state.position)
         with suppress(OSError):
             recovery_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         self._copy = copy = self._copy or Copy.claim(recovery_folder() / (secrets.token_hex(8) + SUFFIX))

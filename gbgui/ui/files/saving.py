@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QLineEdit, QWidget
 
 from gbgui.document.document import Lab
@@ -26,9 +26,13 @@ _CSV = {".csv": "CSV of the table alone"}
 
 
 class Saving(QObject):
+    own_work_needed = Signal()
+    """Whoever called `stand_aside` must now put the user's document back."""
+
     def __init__(self, window: QWidget, state: State, title: str) -> None:
         super().__init__(window)
         self._window, self._state = window, state
+        self._own: Origin | None = None
         self._last_lab, self._lab_keeper = state.document.lab, LabKeeper(self)
         self.recovery = Recovery(state, self)
         self.set_origin(Origin(title, saved=state.document, example=True))
@@ -45,9 +49,23 @@ class Saving(QObject):
         self._window.setWindowTitle(f"{origin.title.replace('[*]', '[*][*]')}[*] – gbgui")
         self._review()
 
+    def stand_aside(self, title: str) -> None:
+        """Until `take_back`, the documents on show are not the user's. Theirs keeps its recovery copy."""
+        self._finish_typing()
+        if self._own is None:
+            self._own = self.origin
+            self.recovery.hold(True)
+        self.set_origin(Origin(title))
+
+    def take_back(self) -> None:
+        own, self._own = self._own, None
+        self.recovery.hold(False)
+        self.set_origin(own or self.origin)
+
     def confirm_discard(self) -> bool:
         """Whether the open document may go: it has no unsaved edits, or the user has dealt with them."""
         self._finish_typing()
+        self.own_work_needed.emit()
         if not self.modified:
             return True
         origin, detail = self.origin, "They will be lost if you do not."
@@ -136,10 +154,15 @@ class Saving(QObject):
         return True
 
     def _forget_origin(self) -> None:
+        if self._own:
+            return
         self._last_lab = self._state.document.lab
         self.set_origin(Origin("Untitled", saved=self._state.document))
 
     def _review(self) -> None:
+        if self._own:
+            self._window.setWindowModified(False)
+            return
         # Only an edit is kept, so that neither a document's lab nor an idle window's replaces the user's own.
         lab = self._state.document.lab
         if lab != self._last_lab and not self.origin.home:

@@ -71,16 +71,22 @@ def run_window(
     configure: Callable[[Document], Document],
     ask_target: bool,
     ask_leaks: bool,
+    lesson: int | None = None,
 ) -> int:
     """Opens `path`, or the first example, and returns the exit status. See `FileActions.open_path`."""
     example = EXAMPLES[0].load()
 
     def start(window: MainWindow) -> None:
+        if path and lesson:
+            window.scenes.lesson.start_once_loaded(lesson)
         if path:
             window.files.offer_recovery(
                 partial(window.files.open_path, path, options, configure, ask_target, ask_leaks)
             )
+        elif lesson:
+            window.files.offer_recovery(partial(window.scenes.lesson.start, lesson))
         else:
+            window.scenes.invite_once(window.status)
             window.files.offer_recovery()
 
     return run_application(example if path else configure(example), start, opens_another=path is not None)

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from gbgui.ui.widgets.card import Card
 
@@ -17,6 +17,7 @@ class Maximiser(QObject):
         """Empty while all are on show."""
         self._before: list[Card] = []
         self._hidden: list[QWidget] = []
+        self._turned: tuple[QSplitter, QByteArray] | None = None
 
     @property
     def card(self) -> Card | None:
@@ -62,7 +63,20 @@ class Maximiser(QObject):
                 part.setVisible(not isinstance(part, Card) or part.applies)
         for part in (*self.cards, *self._hidden):
             part.installEventFilter(self)
+        self._turn_pair()
         self.changed.emit(bool(cards))
+
+    def _turn_pair(self) -> None:
+        """Two cards alone stand side by side, since one above the other each would be a flat strip."""
+        if self._turned:
+            splitter, before = self._turned
+            splitter.restoreState(before)
+        self._turned = None
+        shared = _part_without(self.cards[0], self.cards[1:]).parentWidget() if len(self.cards) == 2 else None
+        if isinstance(shared, QSplitter) and shared.orientation() is Qt.Orientation.Vertical:
+            self._turned = shared, shared.saveState()
+            shared.setOrientation(Qt.Orientation.Horizontal)
+            shared.setSizes([shared.window().width()] * shared.count())
 
 
 def _part_without(other: Card, cards: Sequence[Card]) -> QWidget:

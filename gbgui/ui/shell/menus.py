@@ -61,6 +61,7 @@ class Menus(QObject):
         self._fill_edit(self.main.addMenu("&Edit"))
         self.examples = self.main.addMenu("E&xamples")
         self._fill_examples(self.examples)
+        parts.scenes.fill_lessons_menu(self.main.addMenu("&Lessons"))
         self._fill_stages(self.main.addMenu("&Stages"))
         parts.scenes.fill_menu(self.main.addMenu("S&cenes"))
         self._fill_view(self.main.addMenu("&View"))

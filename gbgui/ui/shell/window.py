@@ -75,7 +75,7 @@ class MainWindow(QWidget):
         # The table's own keys, such as Delete, stay with the table.
         self.addActions([each for each in commands(self.menus.main) if each not in self.table_actions])
 
-        rows = self.top_bar, self.stepping_bar, *self.scenes.bars, self.stack, self.refusal_bar, self.status
+        rows = self.top_bar, *self.scenes.bars, self.stepping_bar, self.stack, self.refusal_bar, self.status
         self.setLayout(stacked(*rows, spacing=0, growing=self.stack))
         for part in rows:
             # A click on a button or a plot enters whatever was being typed, and lets the plain keys step.

@@ -12,6 +12,7 @@ from gbgui.ui.widgets.theme import Ink, colour, font, look, scaled
 _SHEET = Template("""
 QToolTip { color: $TEXT; background: $CARD; border: 1px solid $FAINT; padding: 5px 7px; }
 QFrame[role="bar"] { background: $CARD; border-bottom: 1px solid $BORDER; }
+QFrame[role="question"] { background: $SHADE; border-radius: 7px; }
 QLabel[role="muted"] { color: $MUTED; }
 QLabel[role="error"] { color: $ERROR; }
 QLabel[role="good"] { color: $GOOD; }

@@ -1,18 +1,25 @@
 """The Scenes and Lessons menus, and the keys that move through either."""
 
 from functools import partial
+from typing import cast
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QBoxLayout, QMenu, QWidget
 
+from gbgui.lessons.course import LESSONS
 from gbgui.ui.session.state import State
 from gbgui.ui.shell.scenes.lecture import Lecture
 from gbgui.ui.shell.scenes.lecture_bar import LectureBar
+from gbgui.ui.shell.scenes.lesson_bar import LessonBar
+from gbgui.ui.shell.scenes.lesson_player import LessonPlayer
 from gbgui.ui.shell.scenes.staging import Pages, Staging
+from gbgui.ui.shell.status_bar import StatusBar
 from gbgui.ui.widgets.card import Card
-from gbgui.ui.widgets.controls import action
+from gbgui.ui.widgets.controls import action, button
 from gbgui.ui.widgets.keys import key_name
+
+_INVITED = "lessons/invited"
 
 
 class Scenes(QObject):
@@ -21,6 +28,9 @@ class Scenes(QObject):
         self._window, self._state, self._parts = window, state, parts
         self.staging = Staging(window, state, parts, titles)
         self.lecture = lecture = Lecture(state, self.staging)
+        self.lesson = LessonPlayer(state, self.staging, lecture, parts.files.saving)
+        self._leave = action(self, "Leave the lesson", self.lesson.leave, name="leave_lesson")
+        self._leave.setToolTip("Go back to your own work, as you left it")
         self.previous = action(self, "Previous scene", partial(self._move, -1), name="previous_scene")
         self.next = action(self, "Next scene", partial(self._move, 1), name="next_scene")
         self.add = action(self, "Add this view as a scene", self._add, "Ctrl+Shift+A", name="add_scene")
@@ -41,10 +51,35 @@ class Scenes(QObject):
         """The scene bar's."""
         self.fill_menu(self.menu)
         self.lecture_bar = LectureBar(state, lecture, (self.previous, self.next), self.menu, self.add)
-        self.bars = (self.lecture_bar,)
+        self.lesson_bar = LessonBar(state, self.lesson, (self.previous, self.next), self._leave)
+        parts.maximiser.changed.connect(self.lesson_bar.refresh, Qt.ConnectionType.QueuedConnection)
+        self.bars = self.lecture_bar, self.lesson_bar
         self._has_clicker = False
         lecture.changed.connect(self._describe)
+        self.lesson.changed.connect(self._describe)
         self._describe()
+
+    @property
+    def playing(self) -> Lecture | LessonPlayer:
+        return self.lesson if self.lesson.number else self.lecture
+
+    def invite_once(self, status: StatusBar) -> None:
+        """On the first launch only."""
+        if not QSettings().contains(_INVITED):
+            QSettings().setValue(_INVITED, True)
+            link = button("New to boosting? Start lesson 1.", "link")
+            link.setObjectName("invitation")
+            link.clicked.connect(partial(self.lesson.start, 1))
+            self._state.loaded.connect(link.deleteLater)
+            line = cast(QBoxLayout, status.layout())
+            line.insertWidget(line.indexOf(status.offer), link)
+
+    def fill_lessons_menu(self, menu: QMenu) -> None:
+        for number, lesson in enumerate(LESSONS, start=1):
+            start = partial(self.lesson.start, number)
+            menu.addAction(action(self, f"{number}. {lesson.title}", start, name=f"lesson_{number}"))
+        menu.addSeparator()
+        menu.addAction(self._leave)
 
     def fill_menu(self, menu: QMenu) -> None:
         menu.addActions([self.add, self._write, self._update, self._earlier, self._later, self._delete])
@@ -67,7 +102,7 @@ class Scenes(QObject):
         # Leaving a half-typed box enters it, while it still belongs to this scene.
         if focused := QApplication.focusWidget():
             focused.clearFocus()
-        self.lecture.go(self.lecture.index + by)
+        self.playing.go(self.playing.index + by)
 
     def _add(self) -> None:
         self.lecture.add()
@@ -87,6 +122,9 @@ class Scenes(QObject):
         self._earlier.setEnabled(index > 0)
         self._later.setEnabled(0 <= index < count - 1)
         self._back.setEnabled(bool(self._state.document.set_aside))
+        self.add.setEnabled(not self.lesson.number)
+        self._leave.setEnabled(self.lesson.number > 0)
+        index, count = self.playing.index, len(self.playing.scenes)
         self.previous.setEnabled(index > 0)
         self.next.setEnabled(index < count - 1)
         self._take_clicker(count > 0)

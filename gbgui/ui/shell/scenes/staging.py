@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gbgui.document.document import Scene
 from gbgui.document.scenes import scene_of
+from gbgui.ui.files.actions import FileActions
 from gbgui.ui.session.state import State
 from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.scenes.choices import make_choices, read_choices
@@ -23,6 +24,7 @@ class Pages(Protocol):
     pages: dict[str, QWidget]
     maximiser: Maximiser
     stepping: Stepping
+    files: FileActions
 
     @property
     def page_title(self) -> str: ...
@@ -52,6 +54,10 @@ class Staging(QObject):
     @property
     def page(self) -> QWidget:
         return self._parts.pages[self._parts.page_title]
+
+    def has_panels_of(self, scene: Scene) -> bool:
+        panels = {card.accessibleName() for card in self._parts.maximiser.cards}
+        return (self._parts.page_title, panels) == (scene.page, set(scene.panels))
 
     def capture(self) -> Scene:
         state, parts, lit = self._state, self._parts, self.lit
