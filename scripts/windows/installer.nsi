@@ -25,6 +25,7 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
 
 !define MUI_ICON "${PAYLOAD}/gbgui.ico"
 !define MUI_UNICON "${PAYLOAD}/gbgui.ico"
+!define MUI_WELCOMEFINISHPAGE_BITMAP "${PAYLOAD}/../panel.bmp"
 !define MUI_WELCOMEPAGE_TITLE "Install gbgui ${VERSION}"
 !define MUI_WELCOMEPAGE_TEXT "Gradient boosting, one step at a time, on your own table.$\n$\n\
     This installs it for you alone, and needs no administrator. \

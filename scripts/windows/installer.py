@@ -20,19 +20,34 @@ UNUSED = (
     *(f"Library/{name}" for name in ("include", "lib", "share", "ssl", "bin/*.exe", "bin/t[ck]*.dll")),
     *(f"Lib/{name}" for name in ("ensurepip", "idlelib", "test", "tkinter", "turtledemo", "venv")),
     *(f"Lib/site-packages/{name}" for name in ("bin", "pip", "pip-*", "pyqtgraph/examples", "**/tests")),
-    *("DLLs/_tkinter.pyd", "DLLs/_test*", "**/__pycache__", "**/*.pdb", "**/*.lib"),
+    *(
+        "DLLs/_tkinter.pyd",
+        "DLLs/_test*",
+        "*/*sqlite3*",
+        "Library/bin/sqlite3.dll",
+        "**/__pycache__",
+        "**/*.pdb",
+        "**/*.lib",
+    ),
 )
 # gbgui's own, and those that pyqtgraph imports.
 QT_MODULES = "Core|Gui|Widgets|Svg|OpenGL|OpenGLWidgets|Test"
 QT_FILES = re.compile(rf"Qt6?({QT_MODULES})\.(dll|pyd)|.*\.py|(pyside6\.abi3|.*140.*)\.dll|plugins|support")
 QT_PLUGINS = re.compile("iconengines|imageformats|platforms|styles")
 LICENCE_NAME = re.compile("licen[cs]e|copying|notice|authors", re.IGNORECASE)
+STANDARD_TEXTS = {
+    "Apache-2.0": Path("/usr/share/common-licenses/Apache-2.0"),
+    "GPL-3.0": Path("/usr/share/common-licenses/GPL-3"),
+    "LGPL-3.0": Path("/usr/share/common-licenses/LGPL-3"),
+    "MIT": Path(__file__).with_name("MIT.txt"),
+}
 OWN_LICENCES = {
     "Inter, the font": [ROOT / "assets" / "fonts" / "OFL.txt"],
     "The example tables": [ROOT / "assets" / "examples" / "CREDITS.md"],
 }
 LICENCES = """gbgui is under the MIT licence. It carries the following, unchanged but for parts left out.
-Their licences are in the folders of the same names.
+Their licences are in the folders of the same names. STIX Two Math, in ziamath, has the same licence as
+Inter. DejaVu Sans, in ziafont, holds its own within the font file.
 
 Qt and PySide6 are used under the GNU LGPL 3. Their sources are at https://download.qt.io/official_releases/,
 and you may replace their libraries in runtime\\Lib\\site-packages\\PySide6. The notices of what Qt itself
@@ -75,8 +90,14 @@ def package_licences(runtime: Path) -> dict[str, list[Path]]:
     found = {}
     for package in distributions(path=[str(site_packages(runtime))]):
         files = [Path(str(file.locate())) for file in package.files or () if LICENCE_NAME.search(str(file))]
-        if "LGPL-3" in str(package.metadata):  # Qt's wheels name it, and do not hold its text.
-            files += [Path("/usr/share/common-licenses", name) for name in ("LGPL-3", "GPL-3")]
+        named = package.metadata.get_all("License-Expression") or package.metadata.get_all("License") or [""]
+        # Some wheels only name their licence, and their authors.
+        if not files or "LGPL" in named[0]:
+            texts = [text for name, text in STANDARD_TEXTS.items() if name in named[0]]
+            files += [
+                Path(str(file.locate())) for file in package.files or () if texts and file.name == "METADATA"
+            ]
+            files += texts
         found[f"{package.name} {package.version}"] = files
     return found
 
@@ -95,12 +116,18 @@ def write_licences(licences: dict[str, list[Path]]) -> None:
     (PAYLOAD / "licences" / "README.txt").write_text(f"{LICENCES}{listing}\n", newline="\r\n")
 
 
-def write_icon(path: Path) -> None:
+def write_pictures() -> None:
+    """The icon, and the panel at the side of the installer's pages."""
     image = QImage(256, 256, QImage.Format.Format_RGBA8888)
     image.fill(0)
     with QPainter(image) as painter:
         QSvgRenderer(str(ROOT / "assets" / "icons" / "gbgui.svg")).render(painter)
-    Image.frombytes("RGBA", (256, 256), bytes(image.constBits())).save(path)
+    icon = Image.frombytes("RGBA", (256, 256), bytes(image.constBits()))
+    icon.save(PAYLOAD / "gbgui.ico")
+    # Twice its size at 100%, to stay sharp on a scaled screen.
+    panel, mark = Image.new("RGB", (328, 628), "#f1f3f8"), icon.resize((176, 176))
+    panel.paste(mark, (76, 60), mark)
+    panel.save(WORK / "panel.bmp")
 
 
 def main() -> None:
@@ -112,7 +139,7 @@ def main() -> None:
     trim(runtime)
     write_licences(python_licences(Path(records), runtime) | package_licences(runtime) | OWN_LICENCES)
     remove(Path(records))
-    write_icon(PAYLOAD / "gbgui.ico")
+    write_pictures()
     (PAYLOAD / "gbgui.cmd").write_text('@"%~dp0runtime\\python.exe" -I -m gbgui %*\n', newline="\r\n")
     output.parent.mkdir(exist_ok=True)
     defined = {"VERSION": version("gbgui"), "PAYLOAD": PAYLOAD, "OUTPUT": output}

@@ -6,6 +6,7 @@ launch.py wine PROGRAM.exe [ARGS]   or name another program, such as the install
 
 import os
 import re
+import select
 import shutil
 import subprocess
 import sys
@@ -40,8 +41,13 @@ def wine(*command: str | Path) -> int:
     ) as process:
         assert process.stdin and process.stdout
         process.stdin.close()
-        with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output:
-            shutil.copyfileobj(process.stdout, output)
+        # Wine's services inherit the pipe, and may keep it open long after the program has ended.
+        while (is_ready := select.select([process.stdout], [], [], 0.2)[0]) or process.poll() is None:
+            if is_ready:
+                if not (output := process.stdout.read(65_536)):
+                    break
+                sys.stdout.buffer.write(output)
+                sys.stdout.flush()
     return process.returncode
 
 

@@ -1,7 +1,6 @@
 """Starts the application, and sees it safely to its end."""
 
 import gc
-import os
 import signal
 import sys
 import traceback
@@ -23,7 +22,7 @@ from gbgui.ui.files.kept_lab import kept_lab
 from gbgui.ui.session.state import State
 from gbgui.ui.session.tasks import Task
 from gbgui.ui.shell.appearance import apply_appearance
-from gbgui.ui.shell.application import Application
+from gbgui.ui.shell.application import Application, exit_at_once
 from gbgui.ui.shell.window import MainWindow, import_pages
 from gbgui.ui.widgets.controls import show_message
 
@@ -108,7 +107,7 @@ def run_application(document: Document, start: Callable[[MainWindow], None], ope
         status = app.exec()
         if not state.tasks.close(_STOPPING_SECONDS):
             # A compile cannot be cancelled, and Python would wait for it. Closing the window saved all else.
-            os._exit(status)
+            exit_at_once(status)
     finally:
         state.tasks.close()
     window.deleteLater()

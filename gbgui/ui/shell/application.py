@@ -44,3 +44,11 @@ class HandedFiles(QObject):
             self._arguments.remove(os.path.realpath(name))
         elif name:
             self.opened.emit(Path(name))
+
+
+def exit_at_once(status: int) -> None:
+    """Without waiting for any thread."""
+    if sys.platform == "win32":
+        # There `os._exit` kills the other threads and then unloads each library, which can wait for them.
+        ctypes.windll.kernel32.TerminateProcess(ctypes.c_void_p(-1), status)
+    os._exit(status)
