@@ -15,8 +15,10 @@ th, td { padding: 3px 10px; text-align: right; border-bottom: 1px solid #eceef3;
 th { color: #5d677c; border-color: #aab2c1; } th:first-child, td:first-child { text-align: left; }
 img, svg { max-width: 100%; height: auto; break-inside: avoid; } img, svg { display: block; }
 img { margin: 16px 0; }
-.wide { overflow-x: auto; }
+.wide { overflow-x: auto; } .short, tr { break-inside: avoid; }
 """
+SHORT_TABLE = 26
+"""Up to so many lines, with the heading, a table is printed on one page."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +68,7 @@ def _html(part: Part) -> str:
             return f"<h{level}>{escape(text)}</h{level}>\n"
         case ReportTable(rows):
             lines = "".join(_row(cells, "td" if number else "th") for number, cells in enumerate(rows))
-            return f'<div class="wide"><table>{lines}</table></div>\n'
+            return f'<div class="wide{" short" * (len(rows) <= SHORT_TABLE)}"><table>{lines}</table></div>\n'
         case Image(description, png, width):
             source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
             return f'<img alt="{escape(description)}" width="{width}" src="{source}">\n'

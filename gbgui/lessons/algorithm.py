@@ -45,8 +45,6 @@ def _start(prepared: Prepared) -> str:
         return "Start from the model's own F₀"
     if recipe.start is not None:
         return f"Start every score F at {show_number(recipe.start)}"
-    if prepared.classes:
-        return "Start each class's F at its log share"
     if recipe.loss.is_quadratic:
         return "Start every prediction F at the mean"
     return "Start every F at the best constant"

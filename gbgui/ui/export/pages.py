@@ -11,6 +11,7 @@ from functools import partial
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter, QPdfWriter
 
+from gbgui.formats.report import SHORT_TABLE
 from gbgui.lessons.rounding import DEFAULT_DIGITS
 from gbgui.lessons.steps import Step
 from gbgui.ui.typeset.layout import Flow, TextLine, lay_out
@@ -81,7 +82,8 @@ def table_strips(rows: Sequence[Sequence[str]]) -> list[Strip]:
     body = (
         Strip(_ROW_HEIGHT, partial(_paint_row, widths, cells, False), heading=heading) for cells in rows[1:]
     )
-    return [heading, *body, Strip(2 * _LINE_GAP)]
+    lines = [heading, *body]
+    return [*(together(lines) if len(rows) <= SHORT_TABLE else lines), Strip(2 * _LINE_GAP)]
 
 
 def together(strips: Sequence[Strip]) -> list[Strip]:

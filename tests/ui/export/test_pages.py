@@ -80,3 +80,13 @@ def test_no_page_ends_on_a_heading_or_within_an_equation(app):
 
 def test_each_item_of_a_list_has_its_own_line(app):
     assert len(step_strips([Note((text,), starts_line=True) for text in ("One.", "Two.")])) == 2
+
+
+@pytest.mark.parametrize(("lines", "is_split"), [(12, False), (40, True)])
+def test_only_a_long_table_is_split(flow, lines, is_split):
+    def build(strip):
+        table = table_strips([["row"], *[["1"]] * lines])[:-1]
+        return [strip("text", 830), *(strip(n, each.height, keep=each.keep) for n, each in enumerate(table))]
+
+    places, _ = flow(build)
+    assert any(y >= 830 for _, y in places) == is_split
