@@ -99,7 +99,7 @@ def test_a_lesson_plays_through(window, state, do, number):
             carry_out(window, question.prompt)
             do()
         assert not question or bar.box.reply.property("role") == "good", shown.heading
-        assert not bar.departure.isVisible() and not window.isWindowModified()
+        assert bar.departure.property("role") == "muted" and not window.isWindowModified()
         assert scenes.next.isEnabled() is (shown is not LESSONS[number - 1].scenes[-1])
         press(window, "PgDown")
         do()
@@ -118,7 +118,7 @@ def test_a_change_is_plain_and_one_click_restores_the_scene(window, state, do):
     ):
         change()
         do()
-        assert bar.departure.isVisible()
+        assert bar.departure.isVisible() and bar.departure.property("role") == "error"
         click(bar.restore)
         do()
         assert not bar.departure.isVisible() and not bar.restore.isVisible()

@@ -95,9 +95,10 @@ s.go(1, Phase.GRADIENT)
 s.show(DATA, RESIDUALS)
 s.say(
     "XGBoost: two sums",
-    "XGBoost is a widely used program that builds on Newton's step, from lesson 6. For a group of rows, it "
+    "XGBoost is a popular program that builds on Newton's step, from lesson 6. For a group of rows, it "
     "calls the sum of the arrows G, and the sum of the curvatures H. Here are four doses of a drug, and a "
-    "first guess of zero. Under squared loss every curvature is {1|curvature(1)}, so H just counts the rows.",
+    "first guess of zero. Under squared loss every curvature, ℓ″ in the table, is {1|curvature(1)}, so H "
+    "just counts the rows.",
     Ask(
         "Rows 2 and 3 will share a leaf. What is its step, G ÷ H?",
         "{9|step(2) / nu}",
@@ -152,12 +153,12 @@ s.say(
         "The top box has all four rows, and its S is {0|root_score()}. Why?",
         {
             "Its arrows cancel out": (
-                "Yes. They add up to zero, so no one step can help them all. A split lets each side go its "
-                "own way."
+                "Yes. They add up to zero, so no one step can help them all. A split lets each side go "
+                "its own way."
             ),
             "Its guesses are right": (
-                "They miss by as much as {10|abs(g(1))}. But add up the four arrows: {−10|g(1)}, {8|g(2)}, "
-                "{10|g(3)} and {−8|g(4)}."
+                "They miss by as much as {10|abs(g(1))}. But add up the four arrows: {−10|g(1)}, "
+                "{8|g(2)}, {10|g(3)} and {−8|g(4)}."
             ),
         },
         0,
@@ -173,8 +174,8 @@ s.say(
         "We demand a gain of {100|given}. Which questions are removed?",
         {
             "The top one": (
-                "It does fall short. But pruning starts from the bottom, and stops at a question that is "
-                "good enough."
+                "It does fall short. But pruning starts from the bottom, and stops at a question that "
+                "is good enough."
             ),
             "Both": "The lower one gains {115|gain(2)}, which is enough.",
             "Neither": "Yes. The lower one is good enough, and it protects the weak question that leads to "

@@ -129,9 +129,9 @@ s.say(
     "take a step: that is one stage of boosting.",
     Try(
         "The next stage starts from F₁. Press the wide Step button once.",
-        "Column r now holds what F₁ still gets wrong.",
+        "Column r now holds what the last stage left to fix.",
         ("position",),
-        lambda live: live.position.stage == 2,
+        lambda live: live.position.stage >= 2,
     ),
     lit=FIT,
 )

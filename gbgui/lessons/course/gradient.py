@@ -130,8 +130,8 @@ s.say(
             "It would be slower": "It would be faster, in fact. Think of someone who is not in the table.",
             "The loss would rise": "It would fall, for these rows. Think of someone who is not in the table.",
             "Strangers have no arrow": (
-                "Yes. An arrow needs the true weight. A tree turns the arrows into a rule that needs only "
-                "an age."
+                "Yes. An arrow needs the true weight. A tree turns the arrows into a rule that needs "
+                "only an age."
             ),
         },
         2,

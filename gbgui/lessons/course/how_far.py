@@ -22,8 +22,8 @@ s.show(_PROBLEM, page="Lab")
 s.say(
     "A direction, but no distance",
     "Here are three rows with residuals r of {3|r[0]}, {−1|r[1]} and {2|r[2]}. Someone proposes the "
-    "corrections h: {2|h[0]}, {0|h[1]} and {1|h[2]}. We may add any multiple of h to the guesses. That "
-    "multiple is the step size, written γ and said “gamma”.",
+    "corrections h, which we call the direction: {2|h[0]}, {0|h[1]} and {1|h[2]}. We may add any multiple "
+    "of h to the guesses. That multiple is the step size, written γ and said “gamma”.",
     Ask(
         "Take γ = {2|given}. The first row's guess rises by γ × h. What residual is left in that row?",
         "{−1|r[0] - 2 * h[0]}",
@@ -155,8 +155,8 @@ s.say(
         "Slip d is about the shrinkage ν, which is {0.5|nu} here. If you made ν smaller, what would γ* do?",
         {
             "Get smaller": (
-                "The step that we take would: that is ν × γ*, shown in orange. But the curve itself would "
-                "not move."
+                "The step that we take would: that is ν × γ*, shown in orange. But the curve itself "
+                "would not move."
             ),
             "Stay at {0.75|gamma}": "Yes. First find the best step. Only then take a share of it, ν × γ*.",
         },

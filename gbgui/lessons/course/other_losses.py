@@ -131,8 +131,8 @@ s.say(
         {
             "{5|mean(ys)}": "That is claims per row, or years per claim. Divide the claims by the years.",
             "{0.31|mean(ys / years)}": (
-                "That is the mean of the four rates. A row with more years should count for more, so use "
-                "the totals."
+                "That is the mean of the four rates. A row with more years should count for more, so "
+                "use the totals."
             ),
         },
     ),

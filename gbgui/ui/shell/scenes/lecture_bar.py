@@ -12,7 +12,7 @@ from gbgui.ui.shell.scenes.lecture import Lecture
 from gbgui.ui.widgets.controls import Choice, button, label, menu_button, row, stacked, tooltip
 from gbgui.ui.widgets.theme import font
 
-NOTE_SIZE = 15
+NOTE_SIZE = 16
 _MOST_LINES = 6
 
 

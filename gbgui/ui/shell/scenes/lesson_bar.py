@@ -2,10 +2,10 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy
+from PySide6.QtWidgets import QApplication, QFrame, QHBoxLayout, QSizePolicy
 
 from gbgui.lessons.course import LESSONS
-from gbgui.lessons.course.questions import Try
+from gbgui.lessons.course.questions import FIGURE, Try
 from gbgui.ui.session.state import State
 from gbgui.ui.session.view import View
 from gbgui.ui.shell.scenes.lecture_bar import NOTE_SIZE
@@ -16,6 +16,8 @@ from gbgui.ui.widgets.theme import Ink, font, scaled
 
 # Enough for the longest question with its reply, so that the panels stand still.
 _BODY_HEIGHT = 128
+_CHANGED = "You have changed the scene, so its numbers may no longer hold."
+_AS_ASKED = "The note's numbers are from before your change."
 
 
 class LessonBar(View):
@@ -30,7 +32,7 @@ class LessonBar(View):
         self.note.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.box = QuestionBox()
         self.box.finished.connect(moves[1].trigger)
-        self.departure = label("You have changed the scene, so its numbers may no longer hold.", "error")
+        self.departure = label()
         self.restore = button("Restore the scene", "link")
         self.restore.clicked.connect(self._restore)
         self.next, self.onward = button(moves[1], "primary"), button("", "primary")
@@ -63,13 +65,19 @@ class LessonBar(View):
             return
         departed = player.departures
         asked = set(question.changes) if isinstance(question, Try) else set()
-        self.departure.setVisible(bool(departed - asked))
+        self.departure.setText(_CHANGED if departed - asked else _AS_ASKED)
+        set_role(self.departure, "error" if departed - asked else "muted")
+        has_figures = FIGURE.search(player.scenes[player.index].text) is not None
+        self.departure.setVisible(bool(departed if has_figures else departed - asked))
         self.restore.setVisible(bool(departed) or player.panels_changed)
         set_role(self.note, "muted" if departed - asked else "")
         self.box.show_done(isinstance(question, Try) and question.is_done(player.live, departed))
 
     def _show_scene(self) -> None:
         player = self._player
+        # Hidden with the focus, a control would pass it to the Reset button, which Space would then press.
+        if (focused := QApplication.focusWidget()) and self.isAncestorOf(focused):
+            focused.clearFocus()
         self.setVisible(player.number > 0)
         if not player.number:
             return
