@@ -55,6 +55,10 @@ class FileActions(QObject):
         window.setAcceptDrops(True)
         window.installEventFilter(self)
 
+    @property
+    def is_opening(self) -> bool:
+        return any(task.key == _OPENING for task in tuple(self._state.tasks.running))
+
     def fill_menu(self, menu: QMenu) -> None:
         menu.addAction(action(self, "New blank table", self._start_blank, _Key.New, name="new"))
         menu.addAction(self.open_action)

@@ -119,6 +119,9 @@ def _load_the_rest(window: MainWindow) -> None:
     """Loads numba and the other pages in the background, since a first step needs neither."""
 
     def load(task: Task) -> None:
+        # A compile would take half the interpreter's time from a file that is being read.
+        while label and window.files.is_opening:
+            task.pause(0.05)
         warm_up()
         import_pages()
 
