@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,6 +22,8 @@ _EXACT_ROWS = 4096
 """Up to this many rows, every point of a curve is summed over all of them."""
 
 _BLOCK_TERMS = 65_536
+# By leaf, or None for the whole stage. A curve must not refer to its vectors, or they would never be freed.
+_curves: WeakKeyDictionary[StageVectors, dict[int | None, "LossCurve"]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,7 @@ class LossCurve:
     slope_at_origin: float
     origin: float = 0.0
     searched: float | None = None
+    _exact: dict[tuple[float, ...], Floats] = field(default_factory=dict, init=False)
 
     def __call__(self, gammas: ArrayLike) -> Floats:
         return np.asarray(self.at_origin() + self._moved(np.asarray(gammas, float) - self.origin))
@@ -57,8 +61,12 @@ class LossCurve:
         """A few points are for labels, and exact. Many are for drawing."""
         if not steps.any():
             return np.zeros(steps.shape)
-        with np.errstate(all="ignore"):
-            return _summed(self.loss, self.line, steps) if steps.size <= 4 else self.sketched(steps)
+        if steps.size > 4:
+            return self.sketched(steps)
+        if (points := tuple(steps.flat)) not in self._exact:
+            with np.errstate(all="ignore"):
+                self._exact[points] = _summed(self.loss, self.line, steps)
+        return self._exact[points].reshape(steps.shape).copy()
 
     @cached_property
     def line(self) -> Line:
@@ -116,15 +124,29 @@ def _summed(loss: Loss, line: Line, steps: Floats) -> Floats:
 
 
 def loss_along(vectors: StageVectors, leaf: int | None = None) -> LossCurve:
-    """L(F + γh) on the rows drawn for a stage; or, for one leaf, the loss of its rows at F + γ."""
+    """L(F + γh) on the rows drawn for a stage; or, for one leaf, the loss of its rows at F + γ.
+
+    At stage 0 it is the `loss_of_constant`. A curve is kept, with what it has summed, as long as the vectors.
+    """
+    kept = _curves.setdefault(vectors, {})
+    if leaf not in kept:
+        kept[leaf] = (
+            _curve(vectors, leaf) if vectors.stages else loss_of_constant(vectors.training, vectors.output)
+        )
+    return kept[leaf]
+
+
+def _curve(vectors: StageVectors, leaf: int | None) -> LossCurve:
     term, direction, rule = vectors.term, vectors.direction, vectors.training.recipe.step
     rows, step = len(direction.y) if leaf is None else term.tree.leaf_rows[leaf], term.step
     with np.errstate(all="ignore"):
         sketch = partial(direction.sketch, leaf) if not direction.pooled and rows > _EXACT_ROWS else None
 
+    all_drawn, loss_before = vectors.drawn_places is None, vectors.stage.loss_before
+
     def at_zero() -> float:
-        if leaf is None and vectors.drawn_places is None:
-            return vectors.stage.loss_before
+        if leaf is None and all_drawn:
+            return loss_before
         with np.errstate(all="ignore"):
             return total(direction.leaf_losses) if leaf is None else float(direction.leaf_losses[leaf])
 
@@ -155,9 +177,11 @@ def _joint_curve(vectors: StageVectors, searched: float | None) -> LossCurve:
         some = line.only(np.random.default_rng(0).integers(0, len(line.y), _EXACT_ROWS))
         return replace(some, w=weighted(np.full(_EXACT_ROWS, len(line.y) / _EXACT_ROWS), some.w))
 
+    all_drawn, loss_before = vectors.drawn_places is None, vectors.stage.loss_before
+
+    @cache
     def at_zero() -> float:
-        drawn = vectors.drawn_places is not None
-        return total(loss.pointwise(line.y, line.score), line.w) if drawn else vectors.stage.loss_before
+        return loss_before if all_drawn else total(loss.pointwise(line.y, line.score), line.w)
 
     return LossCurve(
         loss, lambda: line, sketch if len(line.y) > _EXACT_ROWS else None, at_zero, slope, searched=searched

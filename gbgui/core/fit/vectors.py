@@ -135,6 +135,23 @@ class StageVectors:
         return g
 
     @cached_property
+    def predicted(self) -> Floats:
+        """This output's prediction before the update, without the offset."""
+        return self.predicted_from(self.all_before)
+
+    @cached_property
+    def predicted_after(self) -> Floats:
+        return self.predicted_from(self.all_after)
+
+    def predicted_from(self, F: Floats) -> Floats:
+        """Given every output's F."""
+        link, output = self.training.loss.link, self.output
+        if link.is_identity:
+            return np.asarray(F[output])
+        # Copied, or each block would hold every output's predictions until the last was done.
+        return np.concatenate(in_blocks(F.shape[1], lambda rows: link.inverse(F[:, rows])[output].copy()))
+
+    @cached_property
     def direction(self) -> Direction:
         """What the step of this output's tree was chosen from."""
         return self._direction(self._place)
@@ -147,10 +164,10 @@ class StageVectors:
     def _direction(self, place: int) -> Direction:
         term = self.stage.terms[place]
         rows, loss, output = self.training.rows, self.training.loss, term.output
-        y, score = (
-            loss.output_target(rows.y, output),
-            loss.output_score(rows.score(self.start.training), output),
-        )
+        y, scores = loss.output_target(rows.y, output), rows.score(self.start.training)
+        score = scores[0]
+        if len(scores) > 1:
+            score = np.concatenate(in_blocks(len(y), lambda at: loss.output_score(scores[:, at], output)))
         whole = Direction(self.loss, term.means, term.weights, term.h, y, score, rows.w, self._leaves[place])
         return whole.only(self.drawn_places)
 

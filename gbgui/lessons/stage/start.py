@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from gbgui.core.fit.curves import loss_of_constant
+from gbgui.core.fit.curves import loss_along
 from gbgui.lessons.expressions import Quotient
 from gbgui.lessons.rounding import without_noise
 from gbgui.lessons.stage.facts import StageFacts
@@ -26,7 +26,7 @@ def start_steps(facts: StageFacts) -> list[Step]:
         found, *detail = told.best_shift("F₀", at_zero, _f0(facts), start=True)
         steps = [slope, found, *_prediction(facts), say(told.method(start=True) + _exposure(facts)), *detail]
     else:
-        best = loss_of_constant(run.training).best
+        best = loss_along(facts.vectors).best
         better = () if best is None else (" The constant of least loss would be ", best, ".")
         steps = [
             chain("F₀", facts.vectors.f0),

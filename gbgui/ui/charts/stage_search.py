@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbgui.core.fit.curves import LossCurve, loss_along, loss_of_constant
+from gbgui.core.fit.curves import LossCurve, loss_along
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.core.losses.solvers import Outcome
@@ -114,7 +114,7 @@ def _leaf_curve(curve: LossCurve, labelled: bool, newton: bool) -> Curve:
 
 
 def _start_picture(frame: Frame) -> Picture:
-    run, curve = frame.run, loss_of_constant(frame.run.training, frame.vectors.output)
+    run, curve = frame.run, loss_along(frame.vectors)
     # Adding one number to every class's score changes nothing, and the curve is of centred scores.
     f0 = frame.vectors.f0 - (float(run.f0.mean()) if frame.library and frame.class_name else 0.0)
     reach = float(np.std(run.problem.y[:100_000])) if run.loss.link.is_identity else 1.0

@@ -88,7 +88,7 @@ class Fitter(QObject):
         for stage in fit.run.grow(until):
             task.report(stage.number / until)
             if large:
-                _look_ahead(fit, stage, needed)
+                _sort_split_columns(fit, stage)
             if time.monotonic() > due:
                 task.send(self._advance, fit)
                 due = time.monotonic() + (_BATCH_SECONDS if stage.number >= needed else _FIRST_BATCH_SECONDS)
@@ -134,15 +134,12 @@ def _load_drawing_aids(run: Run) -> None:
     scattered(len(run.problem.rows))
 
 
-def _look_ahead(fit: Fit, stage: Stage, needed: int) -> None:
-    """The passes over the rows that showing this stage would otherwise leave to the GUI thread."""
+def _sort_split_columns(fit: Fit, stage: Stage) -> None:
+    """Writing this stage's thresholds would otherwise leave that to the GUI thread."""
     # From the arrays, since building every tree's nodes would take longer than growing it.
     for tree in (term.tree for term in stage.terms):
         for feature in set(tree.feature[(tree.left > 0) & (tree.first_side < 0)].tolist()):
             sorted_values(fit.prepared.columns[feature])
-    if stage.number == needed:
-        vectors = fit.run.vectors(needed)
-        _ = vectors.g, vectors.g_after
 
 
 def _validate(run: Run, stages: int, task: Task) -> Folds:

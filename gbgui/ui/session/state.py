@@ -14,6 +14,7 @@ from gbgui.document.settings import MAX_STAGES
 from gbgui.text.phrases import counted
 from gbgui.ui.frame import Fit, Frame, NamedRows, Selection
 from gbgui.ui.session.fitter import Fitter
+from gbgui.ui.session.framer import Framer
 from gbgui.ui.session.tasks import Tasks
 
 
@@ -50,6 +51,7 @@ class State(QObject):
         self.fitter = Fitter(self.tasks)
         self.fitter.advanced.connect(self._take_fit)
         self.fitter.validated.connect(self.run_changed)
+        self._framer = Framer(self.tasks, self._take_frame)
         self.history = History(document)
         self.position = Position()
         self.selection = Selection()
@@ -66,7 +68,7 @@ class State(QObject):
     def updating(self) -> bool:
         """Whether the frame trails the document or the position."""
         frame = self.frame
-        return self.fitter.growing and not (
+        return (self.fitter.growing or self._framer.is_awaited) and not (
             frame and frame.fit is self.fitter.fit and frame.position == self.position
         )
 
@@ -99,6 +101,7 @@ class State(QObject):
         self.history = history
         self.position = min(position or Position(), Position(self.document.settings.stages))
         self.selection, self.frame, self._class_name, self._part = Selection(), None, None, 0
+        self._framer.forget()
         self._refit()
         self.loaded.emit()
         self.document_changed.emit()
@@ -202,6 +205,7 @@ class State(QObject):
         fit = self.fitter.fit
         if fit is None:
             self.frame, self.selection = None, Selection(self.selection.row)
+            self._framer.forget()
             self.frame_changed.emit()
             return
         self.position = min(self.position, Position(self.last_stage))
@@ -220,13 +224,22 @@ class State(QObject):
         if old and same_view and old.position == self.position:
             return False
         if old and same_view and old.position.stage == stage and self.trial_nu is self.trial_l2 is None:
-            self.frame = replace(old, position=self.position)
-        else:
-            self.frame = Frame.at(fit, self.position, output, self._part)
-            if self.selection.node is not None and not _same_tree(old, self.frame):
-                self.selection = Selection()
+            self._put_on_show(replace(old, position=self.position))
+        elif frame := self._framer.frame(fit, self.position, output, self._part):
+            self._put_on_show(frame)
+        return self.frame is not old
+
+    def _take_frame(self, frame: Frame) -> None:
+        """If the user has moved on meanwhile, it stands in until theirs is ready."""
+        if not self._show() and self.updating and frame.fit is self.fitter.fit:
+            self._put_on_show(frame)
+
+    def _put_on_show(self, frame: Frame) -> None:
+        old, self.frame = self.frame, frame
+        same_vectors = old is not None and old.vectors is frame.vectors
+        if self.selection.node is not None and not same_vectors and not _same_tree(old, frame):
+            self.selection = Selection()
         self.frame_changed.emit()
-        return True
 
     def _drop_stale_leaf_edits(self, fit: Fit) -> None:
         edits = self.document.leaf_edits

@@ -39,8 +39,8 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
     before = symbol + subscript(max(m - 1, 0)) + (" before" if frame.position.finished else "")
     return Fitted(
         frame.vectors.y if prepared.classes else _observed(run.problem),
-        _predicted(frame, frame.vectors.all_before) if term else None,
-        _predicted(frame, frame.vectors.all_after) if frame.position.finished else None,
+        frame.vectors.predicted if term else None,
+        frame.vectors.predicted_after if frame.position.finished else None,
         unit,
         (before, symbol + subscript(m) + (" after" if term else "")),
         frame.vectors.leaf if frame.reached(Phase.TREE) else None,
@@ -53,19 +53,11 @@ def fitted(frame: Frame, selection: Selection, hold: Hashable) -> Fitted:
     )
 
 
-def _predicted(frame: Frame, F: Floats) -> Floats:
-    """For the output on show, from every output's F."""
-    link, output = frame.run.loss.link, frame.vectors.output
-    if link.is_identity:
-        return np.asarray(F[output])
-    return np.concatenate(in_blocks(F.shape[1], lambda rows: link.inverse(F[:, rows])[output]))
-
-
 def staircase(frame: Frame, scale: FeatureScale) -> Staircase:
     model, m = frame.vectors.ensemble, frame.position.stage
     edges, values = scale.cells(model(m).thresholds(0), _MOST_STAIRS)
-    before = _predicted(frame, model(m - 1).scores([values])) if m else None
-    after = _predicted(frame, model(m).scores([values])) if frame.position.finished else None
+    before = frame.vectors.predicted_from(model(m - 1).scores([values])) if m else None
+    after = frame.vectors.predicted_from(model(m).scores([values])) if frame.position.finished else None
     return Staircase(edges, before, after)
 
 
@@ -79,7 +71,7 @@ def regions_map(
 def model_map(frame: Frame, fit: Fitted, across: FeatureScale, up: FeatureScale) -> Picture:
     model = frame.vectors.ensemble(frame.finished_stages)
     plane, columns = _plane(frame, model, fit, across, up)
-    predictions = _predicted(frame, model.scores(columns)).reshape(len(plane.y_edges) - 1, -1)
+    predictions = frame.vectors.predicted_from(model.scores(columns)).reshape(len(plane.y_edges) - 1, -1)
     # A few outliers, or a rate from a short exposure, would leave the model no colours.
     if model.link.takes_exposure:
         ends = np.append(0.0, 3 * np.exp(frame.vectors.f0))
@@ -110,9 +102,17 @@ def confusion(frame: Frame, unseen: bool) -> Picture:
 
 def _classes(frame: Frame) -> tuple[Ints, Ints]:
     """Each row's actual class, and its likeliest."""
-    scores = frame.latest_scores
-    likeliest = in_blocks(scores.shape[1], lambda rows: scores[:, rows].argmax(axis=0))
-    return frame.run.problem.y.astype(np.intp), np.concatenate(likeliest)
+    return frame.run.problem.y.astype(np.intp), likeliest_classes(frame)
+
+
+def likeliest_classes(frame: Frame) -> Ints:
+    return _likeliest(ArrayKey(frame.latest_scores))
+
+
+@lru_cache(maxsize=3)
+def _likeliest(kept: ArrayKey) -> Ints:
+    scores = kept.array
+    return np.concatenate(in_blocks(scores.shape[1], lambda rows: scores[:, rows].argmax(axis=0)))
 
 
 def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unseen: bool) -> Picture:
@@ -125,7 +125,7 @@ def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unse
 
 def forget_views() -> None:
     """Let go of the last table."""
-    for cached in (_bands, _observed, _typical):
+    for cached in (_bands, _likeliest, _observed, _typical):
         cached.cache_clear()
 
 

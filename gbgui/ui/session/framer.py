@@ -1,0 +1,81 @@
+"""Makes frames. Those of a large table are made off the GUI thread, and one stage ahead."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from gbgui.core.fit.vectors import StageVectors
+from gbgui.document.position import Position
+from gbgui.ui.charts.fit.predictions import fitted, likeliest_classes
+from gbgui.ui.charts.stage_search import search_picture
+from gbgui.ui.frame import Fit, Frame, Selection
+from gbgui.ui.plot.picture import span_of
+from gbgui.ui.session.tasks import Task, Tasks
+
+MOST_SCORES_AT_ONCE = 250_000
+
+
+class _Subject(NamedTuple):
+    fit: Fit
+    stage: int
+    output: int
+    part: int
+
+
+class Framer:
+    """Calls `arrived` with each frame that was asked for and was not ready."""
+
+    def __init__(self, tasks: Tasks, arrived: Callable[[Frame], object]) -> None:
+        self._tasks, self._arrived = tasks, arrived
+        self._subject: _Subject | None = None
+        self._vectors: StageVectors | None = None
+        self._awaited: Position | None = None
+
+    @property
+    def is_awaited(self) -> bool:
+        return self._awaited is not None and any(task.key is self for task in self._tasks.running)
+
+    def frame(self, fit: Fit, position: Position, output: int, part: int) -> Frame | None:
+        """None if it is not ready. An awaited frame is finished first, so a held key still shows some."""
+        if len(fit.run.problem.y) * len(fit.run.f0) <= MOST_SCORES_AT_ONCE:
+            self.forget()
+            return Frame.at(fit, position, output, part)
+        subject = _Subject(fit, position.stage, output, part)
+        if subject == self._subject and self._vectors:
+            frame = Frame(fit, position, self._vectors)
+            if position.stage < len(fit.run.stages):
+                self._start(subject._replace(stage=position.stage + 1))
+            return frame
+        if subject != self._subject:
+            if self.is_awaited and self._subject and self._subject.fit is fit:
+                return None
+            self._start(subject)
+        self._awaited = position
+        return None
+
+    def forget(self) -> None:
+        self._tasks.drop(self)
+        self._subject = self._vectors = self._awaited = None
+
+    def _start(self, subject: _Subject) -> None:
+        self._subject, self._vectors, self._awaited = subject, None, None
+        self._tasks.start("", partial(_worked_out, subject), self._take, key=self)
+
+    def _take(self, frame: Frame) -> None:
+        self._vectors, awaited, self._awaited = frame.vectors, self._awaited, None
+        if awaited is not None:
+            self._arrived(Frame(frame.fit, awaited, frame.vectors))
+
+
+def _worked_out(subject: _Subject, task: Task) -> Frame:
+    """Makes the passes over the rows that the panels will ask for. Their results stay with the vectors."""
+    frame = Frame.at(subject.fit, Position(subject.stage), subject.output, subject.part)
+    task.pause(0)
+    span_of(frame.vectors.g, frame.vectors.g_after)
+    task.pause(0)
+    span_of(fitted(frame, Selection(), None).latest)
+    if frame.class_name:
+        likeliest_classes(frame)
+    task.pause(0)
+    search_picture(frame, Selection())
+    return frame
