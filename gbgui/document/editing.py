@@ -144,6 +144,8 @@ def change_kind(document: Document, column: Column, kind: Kind) -> Edit:
 
 def change_role(document: Document, column_ids: Collection[int], role: Role) -> Edit:
     for column_id in column_ids:
+        if document.model and role is (Role.IGNORED if column_id in document.model.columns else Role.FEATURE):
+            raise InputError("A trained model has its own features. To choose others, fit this in gbgui.")
         if (
             role in (Role.WEIGHT, Role.EXPOSURE)
             and (column := document.table.column(column_id)).kind is not Kind.NUMBER

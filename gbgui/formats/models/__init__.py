@@ -42,7 +42,8 @@ def _refusing(text: str) -> Callable[[bytes], TrainedModel]:
 
 
 def _read_json(data: bytes) -> TrainedModel:
-    saved = json.loads(data)
+    # The parser lets other threads run, such as the window's, only while it calls back into Python.
+    saved = json.loads(data, object_hook=lambda entry: entry)
     if "features_info" in saved:
         return catboost_json.read(saved)
     if "tree_info" in saved:

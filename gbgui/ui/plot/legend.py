@@ -24,6 +24,8 @@ class Legend:
         """The axis lends its choice of round numbers to any scale."""
         self._scene, self._axis = scene, axis
         self._entries: list[_Entry] = []
+        self._texts: list[str] = []
+        self._height = 0
 
     def show_keys(self, keys: Sequence[Key], width: float) -> float:
         """Returns the height that they take."""
@@ -42,6 +44,10 @@ class Legend:
             left, bottom = left + needed + 13, max(bottom, top + scaled(31 if key.scale else 18))
         for entry in self._entries[len(keys) :]:
             entry.show_key(Key("", ()), QRectF(0, 0, 1, 1), [])
+        if (texts := [key.text for key in keys]) != self._texts:
+            # Qt can leave a moved or shortened text behind on screen.
+            self._scene.update(0, 0, width, max(bottom, self._height) + 2)
+        self._texts, self._height = texts, bottom
         return bottom
 
     def _ticks(self, span: Span, length: float) -> Ticks:

@@ -51,6 +51,12 @@ class DataModel(SheetModel):
             Role.FEATURE if column.id in features else document.roles.of(column.id)
             for column in document.table.columns
         ]
+        if document.model:  # It reads its own columns, whatever has become of their roles.
+            read, plain = set(document.model.columns), (Role.FEATURE, Role.IGNORED)
+            self._roles = [
+                role if role not in plain else Role.FEATURE if column.id in read else Role.IGNORED
+                for column, role in zip(document.table.columns, self._roles, strict=True)
+            ]
         self.announce(len(self._roles))
 
     def column(self, place: int) -> Column:

@@ -7,7 +7,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
+from gbgui.core.errors import InputError
 from gbgui.document.document import Role
+from gbgui.document.editing import change_role
 from gbgui.document.model_opening import open_model
 from gbgui.document.position import Position
 from gbgui.formats.models import read_model
@@ -173,3 +175,9 @@ def test_a_refused_model_changes_nothing(window, state, shown, model_cases):
     box = shown(QMessageBox)
     assert "linear" in box.text().removeprefix("Could not open linear.txt") and state.document is before
     box.accept()
+
+
+def test_its_features_cannot_be_ignored(model_cases):
+    document = opened(model_cases, "lightgbm-4.7.0/squared.txt")
+    with pytest.raises(InputError, match="its own features"):
+        change_role(document, document.model.columns[:1], Role.IGNORED)

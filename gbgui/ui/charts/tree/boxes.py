@@ -18,7 +18,7 @@ from gbgui.text.phrases import counted
 from gbgui.ui.charts.tree.layout import NodeBox
 from gbgui.ui.charts.tree.sums import with_sums
 
-_MOST_UNFOLDED, _SPLITS_UNDER_FOCUS = 16, 6
+_MOST_UNFOLDED, _SPLITS_UNDER_FOCUS = 8, 6
 
 
 def leaf_values(term: FittedTerm, rule: StepRule, phase: Phase) -> dict[str, Floats | None]:
@@ -79,13 +79,13 @@ def node_boxes(
 
 
 def unfolded_splits(tree: Tree, focus: int | None) -> set[int]:
-    """Those on the way to `focus`, and the busiest under it. With none, or in a small tree, all."""
+    """Those on the way to `focus`, and the largest under it. With none, or in a small tree, all."""
     if focus is None or tree.leaf_count <= _MOST_UNFOLDED:
         return set(np.flatnonzero(tree.left).tolist())
     unfolded, edge = set(tree.ancestry(focus)[:-1]), [focus]
     for _ in range(_SPLITS_UNDER_FOCUS):
         if edge := [node for node in edge if tree.left[node]]:
-            edge.remove(busiest := max(edge, key=lambda node: tree.rows[node]))
-            unfolded.add(busiest)
-            edge += [int(tree.left[busiest]), int(tree.left[busiest]) + 1]
+            edge.remove(largest := max(edge, key=lambda node: len(tree.leaves_under(node))))
+            unfolded.add(largest)
+            edge += [int(tree.left[largest]), int(tree.left[largest]) + 1]
     return unfolded

@@ -17,7 +17,7 @@ from gbgui.text.digits import leaf_name, show_number
 from gbgui.ui.charts.splits.options import Options
 from gbgui.ui.charts.splits.recorded import recorded_split
 from gbgui.ui.charts.splits.view import SplitFigure
-from gbgui.ui.charts.tree.boxes import leaf_equations, node_boxes
+from gbgui.ui.charts.tree.boxes import leaf_equations, node_boxes, unfolded_splits
 from gbgui.ui.charts.tree.diagram import TreeDiagram
 from gbgui.ui.charts.tree.outline import TreeOutline
 from gbgui.ui.charts.tree.sums import sum_lines
@@ -138,7 +138,10 @@ class TreePanel(Panel):
             rule = "\n".join((rule, *sum_lines(frame.term.tree, node, frame.prepared.columns, penalties)))
         leaf = frame.term.tree.nodes[node].leaf
         if leaf is None:
-            return f"{rule}\nDouble-click to see why this split."
+            is_folded = frame.library and node not in unfolded_splits(
+                frame.term.tree, frame.lit_node(self.state.selection) or 0
+            )
+            return f"{rule}\n" + ("Click to unfold." if is_folded else "Double-click to see why this split.")
         step = frame.run.recipe.step
         values = filter(None, leaf_equations(frame.term, step, frame.position.phase, leaf))
         advice = "The leaf's own step takes the place of h." if step.by_leaf else "Double-click to change h."
