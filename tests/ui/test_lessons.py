@@ -72,11 +72,19 @@ def carry_out(window, prompt):
     next(way for words, way in ways.items() if words in prompt)()
 
 
-@pytest.mark.parametrize("number", range(1, len(LESSONS) + 1))
-def test_a_lesson_plays_through(window, state, do, number):
-    scenes, bar = window.scenes, window.scenes.lesson_bar
+def test_every_lesson_plays_through(window, state, do):
+    own = state.document
     window.resize(1280, 720)
-    do(f"lesson_{number}")
+    do("lesson_1")
+    for number in range(1, len(LESSONS) + 1):
+        play(window, do, number)
+        click(window.scenes.lesson_bar.onward)
+        do()
+    assert state.document is own
+
+
+def play(window, do, number):
+    state, scenes, bar = window.state, window.scenes, window.scenes.lesson_bar
     assert not scenes.previous.isEnabled()
     for shown in LESSONS[number - 1].scenes:
         scene, question = shown.scene, shown.question

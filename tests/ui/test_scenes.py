@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QMenu
 
 from gbgui.core.errors import InputError
 from gbgui.core.fit.recipe import LeafOverride
+from gbgui.document.document import Lab, Roles, Scene
 from gbgui.document.edits import DeleteColumns, SetCell, SetLeafEdits
 from gbgui.document.position import Phase, Position
 from gbgui.document.scenes import LONGEST_NOTE, SetScenes, scene_of
+from gbgui.document.settings import Settings
 from gbgui.formats.saved.document_file import load_document, save_document
 from gbgui.ui.pages.stages.panels.loss_panel import LossPanel
 from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
@@ -182,15 +184,34 @@ def test_a_scene_outlives_its_column_and_its_names(window, state, do):
     ids=lambda damage: next(iter(damage)),
 )
 def test_a_damaged_scene_is_refused(tmp_path, damage):
-    document = example("Three weights")
-    save_document(
-        good := tmp_path / "good.gbgui", replace(document, scenes=(scene_of(document),)), Position()
-    )
-    with zipfile.ZipFile(good) as source, zipfile.ZipFile(bad := tmp_path / "bad.gbgui", "w") as copy:
-        for name in source.namelist():
-            copy.writestr(
-                name, json.dumps({"scenes": [damage]}) if name == "scenes.json" else source.read(name)
-            )
-    assert len(load_document(good)[0].scenes) == 1
     with pytest.raises(InputError, match="is damaged"):
-        load_document(bad)
+        load_document(saved_with(tmp_path, {"scenes": [damage]}))
+
+
+def saved_with(folder, scenes):
+    document, good, path = example("Three weights"), folder / "good.gbgui", folder / "copy.gbgui"
+    save_document(good, replace(document, scenes=(scene_of(document),)), Position())
+    with zipfile.ZipFile(good) as source, zipfile.ZipFile(path, "w") as copy:
+        for name in source.namelist():
+            copy.writestr(name, json.dumps(scenes) if name == "scenes.json" else source.read(name))
+    return path
+
+
+def test_the_saved_keys_stay_as_documented(tmp_path):
+    scene = {
+        "note": "n",
+        "settings": {"nu": 0.25},
+        "position": {"stage": 2, "phase": "tree"},
+        "page": "Model",
+    }
+    scene |= {"panels": ["Fit"], "lit": "Fit", "choices": {"a": "b"}, "row": 2, "node": 1, "class": "c"}
+    scene |= {"roles": {"target": 3}, "lab": {"r": "1"}, "pins": [0]}
+    scene["leaf-values"] = [{"stage": 1, "tree": "t", "leaf": 0, "h": 3}]
+    pins = [{"roles": {}, "settings": {}, "training": [9.5]}]
+    document, _ = load_document(saved_with(tmp_path, {"scenes": [scene], "set-aside": [{}], "pins": pins}))
+    (read,), (aside,) = document.scenes, document.set_aside
+    assert replace(read, pins=()) == Scene(
+        Settings(nu=0.25), Position(2, Phase.TREE), "n", "Model", ("Fit",), "Fit", (("a", "b"),), 2, 1, "c",
+        Roles(3), (LeafOverride(1, "t", 0, 3.0),), Lab(r="1"),
+    )  # fmt: skip
+    assert read.pins[0].training.tolist() == [9.5] and aside == Scene(Settings(), Position())

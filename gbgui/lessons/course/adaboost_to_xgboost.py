@@ -51,8 +51,8 @@ s.say(
     Pick(
         "What say would a tree get if it were right only half of the time?",
         {
-            "None": "Yes. Even odds have a log-odds of zero. A coin toss tells us nothing.",
-            "Half as much": "Its odds of being right are even. What is the log-odds of that?",
+            "None": "Yes. A fifty-fifty chance has a log-odds of zero. A coin toss tells us nothing.",
+            "Half as much": "Its chance of being right is fifty-fifty. What is the log-odds of that?",
         },
         0,
     ),

@@ -55,13 +55,13 @@ s.say(
 )
 s.say(
     "Log-odds",
-    "Odds still cannot go below zero, so we take their logarithm. This is the log-odds, and it is our F. "
-    "Even odds give an F of zero. Each doubling of the odds adds {0.693|F0 / 2}, and each halving takes "
-    "that away. Odds of {4|exp(F0)} are two doublings, so F₀ = {1.386|F0}.",
+    "Odds still cannot go below zero, so we take their logarithm. This is the log-odds, and it is our F. A "
+    "fifty-fifty chance has odds of one, and an F of zero. Each doubling of the odds adds {0.693|F0 / 2}, "
+    "and each halving takes that away. Odds of {4|exp(F0)} are two doublings, so F₀ = {1.386|F0}.",
     Pick(
         "Another student has F = {−1.386|-F0}. What is their chance of a pass?",
         {
-            "Below zero": "F can be negative, but p never is. Halve even odds twice.",
+            "Below zero": "F can be negative, but p never is. Start from odds of one, and halve them twice.",
             "{0.2|chance(-F0)}": "Yes. The odds are one to four. Any F at all turns back into a proper "
             "probability.",
             "{0.5|chance(0)}": "That is for an F of zero. A negative F means that a fail is likelier.",
@@ -155,7 +155,7 @@ s.say(
     "A bigger example",
     "Here are {300|n} shots at a target. The hits, in yellow, lie mostly in a round patch. The shading "
     "shows p at each place, after one tree. A tree asks about one direction at a time, so it can only draw "
-    "boxes.",
+    "boxes. The dashed curve is a kind of held-out loss.",
     Try(
         "Can boxes make a round patch? Press Run to end.",
         "They can, nearly. Many small boxes add up to a rounded shape.",

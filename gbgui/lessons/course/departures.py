@@ -14,6 +14,7 @@ def departures(document: Document, position: Position, live: Live) -> set[str]:
     now = live.document
     same = {
         "table": same_table(now.table, document.table) and np.array_equal(now.left_out, document.left_out),
+        "model": now.model is None,
         "roles": now.roles == document.roles,
         "leaf": now.leaf_edits == document.leaf_edits,
         "lab": now.lab == document.lab,

@@ -117,7 +117,7 @@ s.say(
     "overfitting, seen in a single stage. The training rows cannot warn us, since the tree was made to suit "
     "them.",
     Try(
-        "Press Next stage several times, and watch the held-out curve's lowest point.",
+        "Press Next stage several times, and watch the dashed bowl's lowest point.",
         "It jumps about, and is often below zero. These trees are chasing noise.",
         ("position",),
         lambda live: live.position.stage >= 7,
@@ -186,7 +186,8 @@ s.say(
     "Hold some rows out. Choose a small ν. Grow plenty of trees, and keep them up to the stage where the "
     "held-out loss is lowest. Never judge a model by its training loss.",
     Try(
-        "A tree's depth is how many questions it may ask in a row. Raise Depth, at the top, to {5|given}.",
+        "A tree's depth is how many questions it may ask one after another. Raise Depth, at the top, to "
+        "{5|given}.",
         "Deeper trees can pick out single points, so they start to overfit sooner.",
         ("depth",),
         lambda live: (live.document.settings.depth or 0) >= 4,
