@@ -17,7 +17,7 @@ from gbgui.cli import main
 from gbgui.core.errors import InputError
 from gbgui.document.position import Position
 from gbgui.formats.stage_list import parse_stages
-from gbgui.ui.export.images import card_drawing
+from gbgui.ui.export.cards import card_drawing
 from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.shell.window import PAGES
@@ -91,7 +91,7 @@ def test_a_panel_keeps_labels_as_text_and_copies(window, state, settle, save_as)
     settle(state)
     card, menu, path = window.findChild(TreePanel).card, QMenu(window), save_as("tree.svg")
     window.exports.fill_card_menu(menu, card)
-    copy, save = menu.actions()
+    copy, save, _ = menu.actions()
     save.trigger()
     assert "<i>band is a&b" in list(ElementTree.parse(path).getroot().itertext())
     copy.trigger()

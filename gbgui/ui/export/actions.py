@@ -13,6 +13,7 @@ from gbgui.core.errors import InputError
 from gbgui.formats.progress import Progress
 from gbgui.formats.stage_list import parse_stages, usual_stages
 from gbgui.lessons.lab import read_lab
+from gbgui.ui.export.options import StyleDialog, kept_style
 from gbgui.ui.export.typesetting import typeset
 from gbgui.ui.files.actions import FileActions
 from gbgui.ui.files.waiting import wait_for
@@ -52,6 +53,7 @@ class ExportActions(QObject):
     def fill_card_menu(self, menu: QMenu, card: Card) -> None:
         menu.addAction("Copy as a picture", partial(self._copy, card))
         menu.addAction("Save as PNG, SVG or PDF…", partial(self._save, card))
+        menu.addAction("Picture options…", self._ask_style)
         plots = (each for each in (card.body, *card.body.findChildren(Plot)) if isinstance(each, Plot))
         shown = [(plot.accessibleName(), plot.picture) for plot in plots if plot.isVisible() and plot.picture]
         for name, picture in shown:
@@ -70,23 +72,27 @@ class ExportActions(QObject):
                 self.fill_card_menu(self._panels.addMenu(menu_text(card.title.text())), card)
 
     def _drawing(self, card: Card) -> "Drawing":
-        from gbgui.ui.export.images import card_drawing
+        from gbgui.ui.export.cards import card_drawing
 
         frame = self._state.frame if card.shows_a_stage else None
         title = card.title.text()
         whose = (
             f", {frame.class_name}" if frame and frame.class_name and frame.class_name not in title else ""
         )
-        return card_drawing(card, f"stage {frame.position.stage:,}{whose}" if frame else "")
+        place = f"stage {frame.position.stage:,}{whose}" if frame else ""
+        return card_drawing(card, place, kept_style("picture"))
+
+    def _ask_style(self) -> None:
+        advice = "For every panel that you copy or save from now on."
+        StyleDialog(self._window, "picture", "Picture options", advice, "Keep").open()
 
     def _copy(self, card: Card) -> None:
         QGuiApplication.clipboard().setImage(self._drawing(card).image())
         self._state.notify(f"Copied {card.title.text()} as a picture.")
 
     def _save(self, card: Card) -> None:
-        drawing = self._drawing(card)
         path = choose_to_save(self._window, "Save the panel", self._file_name(card, ".png"), _PICTURE_KINDS)
-        if path and typeset(self._window, "the panel", lambda progress: drawing.save(path)):
+        if path and typeset(self._window, "the panel", lambda progress: self._drawing(card).save(path)):
             self._state.notify(f"Wrote {path.name}.")
 
     def _file_name(self, card: Card, ending: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.formats.progress import Progress
@@ -13,13 +13,18 @@ from gbgui.ui.widgets.controls import show_message
 _STEPS = 1000
 
 
-def typeset(parent: QWidget, what: str, work: Callable[[Progress], object]) -> bool:
+def typeset(
+    parent: QWidget, what: str, work: Callable[[Progress], object], verb: str = "Typesetting"
+) -> bool:
     """Whether the work ran to its end. Each report of progress lets the window paint, and Cancel act."""
-    dialog = QProgressDialog(f"Typesetting {what}…", "Cancel", 0, _STEPS, parent, minimumDuration=100)
+    dialog = QProgressDialog(f"{verb} {what}…", "Cancel", 0, _STEPS, parent, minimumDuration=100)
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
 
     def report(share: float) -> None:
         dialog.setValue(round(share * (_STEPS - 1)))
+        if dialog.isVisible():
+            # The dialog does this itself only when the value moves.
+            QApplication.processEvents()
         if dialog.wasCanceled():
             raise Cancelled
 

@@ -16,13 +16,23 @@ _MOST_LINES, _LINE_HEIGHT, _ROOM_FOR_DATA = 60, 25, 760
 
 
 def sheet_drawing(
-    data: CellGrid, stage: CellGrid, data_widths: list[int], stage_widths: list[int], width: int
+    data: CellGrid,
+    stage: CellGrid,
+    data_widths: list[int],
+    stage_widths: list[int],
+    width: int,
+    height: int | None,
 ) -> tuple[QSize, Callable[[QPainter], None]]:
     """Rows from the first in view, or all of a short table. It is wider than `width` if the data needs it."""
     count, pitch, top = data.sheet.rowCount(), scaled(_LINE_HEIGHT), scaled(HEADER_HEIGHT)
-    first = max(data.rowAt(0), 0) if count > _MOST_LINES else 0
-    lines = range(first, min(first + _MOST_LINES, count))
     fitting = sum(edge <= scaled(_ROOM_FOR_DATA) for edge in accumulate(data_widths))
+    most = _MOST_LINES
+    if height is not None:
+        room = (height - top) // pitch
+        # The last line may have to say what is left out.
+        most = max(room - (count > room or fitting < len(data_widths)), 1)
+    first = max(data.rowAt(0), 0) if count > most else 0
+    lines = range(first, min(first + most, count))
     widths = {data: dict(enumerate(data_widths[:fitting])), stage: dict(enumerate(stage_widths))}
     if fitting == len(data_widths):
         # The target is among the data.

@@ -108,9 +108,12 @@ class Sheet(QWidget):
         self._widths.shows_stage = shown
         self._arrange()
 
-    def whole_drawing(self, width: int) -> tuple[QSize, Callable[[QPainter], None]]:
+    def whole_drawing(
+        self, width: int, height: int | None = None
+    ) -> tuple[QSize, Callable[[QPainter], None]]:
         stage_widths = self.stage_model.widths(self.stage_model.digits)
-        return sheet_drawing(self.data, self.stage, list(self._data_widths.values()), stage_widths, width)
+        data_widths = list(self._data_widths.values())
+        return sheet_drawing(self.data, self.stage, data_widths, stage_widths, width, height)
 
     def event(self, event: QEvent) -> bool:
         is_key = event.type() == QEvent.Type.ShortcutOverride

@@ -122,17 +122,20 @@ class Card(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            width = 1.6 if self.lit else 1.0
-            painter.setPen(QPen(colour(Ink.ACCENT if self.lit else Ink.BORDER), width))
-            painter.setBrush(colour(Ink.CARD))
-            painter.drawRoundedRect(
-                QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), 7, 7
-            )
-            if self._number is not None:
-                size = scaled(18)
-                box = QRectF(12, self.title.geometry().center().y() + 1 - size / 2, size, size)
-                paint_badge(painter, box, self._number, Ink.ACCENT if self.lit else Ink.FAINT)
+            self.paint_frame(painter)
+
+    def paint_frame(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        width = 1.6 if self.lit else 1.0
+        painter.setPen(QPen(colour(Ink.ACCENT if self.lit else Ink.BORDER), width))
+        painter.setBrush(colour(Ink.CARD))
+        painter.drawRoundedRect(
+            QRectF(self.rect()).adjusted(width / 2, width / 2, -width / 2, -width / 2), 7, 7
+        )
+        if self._number is not None:
+            size = scaled(18)
+            box = QRectF(12, self.title.geometry().center().y() + 1 - size / 2, size, size)
+            paint_badge(painter, box, self._number, Ink.ACCENT if self.lit else Ink.FAINT)
 
     def _fit_header(self) -> None:
         self.title.setMinimumHeight(scaled(30))

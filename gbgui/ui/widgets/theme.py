@@ -1,5 +1,7 @@
 """Colours and type. Code names a colour by its meaning, and looks it up when it paints."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
@@ -63,6 +65,21 @@ class Look:
 
 
 look = Look()
+
+
+@contextmanager
+def themed(dark: bool) -> Iterator[None]:
+    """For painting an export. No event may be handled meanwhile, or the window would paint in it too."""
+    was, look.dark = look.dark, dark
+    try:
+        yield
+    finally:
+        look.dark = was
+
+
+def counterparts() -> dict[str, str]:
+    """Each colour of the other theme, with that of the same meaning in the current one."""
+    return {pair[not look.dark]: pair[look.dark] for pair in (*(ink.value for ink in Ink), *_LEAVES)}
 
 
 def colour(paint: Paint, alpha: float = 1.0) -> QColor:

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from gbgui.ui.export.images import card_drawing
+from gbgui.ui.export.cards import card_drawing
 from gbgui.ui.export.report import write_report
 from gbgui.ui.export.report_content import run_report
 from gbgui.ui.pages.stages.panels.tree_panel import TreePanel

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QResizeEvent, QTransform, QWheelEvent
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QToolTip, QWidget
 
@@ -14,6 +15,8 @@ from gbgui.ui.widgets.keys import control_name
 from gbgui.ui.widgets.theme import Ink, colour
 
 _SCALE_STEPS = 25
+# In pixels. Enlarged and doubled for a PNG, it is still within the 32,767 that Qt can paint.
+_LONGEST_EXPORT = 8000
 
 
 class TreeDiagram(QGraphicsView):
@@ -33,7 +36,7 @@ class TreeDiagram(QGraphicsView):
         self._nodes: list[int] = []
         self._path: tuple[int, ...] = ()
         self._describe: Callable[[int], str] | None = None
-        self._zoomed: float | None = None
+        self.zoomed: float | None = None
         self._whole = False
         self._pressed: QPoint | None = None
         self.setScene(QGraphicsScene(self))
@@ -69,7 +72,7 @@ class TreeDiagram(QGraphicsView):
             self.centerOn(lit.center())
 
     def fit(self) -> None:
-        self._zoomed, self._whole = None, True
+        self.zoomed, self._whole = None, True
         self._apply_scale()
 
     def zoom_in(self) -> None:
@@ -78,11 +81,22 @@ class TreeDiagram(QGraphicsView):
     def zoom_out(self) -> None:
         self._zoom(1 / 1.3)
 
+    def zoom_to(self, scale: float | None) -> None:
+        self.zoomed = scale
+        self._apply_scale()
+
     def paint_on(self, painter: QPainter) -> None:
-        painter.save()
-        painter.setTransform(self.viewportTransform(), combine=True)
-        self.drawBackground(painter, self._visible())
-        painter.restore()
+        """The whole tree, however it is panned or zoomed."""
+        self._paint_whole(self.size(), painter)
+
+    def whole_drawing(self, width: int) -> tuple[QSize, Callable[[QPainter], None]]:
+        """Larger than the view, if the tree needs that to be legible."""
+        size = QSize(width, self.height())
+        if self.drawing and self.drawing.fitting_scale < LEGIBLE:
+            needed = self.drawing.layout.bounds.size()
+            needed *= min(1, _LONGEST_EXPORT / max(needed.width(), needed.height()))
+            size = size.expandedTo(needed.toSize())
+        return size, partial(self._paint_whole, size)
 
     def drawBackground(self, painter: QPainter, area: QRectF | QRect) -> None:
         painter.fillRect(area, colour(Ink.CARD))
@@ -91,7 +105,7 @@ class TreeDiagram(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._zoomed = None
+        self.zoomed = None
         if self._knots:
             self.centerOn(self._lay_out().center())
 
@@ -125,6 +139,18 @@ class TreeDiagram(QGraphicsView):
         else:
             super().wheelEvent(event)
 
+    def _paint_whole(self, size: QSize, painter: QPainter) -> None:
+        if self.drawing:
+            bounds = self.drawing.layout.bounds
+            filling = min(size.width() / bounds.width(), size.height() / bounds.height())
+            scale = min(filling, max(self.drawing.fitting_scale, 1))
+            painter.save()
+            painter.translate(size.width() / 2, size.height() / 2)
+            painter.scale(scale, scale)
+            painter.translate(-bounds.center())
+            self.drawing.paint(painter, self._path, bounds)
+            painter.restore()
+
     def _lay_out(self) -> QRectF:
         """Gives the box of the selected node, or else of the root."""
         self.drawing = TreeDrawing(self._knots, QSizeF(self.size()))
@@ -141,15 +167,14 @@ class TreeDiagram(QGraphicsView):
         return None if place is None else self._nodes[place]
 
     def _zoom(self, factor: float) -> None:
-        self._zoomed = min(self.transform().m11() * factor, 4.0)
-        self._apply_scale()
+        self.zoom_to(min(self.transform().m11() * factor, 4.0))
 
     def _apply_scale(self) -> None:
         fitting = self.drawing.fitting_scale if self.drawing else 1.0
         # Glyphs are rendered anew for each scale, so one stage's tree shares its scale with the next.
         stepped = math.floor(fitting * _SCALE_STEPS) / _SCALE_STEPS
         scale = fitting if self._whole and fitting < LEGIBLE else max(stepped, LEGIBLE)
-        scale = max(self._zoomed, fitting) if self._zoomed else scale
+        scale = max(self.zoomed, fitting) if self.zoomed else scale
         if scale != self.transform().m11():
             self.setTransform(QTransform.fromScale(scale, scale))
         can_pan = scale > fitting

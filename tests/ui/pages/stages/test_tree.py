@@ -10,12 +10,13 @@ from gbgui.document.document import Role, assign_role
 from gbgui.document.edits import SetRoles
 from gbgui.document.position import Phase, Position
 from gbgui.formats.report import ReportTable
-from gbgui.ui.export.images import card_drawing
+from gbgui.ui.export.cards import card_drawing
+from gbgui.ui.export.options import Style
 from gbgui.ui.export.report_content import run_report
 from gbgui.ui.pages.stages.panels.line_search_panel import LineSearchPanel
 from gbgui.ui.pages.stages.panels.tree_panel import TreePanel
 from gbgui.ui.plot.marks import Dots, Label
-from gbgui.ui.widgets.theme import Ink
+from gbgui.ui.widgets.theme import Ink, look
 from tests.documents import document_of
 from tests.driving import change_settings, click, example
 
@@ -24,7 +25,7 @@ NEWTON = {"loss": "logistic", "step": "newton", "nu": 0.5, "depth": 1, "min_leaf
 
 def drawn(tree):
     """Each text of the exported panel, with its height in pixels."""
-    root = ElementTree.fromstring(card_drawing(tree.card).svg())
+    root = ElementTree.fromstring(card_drawing(tree.card, "", Style(text=look.scale)).svg())
     return {
         text.text: float(text.get("font-size")) * float(group.get("transform")[7:].split(",")[0])
         for group in root.iterfind(".//{*}g[@transform]")
