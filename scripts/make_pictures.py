@@ -1,4 +1,4 @@
-"""Make the README's screenshot and animation from the real window."""
+"""Make the README's screenshot from the real window, and its animation as the window exports one."""
 
 import os
 import tempfile
@@ -6,15 +6,19 @@ import time
 from pathlib import Path
 
 from PIL import Image
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QSettings, QSize
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from gbgui.document.position import Position
+from gbgui.document.scenes import scene_of
 from gbgui.formats.examples import EXAMPLES
+from gbgui.ui.export.options import Style
 from gbgui.ui.session.state import State
 from gbgui.ui.shell.app import make_application
-from gbgui.ui.shell.window import MainWindow
+from gbgui.ui.shell.handouts.animation import positions_of, write_animation
+from gbgui.ui.shell.handouts.studio import opened_studio
+from gbgui.ui.shell.window import PAGES, MainWindow
 from gbgui.ui.typeset.view import WorkingView
 
 PICTURES = Path(__file__).parent.parent / "assets" / "pictures"
@@ -42,21 +46,13 @@ def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     photograph(window).save(PICTURES / "window.png", optimize=True)
 
-    curve = next(example for example in EXAMPLES if example.title == "A curve in one feature")
-    window.files.replace(curve.load(), curve.title)
-    window.resize(1280, 720)
-    state.go(Position(0))
-    frames, delays = [photograph(window)], [1200]
-    for command, delay in [(window.stepping.step, 1100)] * 8 + [(window.stepping.next_stage, 300)] * 14:
-        command.trigger()
-        frames.append(photograph(window))
-        delays.append(delay)
-    # One palette for all, or the still parts would flicker.
-    palette = frames[8].quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=3)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    first.save(
-        PICTURES / "stepping.gif", save_all=True, append_images=rest, duration=[*delays[:-1], 2500], loop=0
+    curve = next(example for example in EXAMPLES if example.title == "A curve in one feature").load()
+    positions = positions_of(curve, range(3), by_phase=True) + positions_of(
+        curve, range(3, 17), by_phase=False
     )
+    style, path = Style(QSize(1280, 720)), PICTURES / "stepping.gif"
+    with opened_studio(curve, PAGES, {}) as studio:
+        write_animation(studio, curve, scene_of(curve), positions, style, path, lambda share: None)
     window.close()
     state.tasks.close()
 

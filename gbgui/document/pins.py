@@ -34,13 +34,13 @@ def run_names(runs: Sequence[Pin]) -> list[str]:
         and len({getattr(run.settings, name) for run in runs}) > 1
         and any(run.settings.reads(name) for run in runs)
     ]
-    parts = [[_setting(name, getattr(run.settings, name)) for name in differing] for run in runs]
+    parts = [[setting_text(name, getattr(run.settings, name)) for name in differing] for run in runs]
     if len({frozenset(run.roles.features) for run in runs}) > 1:
         for run, its in zip(runs, parts, strict=True):
             its.append(counted(len(run.roles.features), "feature"))
     return [listed(its, 3) for its in parts]
 
 
-def _setting(name: str, value: object) -> str:
+def setting_text(name: str, value: object) -> str:
     declared = DECLARATIONS[name]
     return f"{'ν =' if name == 'nu' else declared.label.lower()} {declared.describe(value).lower()}"

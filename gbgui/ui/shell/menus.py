@@ -16,6 +16,7 @@ from gbgui.ui.files.actions import FileActions
 from gbgui.ui.session.state import State
 from gbgui.ui.shell import help
 from gbgui.ui.shell.appearance import Appearance
+from gbgui.ui.shell.handouts.commands import Handouts
 from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.saved_layout import SavedLayout
 from gbgui.ui.shell.scenes.commands import Scenes
@@ -42,6 +43,7 @@ class WindowParts(Protocol):
     layouts: SavedLayout
     status: StatusBar
     scenes: Scenes
+    handouts: Handouts
 
     def cards(self) -> list[Card]: ...
 
@@ -74,6 +76,7 @@ class Menus(QObject):
         self._parts.files.fill_menu(menu)
         menu.addSeparator()
         self._parts.exports.fill_menu(menu)
+        menu.addActions([self._parts.handouts.slides, self._parts.handouts.animation])
         menu.addSeparator()
         # A Mac moves Quit to the application's menu, and its users close a window with ⌘W.
         for key in by_platform(mac=_Key.Close):

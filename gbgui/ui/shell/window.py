@@ -15,6 +15,7 @@ from gbgui.ui.pages.stages.panels.data_panel import DataPanel
 from gbgui.ui.session.state import State
 from gbgui.ui.settings.bar import SettingsBar
 from gbgui.ui.shell.guard import guard_overrides
+from gbgui.ui.shell.handouts.commands import Handouts
 from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.menus import Menus, commands
 from gbgui.ui.shell.refusal_bar import RefusalBar
@@ -65,7 +66,8 @@ class MainWindow(QWidget):
         self._build_page("Stages")
         self.data_panel = cast(DataPanel, self.pages["Stages"].findChild(DataPanel))
         self.table_actions = self.data_panel.edit_actions
-        self.scenes = Scenes(self, state, self, tuple(PAGES))
+        self.scenes = Scenes(self, state, self, self.files.saving, tuple(PAGES))
+        self.handouts = Handouts(self, state, self.scenes, self.files.saving, PAGES, self.pages)
         self.menus = Menus(self, state, parts=self)
         self.top_bar = TopBar(
             self.menus.main, self.files.open_action, self.menus.examples, self.settings, self.tabs

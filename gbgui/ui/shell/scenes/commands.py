@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QBoxLayout, QMenu, QWidget
 
 from gbgui.lessons.course import LESSONS
+from gbgui.ui.files.saving import Saving
 from gbgui.ui.session.state import State
 from gbgui.ui.shell.scenes.lecture import Lecture
 from gbgui.ui.shell.scenes.lecture_bar import LectureBar
@@ -23,12 +24,14 @@ _INVITED = "lessons/invited"
 
 
 class Scenes(QObject):
-    def __init__(self, window: QWidget, state: State, parts: Pages, titles: tuple[str, ...]) -> None:
+    def __init__(
+        self, window: QWidget, state: State, parts: Pages, saving: Saving, titles: tuple[str, ...]
+    ) -> None:
         super().__init__(window)
         self._window, self._state, self._parts = window, state, parts
         self.staging = Staging(window, state, parts, titles)
         self.lecture = lecture = Lecture(state, self.staging)
-        self.lesson = LessonPlayer(state, self.staging, lecture, parts.files.saving)
+        self.lesson = LessonPlayer(state, self.staging, lecture, saving)
         self._leave = action(self, "Leave the lesson", self.lesson.leave, name="leave_lesson")
         self._leave.setToolTip("Go back to your own work, as you left it")
         self.previous = action(self, "Previous scene", partial(self._move, -1), name="previous_scene")

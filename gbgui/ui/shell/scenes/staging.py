@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QWidget
 
 from gbgui.document.document import Scene
 from gbgui.document.scenes import scene_of
-from gbgui.ui.files.actions import FileActions
 from gbgui.ui.session.state import State
 from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.scenes.choices import make_choices, read_choices
@@ -24,7 +23,6 @@ class Pages(Protocol):
     pages: dict[str, QWidget]
     maximiser: Maximiser
     stepping: Stepping
-    files: FileActions
 
     @property
     def page_title(self) -> str: ...
