@@ -12,9 +12,9 @@ from gbgui.document.position import Phase, Position
 from gbgui.formats.models import model_from_object
 from gbgui.formats.working_table import working_columns
 from gbgui.lessons.lab import lab_for_stage
+from gbgui.lessons.model.new_row import NewRow
+from gbgui.lessons.model.trace import trace_row
 from gbgui.ui.export.report_content import run_report
-from gbgui.ui.pages.model.new_row import NewRow
-from gbgui.ui.pages.model.trace import trace_row
 from gbgui.ui.pages.stages.panels.line_search_panel import LineSearchPanel
 from gbgui.ui.pages.stages.panels.loss_panel import LossPanel
 from gbgui.ui.pages.stages.panels.residuals_panel import ResidualsPanel

@@ -19,6 +19,7 @@ from gbgui.document.fitting import settings_used
 from gbgui.document.held_out import condition_text
 from gbgui.document.model_opening import model_notes
 from gbgui.document.position import Phase, Position
+from gbgui.document.presets import skipped_phases
 from gbgui.document.rules import rule_text
 from gbgui.document.settings import DECLARATIONS
 from gbgui.document.values import cell_text
@@ -225,7 +226,7 @@ def _metrics(fit: Fit, last: int) -> Iterator[Block]:
 
 
 def _stage(frame: Frame, term: FittedTerm, digits: int, with_derivations: bool) -> Iterator[Block]:
-    for phase in Phase:
+    for phase in (each for each in Phase if each not in skipped_phases(frame.document)):
         yield ReportHeading(f"{phase.value}. {phase.title}", 3)
         yield _working(frame, phase, with_derivations)
         if phase is Phase.TREE:

@@ -1,10 +1,11 @@
-"""The part of a report that says what the features do."""
+"""The part of a report that says what the features do, and traces a row."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from gbgui.formats.progress import Progress, part_of
 from gbgui.formats.report import ReportHeading, ReportTable
+from gbgui.lessons.steps import Working
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import show_number
 from gbgui.ui.charts.explaining.beeswarm import beeswarm_picture, measure_swarm
@@ -18,6 +19,7 @@ from gbgui.ui.charts.explaining.dependence import (
 )
 from gbgui.ui.charts.explaining.reading import converts
 from gbgui.ui.charts.explaining.sample import measure_pairs
+from gbgui.ui.export.report_trace import traced_row
 from gbgui.ui.frame import Fit
 from gbgui.ui.plot.picture import Picture
 
@@ -31,14 +33,21 @@ class TitledPicture(NamedTuple):
     picture: Picture
 
 
-Part = str | ReportHeading | ReportTable | TitledPicture
+Part = str | ReportHeading | ReportTable | Working | TitledPicture
 
 
 def explanation(fit: Fit, last: int, digits: int, row: int | None, progress: Progress) -> Iterator[Part]:
     """Of the model at stage `last`, and of one row of the table: by default the first in use.
 
-    It paints nothing, so any thread may run it. A model of one feature has nothing to share out.
+    It paints nothing, so any thread may run it.
     """
+    row = int(fit.run.problem.rows[0]) if row is None else row
+    yield from _features(fit, last, digits, row, progress)
+    yield from traced_row(fit, last, digits, row)
+
+
+def _features(fit: Fit, last: int, digits: int, row: int, progress: Progress) -> Iterator[Part]:
+    """A model of one feature has nothing to share out."""
     columns, classes = fit.prepared.columns, fit.prepared.classes
     shares = fit.run.ensemble(last).influence(len(columns))
     if len(columns) < 2 or not shares.any():
@@ -54,7 +63,6 @@ def explanation(fit: Fit, last: int, digits: int, row: int | None, progress: Pro
     )
     if len(classes) > _CLASSES:
         yield f"The first {_CLASSES} of {len(classes)} classes are shown."
-    row = int(fit.run.problem.rows[0]) if row is None else row
     outputs = min(len(fit.run.f0), _CLASSES)
     for output in range(outputs):
         part = part_of(progress, output / outputs, (output + 1) / outputs)

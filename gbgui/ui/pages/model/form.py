@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from gbgui.document.fitting import Prepared
 from gbgui.document.table import Column, Kind
-from gbgui.ui.pages.model.new_row import NewRow
+from gbgui.lessons.model.new_row import NewRow
 from gbgui.ui.widgets.controls import Hint, button, label, row, set_role
 from gbgui.ui.widgets.scrolling import scrolling
 from gbgui.ui.widgets.theme import Ink

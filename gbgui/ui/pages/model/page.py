@@ -7,18 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from gbgui.document.position import Position
+from gbgui.lessons.model.equation import model_working
+from gbgui.lessons.model.new_row import FieldError, NewRow
+from gbgui.lessons.model.trace import Trace, trace_row
 from gbgui.text.bidi import isolated
 from gbgui.text.phrases import counted
 from gbgui.ui.frame import Fit, Frame
 from gbgui.ui.pages.model.effects import Effects
-from gbgui.ui.pages.model.equation import model_working
 from gbgui.ui.pages.model.form import RowForm
-from gbgui.ui.pages.model.new_row import FieldError, NewRow
 from gbgui.ui.pages.model.path import PathCard
 from gbgui.ui.pages.model.result import Result
 from gbgui.ui.pages.model.scoring import Scoring
 from gbgui.ui.pages.model.strip import TreeStrip
-from gbgui.ui.pages.model.trace import Trace, trace_row
 from gbgui.ui.pages.model.waterfall_card import WaterfallCard
 from gbgui.ui.session.state import State
 from gbgui.ui.session.tasks import Task

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
+from gbgui.lessons.model.trace import Trace
 from gbgui.text.digits import subscript
 from gbgui.ui.charts.tree.boxes import node_boxes
 from gbgui.ui.charts.tree.diagram import TreeDiagram
-from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.widgets.card import Card
 from gbgui.ui.widgets.controls import button, label
 from gbgui.ui.widgets.scrolling import scrolling

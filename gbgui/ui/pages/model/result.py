@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from gbgui.document.prediction_names import prediction_name
 from gbgui.document.table import Kind
 from gbgui.document.values import cell_text
+from gbgui.lessons.model.trace import Trace
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, show_number
 from gbgui.text.labels import shortened
 from gbgui.ui.charts.explaining.reading import unlinked_name
-from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.widgets.controls import Hint, label, set_role
 
 _MOST_CLASSES = 5

@@ -15,9 +15,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QPainter, QWheelEvent
 from PySide6.QtWidgets import QFrame, QListView, QStyledItemDelegate, QStyleOptionViewItem
 
+from gbgui.lessons.model.trace import Trace
 from gbgui.text.digits import leaf_name, show_number, subscript
 from gbgui.ui.charts.explaining.reading import signed
-from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.widgets.controls import tooltip
 from gbgui.ui.widgets.theme import Ink, colour, font, pen, scaled
 

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from gbgui.lessons.model.trace import Trace
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation
 from gbgui.text.labels import shortened
 from gbgui.ui.charts.explaining.reading import signed
-from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.plot.marks import (
     ABOVE,
     ANY_SIDE,

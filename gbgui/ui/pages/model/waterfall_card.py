@@ -1,10 +1,10 @@
 """The card that takes a row to its prediction: stage by stage, or feature by feature."""
 
+from gbgui.lessons.model.trace import Trace
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, show_number
 from gbgui.ui.charts.explaining.by_feature import RowShares, by_feature_picture, measure_row
 from gbgui.ui.pages.model.background import Background
-from gbgui.ui.pages.model.trace import Trace
 from gbgui.ui.pages.model.waterfall import waterfall_picture
 from gbgui.ui.plot.plot import Plot
 from gbgui.ui.session.tasks import Tasks

@@ -186,7 +186,7 @@ def test_a_report_carries_the_explanation(load, state):
     blocks = list(run_report(state.frame.fit, [], 1, 4, lambda share: None))
     titles = [block.title for block in blocks if isinstance(block, Drawing)]
     assert titles[-3:] == ["Row 1, by feature", "Shapley values, row by row", "Partial dependence"]
-    assert [block.rows for block in blocks if isinstance(block, ReportTable)][-1][1] == [
+    assert [block.rows for block in blocks if isinstance(block, ReportTable)][-2][1] == [
         "fever",
         "cough",
         "20",

@@ -16,11 +16,11 @@ from gbgui.document.fitting import Prepared
 from gbgui.document.rules import split_text, threshold_text
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
+from gbgui.lessons.model.new_row import NewRow
 from gbgui.lessons.rounding import read_number
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import equation, leaf_name, relation, show_number, subscript
 from gbgui.text.labels import shortened
-from gbgui.ui.pages.model.new_row import NewRow
 
 _FEWEST_DIGITS, _DIGITS_SHOWN_WHOLE = 5, 7
 

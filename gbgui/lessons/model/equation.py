@@ -5,12 +5,12 @@ import math
 from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.fit.step_rules import StepRule
 from gbgui.lessons.expressions import Call, Expression, Minus, long_sum, times
+from gbgui.lessons.model.trace import Trace
 from gbgui.lessons.stage.losses.base import probability
 from gbgui.lessons.stage.softmax import class_probability, sum_of_exps
 from gbgui.lessons.steps import Step, Working, aside, chain, on_a_new_line
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import subscript
-from gbgui.ui.pages.model.trace import Trace
 
 _MOST_TERMS = 4
 

@@ -1,0 +1,1 @@
+"""A whole model: its equation, and a row followed through its trees."""
