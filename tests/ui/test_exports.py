@@ -123,7 +123,7 @@ def test_a_report_is_self_contained_and_keeps_text_as_text(window, state, settle
     assert {"Stage 0", "Stage 2", "<i>band", "<15.75", "a&b", "Shrinkage ν"} <= set(page.texts)
     assert "Stage 1" not in page.texts
     assert "i" not in page.tags
-    assert page.tags.count("svg") == 5
+    assert page.tags.count("svg") == 6
     assert all(source.startswith(("data:", "#")) for source in page.sources)
     path = save_as("report.pdf")
     export(window, "report_stages", "0-3")
