@@ -101,7 +101,9 @@ def install_packages(packages: list[str]) -> bool:
             return False
     # One unreachable source fails the update, and the others may still serve.
     script = f"apt-get update -qq; apt-get install -qq --no-install-recommends {shlex.join(packages)}"
-    return subprocess.call([*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "sh", "-c", script]) == 0
+    return (
+        subprocess.call([*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "sh", "-c", script], stdout=2) == 0
+    )
 
 
 def advice(packages: list[str]) -> str:

@@ -10,16 +10,27 @@ from numba.core import caching
 from gbgui.core.kernels.cache_folder import cache_folder, sources_changed
 
 
-class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
+class _Locator:
+    """What numba asks about a function's place in the cache. Its own classes change between releases."""
+
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._line, self._py_file = function.__code__.co_firstlineno, file
+
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
         return cls(function, file)
+
+    def ensure_cache_path(self) -> None:
+        cache_folder().mkdir(parents=True, exist_ok=True)
 
     def get_cache_path(self) -> str:
         return str(cache_folder())
 
     def get_source_stamp(self) -> str:
         return cache_folder().name
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
 
 
 class _Files(caching.CompileResultCacheImpl):  # type: ignore[misc]

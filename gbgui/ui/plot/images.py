@@ -71,4 +71,8 @@ def _cells(points: tuple[ArrayKey, ...], lines: bytes, shape: tuple[int, int]) -
     x, y, group, chosen = (each.array for each in points)
     counts, groups = count_points(x, y, group, chosen, np.frombuffer(lines).reshape(2, -1, 2), shape)
     occupied = np.flatnonzero(counts)
-    return occupied, np.log(counts.ravel()[occupied]) / np.log(max(counts.max(), 2)), groups.ravel()[occupied]
+    return (
+        occupied,
+        np.log(counts.ravel()[occupied]) / np.log(counts.max(initial=2)),
+        groups.ravel()[occupied],
+    )

@@ -28,9 +28,8 @@ def class_map(
     shades = (probabilities.argmax(axis=0) * levels + sureness.astype(np.intp)).astype(np.uint8)
     inks = [(paint, alpha) for paint in paints for alpha in _MAP_ALPHAS]
     rows = plane.rows(fit)
-    cells, chances = (
-        each.reshape(len(plane.y_edges) - 1, -1) for each in (shades, probabilities.max(axis=0))
-    )
+    shape = len(plane.y_edges) - 1, -1
+    cells, chances = shades.reshape(shape), probabilities.max(axis=0).reshape(shape)
     meanings = [f"predicted {name}" for name in names for _ in _MAP_ALPHAS]
     marks: list[Mark] = [Tiles(plane.x_edges, plane.y_edges, cells, inks, chances, meanings)]
     marks += _points(fit, rows, actual, predicted, paints)

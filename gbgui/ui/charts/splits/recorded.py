@@ -18,8 +18,8 @@ def recorded_split(trained: TrainedModel, term: FittedTerm, node: int, columns: 
     lines = [f"{split_text(split, columns[split.feature])}?", ""]
     for answer, side in (("Yes", split.left), ("No", split.right)):
         leaves, rows = list(term.tree.leaves_under(side)), counted(term.tree.nodes[side].rows, "row")
-        weight = term.weights[leaves].sum()
-        mean = f", mean g {show_number(term.means[leaves] @ term.weights[leaves] / weight)}" if weight else ""
+        weight, total = term.weights[leaves].sum(), float(term.means[leaves] @ term.weights[leaves])
+        mean = f", mean g {show_number(total / weight)}" if weight else ""
         lines.append(f"{answer}: {rows} here{mean}.")
     cover = _COVERS.get(trained.cover)
     then = f", cover {show_number(term.tree.nodes[node].cover)} ({cover})" if cover else ""
