@@ -98,6 +98,9 @@ def play(window, do, number):
             # The figures are tested against a fit of their own, which has to be the one on show.
             assert state.frame.position == scene.position
             assert state.frame.run.stages[-1].loss == pytest.approx(work_out(shown, "L(stages)"))
+        grid = window.data_panel.sheet.data
+        if grid.isVisible() and grid.horizontalHeader().length() <= grid.viewport().width():
+            assert grid.horizontalScrollBar().maximum() == 0, shown.heading
         assert bar.box.reply.text() == ""
         if isinstance(question, Ask):
             QTest.keyClicks(window.focusWidget(), plain(question.answer).replace("−", "-") + "\r")

@@ -58,6 +58,8 @@ class Sheet(QWidget):
         self.stage.column_header.setMinimumSectionSize(1)
         self.data.column_header.sectionResized.connect(self._keep_width)
         self._down.rangeChanged.connect(self._rearrange)
+        # Showing this bar resizes the grid in the middle of its own layout, which leaves the range stale.
+        self._across.rangeChanged.connect(lambda: QTimer.singleShot(0, self, self.data.updateGeometries))
         for grid in (self.data, self.stage):
             grid.selectionModel().selectionChanged.connect(self._take_selection)
             grid.escaped.connect(self._deselect)
