@@ -19,6 +19,7 @@ from gbgui.formats.models.assembly import (
     numbered_features,
     within,
 )
+from gbgui.formats.parquet_batches import parquet_batches
 from gbgui.text.labels import shortened
 
 _LOSSES = {"squared": "squared", "absolute": "absolute", "logistic": "half-logistic"}
@@ -90,14 +91,12 @@ def _part(folder: Path) -> _Part:
 
 
 def _rows(folder: Path) -> list[tuple[Any, ...]]:
-    from arro3.io import read_parquet
-
     rows: list[tuple[Any, ...]] = []
     for file in _files(folder):
         if not (data := file.read_bytes()).endswith(b"PAR1"):
             raise Broken(f"a file in its {folder.name} folder has no end")
         try:
-            for batch in read_parquet(data):
+            for batch in parquet_batches(data):
                 within(len(rows) + batch.num_rows, MAX_NODES, "nodes")
                 rows += zip(*(column.to_pylist() for column in batch.columns), strict=True)
         except (InputError, KeyboardInterrupt):

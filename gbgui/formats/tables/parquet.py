@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from arro3.core import Array, DataType, dictionary_dictionary, dictionary_indices, struct_field
-from arro3.io import read_parquet
 
 from gbgui.document.limits import check_bytes, check_size
+from gbgui.formats.parquet_batches import parquet_batches
 from gbgui.formats.progress import Progress
 
 _CELLS_A_BATCH, _MOST_ROWS_A_BATCH = 4_000_000, 100_000
@@ -17,10 +17,10 @@ _PANDAS_INDEX = "__index_level_"
 
 
 def parquet_frame(data: bytes, progress: Progress) -> pd.DataFrame:
-    schema, batches, rows, size = read_parquet(data).schema, [], 0, 0
+    schema, batches, rows, size = parquet_batches(data).schema, [], 0, 0
     check_size(0, len(schema))
     # A small file can hold any number of rows, so they are counted as they come.
-    for batch in read_parquet(data, batch_size=min(_CELLS_A_BATCH // (len(schema) + 1), _MOST_ROWS_A_BATCH)):
+    for batch in parquet_batches(data, min(_CELLS_A_BATCH // (len(schema) + 1), _MOST_ROWS_A_BATCH)):
         batches.append(batch)
         rows, size = rows + batch.num_rows, size + batch.nbytes
         check_size(rows, len(schema))
