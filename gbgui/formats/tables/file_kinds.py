@@ -33,10 +33,12 @@ _SIGNATURES = {
     rb"\x00{12}\xc2\xea\x81\x60": FileKind.SAS,
     rb"HEADER RECORD\*{7}LIBRARY ": FileKind.SAS_TRANSPORT,
 }
+_MODEL = rb'tree\r?\nversion=v\d|\{(\s*"|L\0{7}.)(learner|features_info|model_info|ctr_data)["{]'
 _SAVE = "Save the table as CSV or Parquet."
 _UNPACK = "Unpack it first."
 _REFUSED = {
     rb"\x80[\x02-\x05]": ("a Python pickle", "Opening one can run its code. Use to_parquet or to_csv."),
+    rb'(\[\s*)?\{\s*"[^"\n]*"\s*:': ("a JSON file", _SAVE),
     rb"ARROW1\x00|FEA1.{0,40}\x00": ("an Arrow or Feather file", _SAVE),
     rb"ORC[\x00-\x08\x11]|ORC\n[\x00-\x08]": ("an ORC file", _SAVE),
     rb"Obj\x01": ("an Avro file", _SAVE),
@@ -82,6 +84,8 @@ def kind_of(data: bytes) -> FileKind:
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise _refusal("a workbook with a password", "Save it without one.")
         return FileKind.XLS
+    if re.match(_MODEL, data, re.DOTALL):
+        raise InputError("This is a trained model, not a table. Give it with --model, beside a table.")
     for signature, refusal in _REFUSED.items():
         if re.match(signature, data, re.DOTALL):
             raise _refusal(*refusal)
