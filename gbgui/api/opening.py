@@ -27,6 +27,8 @@ from gbgui.scripting.fitting import Say, document_to_fit, prepared_rows, table_d
 
 Rows: TypeAlias = pd.DataFrame | str | PathLike[str]
 
+_TWINS = {"False": "0", "True": "1", "0": "False", "1": "True"}
+
 
 @dataclass(frozen=True)
 class Read:
@@ -84,9 +86,20 @@ def open_rows(data: Rows, keywords: Mapping[str, Any], say: Say, for_window: boo
         document, choices = _holding_out(document, choices, _aligned(given.mask, read.index))
     if for_window and choices.target is None and choices.model is None and document.roles.target is None:
         choices = replace(choices, target=_suggested_target(document, choices, say))
+    choices = _with_positive_as_held(choices, document)
     document, _ = document_to_fit(choices, document, is_saved, say, for_window)
     document, prepared = prepared_rows(document, given.switch("leave_out_refused"), say)
     return Opened(document, position, prepared, options, read.name, _own_classes(prepared, read.frame))
+
+
+def _with_positive_as_held(choices: Choices, document: Document) -> Choices:
+    """In Python False is 0 and True is 1, whichever the target holds."""
+    twin = _TWINS.get(positive := str(choices.settings.get("positive")))
+    for column in document.table.columns if twin else ():
+        is_target = column.name == choices.target if choices.target else column.id == document.roles.target
+        if is_target and positive not in classes_of(column) and twin in classes_of(column):
+            return replace(choices, settings={**choices.settings, "positive": twin})
+    return choices
 
 
 def _suggested_target(document: Document, choices: Choices, say: Say) -> str | None:
