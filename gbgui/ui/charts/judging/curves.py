@@ -57,7 +57,7 @@ def threshold_near(ranking: Ranking, x: float, y: float) -> float:
 def lorenz_picture(sets: Sets, weight: str, target: str) -> Picture:
     curves = {name: rows.ranking().lorenz() for name, rows in sets.items()}
     marks, legend = _curves(curves, "Gini", {name: GINI.of(rows) for name, rows in sets.items()})
-    across, up = f"share of {weight}, lowest prediction first", f"share of {target}"
+    across, up = f"share of {weight}, by prediction", f"share of {target}"
     numbers = partial(_numbers, (across, up), curves)
     return Picture(_share_axis(across), _share_axis(up), marks, legend, numbers=numbers)
 
