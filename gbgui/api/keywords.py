@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from gbgui.core.errors import InputError
 from gbgui.document.model_matching import Answers
-from gbgui.document.settings import DECLARATIONS
-from gbgui.document.trained_model import RATES
+from gbgui.document.settings import DECLARATIONS, Span
+from gbgui.document.trained_model import BASE_RATES, RATES
 from gbgui.formats.tables import ReadOptions
 from gbgui.formats.tables.frames import column_name, label_text
 from gbgui.scripting import reading_choices
@@ -103,6 +103,7 @@ class Keywords(ReadingKeywords, total=False):
     levels: Mapping[str, Iterable[Label]]
     classes: Iterable[Label]
     exposure_as: _ExposureAs
+    base_rate: float | None
     zero_is_missing: bool
     trust_match: bool
 
@@ -180,17 +181,21 @@ class Given:
         return settings
 
     def _answers(self) -> Answers:
-        if (rate := self._given.get("learning_rate")) is not None and rate not in RATES:
-            raise self._refusal("learning_rate", str(RATES))
         return Answers(
             match={str(feature): column_name(name) for feature, name in self._mapping("match").items()},
             levels={column_name(name): _labels(each) for name, each in self._mapping("levels").items()},
             classes=_labels(self._given.get("classes", ())),
-            learning_rate=None if rate is None else float(rate),
+            learning_rate=self._number("learning_rate", RATES),
+            base_rate=self._number("base_rate", BASE_RATES),
             zero_is_missing=self.switch("zero_is_missing"),
             exposure_as=self._one_of("exposure_as", _ExposureAs),
             trust_match=self.switch("trust_match"),
         )
+
+    def _number(self, name: str, allowed: Span) -> float | None:
+        if (value := self._given.get(name)) is not None and value not in allowed:
+            raise self._refusal(name, str(allowed))
+        return None if value is None else float(value)
 
     def _name(self, name: str) -> str | None:
         if not isinstance(value := self._given.get(name), str | int | float | tuple | None):

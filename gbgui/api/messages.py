@@ -25,6 +25,7 @@ _EXAMPLES = {
     r'--features ""': "features=[]",
     r"--(at) (\d+)": r"\1=\2",
     r"(?<=Add )--(loss|at) (\w+)": r"\1='\2'",
+    r"--exposure-as weight": "exposure_as='weight'",
     r"--step second-order": "step='second-order'",
 }
 

@@ -1,10 +1,12 @@
 """`--model`, and the flags that answer questions about one."""
 
 import argparse
+from functools import partial
 from pathlib import Path
 
 from gbgui.document.model_matching import Answers
-from gbgui.document.trained_model import RATES
+from gbgui.document.settings import Span
+from gbgui.document.trained_model import BASE_RATES, RATES
 from gbgui.scripting.choices import split_at_commas
 
 
@@ -13,7 +15,12 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     flag(
         "--model", type=Path, help="replay an XGBoost, LightGBM, CatBoost or Spark model in place of fitting"
     )
-    flag("--learning-rate", type=_rate, metavar="RATE", help="the model's, if its file lacks it")
+    flag(
+        "--learning-rate",
+        type=partial(_number, RATES),
+        metavar="RATE",
+        help="the model's, if its file lacks it",
+    )
     flag(
         "--match",
         type=_pair,
@@ -30,6 +37,12 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     )
     flag("--classes", metavar="A,B", help="the target's labels, in the order of the model's classes")
     flag("--exposure-as", choices=("offset", "weight"), help="how it was trained: on counts, or on rates")
+    flag(
+        "--base-rate",
+        type=partial(_number, BASE_RATES),
+        metavar="RATE",
+        help="its offset was log(RATE × exposure)",
+    )
     flag("--zero-is-missing", action="store_true", help="it was trained on sparse rows, or with missing=0")
     flag("--trust-match", action="store_true", help="ask nothing about guesses, or covers that differ")
 
@@ -42,6 +55,7 @@ def model_answers(args: argparse.Namespace) -> Answers:
         learning_rate=args.learning_rate,
         zero_is_missing=args.zero_is_missing,
         exposure_as=args.exposure_as,
+        base_rate=args.base_rate,
         trust_match=args.trust_match,
     )
 
@@ -53,10 +67,10 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _rate(text: str) -> float:
+def _number(allowed: Span, text: str) -> float:
     try:
-        if (rate := float(text)) in RATES:
-            return rate
+        if (number := float(text)) in allowed:
+            return number
     except ValueError:
         pass
-    raise argparse.ArgumentTypeError(f"must be {RATES}, not {text}")
+    raise argparse.ArgumentTypeError(f"must be {allowed}, not {text}")

@@ -101,11 +101,12 @@ def prepare(document: Document) -> Prepared:
         offset = np.log(exposures)
         if loss.exposure_power and not (model and model.exposure_is_offset):
             weights = weighted(exposures**loss.exposure_power, weights)
-    if model and model.trained.positive_weight != 1:
-        weights = weighted(np.where(y == 1, model.trained.positive_weight, 1.0), weights)
     where, fitted = roles.holdout_where, len(rows) - held_out_count(len(rows), document.settings.holdout)
     held_out = None if where is None else rows_where(table.column(where.column), where.value, rows)
     problem = Problem(features, rows, y, weights, offset, table.row_ids[rows], held_out)
+    if model and model.trained.positive_weight != 1:
+        weights = weighted(np.where(y == 1, model.trained.positive_weight, 1.0), weights)
+        problem = replace(problem, weights=weights, unbalanced=problem)
     recipe = _recipe(document, loss, fitted if held_out is None else int(np.count_nonzero(~held_out)))
     prepared = Prepared(problem, recipe, columns, target, left_out, positive, weight, exposure, classes)
     return _replaying(prepared, model) if model else prepared
@@ -113,8 +114,9 @@ def prepare(document: Document) -> Prepared:
 
 def _replaying(prepared: Prepared, model: OpenedModel) -> Prepared:
     trees = on_columns(model, prepared.columns)
-    if prepared.exposure and model.exposure_is_offset and model.trained.offset_replaces_start:
-        trees = replace(trees, f0=np.zeros(len(trees.f0)))
+    if prepared.exposure and model.exposure_is_offset:
+        own = np.zeros(len(trees.f0)) if model.trained.offset_replaces_start else trees.f0
+        trees = replace(trees, f0=own + math.log(model.base_rate))
     return replace(prepared, recipe=replace(prepared.recipe, nu=model.rate or 1.0), replay=Replay(trees))
 
 

@@ -57,6 +57,7 @@ def request_again(document: Document) -> ModelRequest:
         else "offset"
         if model.exposure_is_offset
         else "weight",
+        base_rate=None if model.base_rate == 1 else model.base_rate,
     )
     return ModelRequest(document, model.trained, model.name, answers)
 

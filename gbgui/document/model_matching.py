@@ -47,6 +47,7 @@ class Answers:
     learning_rate: float | None = None
     zero_is_missing: bool = False
     exposure_as: str | None = None
+    base_rate: float | None = None
     trust_match: bool = False
 
 

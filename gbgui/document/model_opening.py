@@ -1,12 +1,16 @@
 """Puts a trained model into a document, or asks what must be known first."""
 
+import math
 import shlex
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
+import numpy as np
+
 from gbgui.core.errors import InputError
+from gbgui.core.fit.stage import FittedTerm
 from gbgui.core.losses import Softmax, TwoClassLoss
 from gbgui.document.classes import classes_of
 from gbgui.document.document import Document, Role, assign_role
@@ -14,14 +18,19 @@ from gbgui.document.fitting import new_run, prepare
 from gbgui.document.matching import UNSEEN
 from gbgui.document.model_covers import CoverCheck, Verdict, check_covers
 from gbgui.document.model_matching import Answers, Match, Order, label_order, match_features, share_known
+from gbgui.document.model_start import began_elsewhere, confirmed_base_rate, mean_rate, with_true_start
 from gbgui.document.model_trees import codes_among
 from gbgui.document.table import Column, Kind
 from gbgui.document.trained_model import OpenedModel, TrainedModel
+from gbgui.text.digits import show_number
 from gbgui.text.labels import joined_labels, shortened
 from gbgui.text.phrases import counted, listed
 
 _STAGES_CHECKED = 20
 """Where nothing was guessed. Otherwise all are."""
+_ROWS_TO_SPAN_A_MEAN = 30
+_SURELY_UPHILL = 3.0
+"""Standard errors, for a class that the user named."""
 _TRUST = "If these are other rows than it was trained on, and the match is right, add --trust-match."
 
 
@@ -31,6 +40,7 @@ class Topic(StrEnum):
     LEVELS = "levels"
     CLASSES = "classes"
     COVERS = "covers"
+    START = "start"
 
 
 class ModelRequest(NamedTuple):
@@ -83,7 +93,7 @@ def open_model(
     """
     request = ModelRequest(document, trained, name, answers or Answers())
     try:
-        return _open(request, progress)
+        return _with_start_settled(_open(request, progress), request.answers)
     except ModelQuestion as question:
         question.request = request
         raise
@@ -108,6 +118,34 @@ def _open(request: ModelRequest, progress: Callable[[float], None]) -> Opening:
     return opener.with_classes_checked(opening, answers)
 
 
+def _with_start_settled(opening: Opening, answers: Answers) -> Opening:
+    document, model = opening.document, opening.document.model
+    assert model is not None
+    trained = model.trained
+    if trained.rough_start:
+        prepared = prepare(document)
+        trained = with_true_start(
+            trained, new_run(replace(prepared, problem=prepared.problem.unbalanced or prepared.problem))
+        )
+        return opening._replace(document=replace(document, model=replace(model, trained=trained)))
+    is_said = answers.base_rate or answers.trust_match or model.base_rate != 1
+    if document.exposure_in_use is not None and model.exposure_is_offset and not is_said:
+        run = new_run(prepare(document))
+        if not run.f0.any() and not confirmed_base_rate(trained, run) and began_elsewhere(trained, run):
+            rate = mean_rate(run)
+            text = (
+                "The model does not record where it began, and its trees show that it was not at "
+                f"log(exposure), a rate of 1. These rows have a rate of {show_number(rate, 6)}."
+            )
+            flags = "If its offset was log(RATE × exposure), give that rate with --base-rate."
+            if trained.offset_replaces_start and not answers.exposure_as:
+                flags += " If it was fitted to rates, weighted by exposure, add --exposure-as weight."
+            raise ModelQuestion(
+                Topic.START, text, flags, _match_of(document), suggestion=replace(answers, base_rate=rate)
+            )
+    return opening
+
+
 def model_notes(document: Document) -> list[str]:
     """What a user should know about how the document's model is shown."""
     if (model := document.model) is None:
@@ -118,10 +156,33 @@ def model_notes(document: Document) -> list[str]:
     if (best := trained.best_stage) and best < document.settings.stages:
         notes.append(f"Early stopping chose stage {best:,}. The later stages are shown too.")
     if trained.positive_weight != 1:
-        notes.append(f"Rows of class 1 weigh {trained.positive_weight:g} times as much, as in training.")
-    if trained.offset_replaces_start and document.exposure_in_use is not None and model.exposure_is_offset:
+        notes.append(
+            f"Rows of class 1 weigh {trained.positive_weight:g} times as much, as in training. "
+            "The metrics leave that out."
+        )
+    if document.exposure_in_use is None:
+        if trained.first_curvature and not trained.offset_replaces_start and not trained.ensemble.f0.any():
+            notes.append("It has no F₀, so it may have had an init_score. If that was an exposure, name it.")
+    elif model.exposure_is_offset and model.base_rate != 1:
+        notes.append(f"Its offset is taken as log({show_number(model.base_rate, 6)} × exposure).")
+    elif model.exposure_is_offset and trained.offset_replaces_start:
         notes.append("The exposure is taken as the base_margin, which replaces F₀.")
-    return notes
+    return notes + _scale_notes(document, trained)
+
+
+def _scale_notes(document: Document, trained: TrainedModel) -> list[str]:
+    """Covers cannot show a wrong target under squared loss. A start of 0 or 0.5 is only a default."""
+    link, f0 = trained.loss.link, float(trained.ensemble.f0[0])
+    if document.roles.target is None or link.gives_probability or link.takes_exposure or f0 in (0, 0.5):
+        return []
+    target = document.table.column(document.roles.target)
+    values = target.values[~np.isnan(target.values)]
+    if len(values) < _ROWS_TO_SPAN_A_MEAN or values.min() <= f0 <= values.max():
+        return []
+    return [
+        f"F₀ = {show_number(f0, 4)} is outside the range of {shortened(target.name)}. If the model predicts "
+        "another column, or a logarithm, make that the target: the losses and metrics need it."
+    ]
 
 
 def without_model(document: Document) -> Document:
@@ -214,6 +275,7 @@ class _Opener:
             answers.learning_rate,
             answers.zero_is_missing or trained.zero_is_missing,
             answers.exposure_as == "offset" if answers.exposure_as else may_have_offset,
+            answers.base_rate or 1.0,
         )
         positive = document.settings.positive if isinstance(trained.loss, TwoClassLoss) else None
         if isinstance(trained.loss, TwoClassLoss) and positive is None:
@@ -232,7 +294,16 @@ class _Opener:
         )
         stages = len(trained.ensemble.stages)
         stages = stages if thoroughly and not answers.trust_match else min(stages, _STAGES_CHECKED)
-        return Opening(document, check_covers(trained, new_run(prepare(document)), stages, self._progress))
+        run = new_run(prepare(document))
+        is_open = document.exposure_in_use is not None and model.exposure_is_offset and not run.f0.any()
+        if is_open and not answers.base_rate and (rate := confirmed_base_rate(trained, run) or 1) != 1:
+            # From the file's own F₀, that offset is the same fit as one of weighted rates.
+            is_own = not answers.exposure_as and abs(math.log(rate) - trained.ensemble.f0[0]) < 1e-5
+            is_own = is_own and not trained.loss.exposure_power
+            model = replace(model, exposure_is_offset=False) if is_own else replace(model, base_rate=rate)
+            document = replace(document, model=model)
+            run = new_run(prepare(document))
+        return Opening(document, check_covers(trained, run, stages, self._progress))
 
     def alternatives(
         self, match: Match, answers: Answers, opening: Opening
@@ -295,15 +366,38 @@ class _Opener:
     def with_classes_checked(self, opening: Opening, answers: Answers) -> Opening:
         """Most libraries forget the classes' labels. In a wrong order, the trees go uphill."""
         document, trained = opening.document, self._trained
-        is_said = answers.classes or answers.trust_match or self._document.settings.positive is not None
-        if is_said or not trained.loss.link.gives_probability or _is_labelled(self._target, trained):
+        if answers.classes or answers.trust_match or not trained.loss.link.gives_probability:
             return opening
-        run = new_run(prepare(document))
-        slopes = [[term.A for term in stage.terms] for stage in run.grow(1)]
-        if min(slopes[0]) < 0:
+        positive = self._document.settings.positive if isinstance(trained.loss, TwoClassLoss) else None
+        if positive is None and _is_labelled(self._target, trained):
+            return opening
+        slope = min(map(_slope, next(new_run(prepare(document)).grow(1)).terms))
+        if positive is not None and slope < -_SURELY_UPHILL:
+            text = f"With {shortened(positive)} as the positive class, the trees go uphill."
+            flags = "A model predicts the class that was 1 in training. Name that one with --positive."
+            raise ModelQuestion(Topic.CLASSES, text, flags, _match_of(document))
+        if positive is None and slope < 0:
             text = f"With {shortened(self._target.name)}'s classes in sorted order, the trees go uphill."
             raise ModelQuestion(Topic.CLASSES, text, "List them, in the model's order, with --classes A,B,C.")
         return opening
+
+
+def _match_of(document: Document) -> Match:
+    """With a match, a question can be settled by the user's word."""
+    assert document.model is not None
+    return Match(document.table, document.model.sources, (), (), ())
+
+
+def _slope(term: FittedTerm) -> float:
+    """The correlation of h with the leaves' gradients, in standard errors.
+
+    Both are centred: where one class is rare, a wrong order moves every gradient the same way.
+    """
+    h, g = (each - np.average(each, weights=term.weights) for each in (term.h, term.means))
+    A, B = float(term.weights @ (g * h)), float(term.weights @ (h * h))
+    # A gradient of a class has a standard deviation of at most a half.
+    spread = math.sqrt(B * term.weights.sum() / term.tree.rows[0]) / 2
+    return A / spread if np.ptp(term.h[term.weights > 0]) else 0.0
 
 
 def _is_labelled(target: Column, trained: TrainedModel) -> bool:

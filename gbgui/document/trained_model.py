@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -15,6 +16,7 @@ MAX_CATEGORY_BYTES = 200_000_000
 """A split of a category keeps a byte for each level."""
 
 RATES = Span(1e-9, 100)
+BASE_RATES = Span(1e-30, 1e30)
 REPLAY_SETTINGS = ("stages", "positive")
 """Every other setting is for fitting alone."""
 
@@ -69,6 +71,10 @@ class TrainedModel:
     """Whether a category with no labels was given as whole numbers, which are its codes."""
     zero_is_missing: bool = False
     offset_replaces_start: bool = False
+    rough_start: Literal["bagging", "class weights"] | None = None
+    """Why the file gives F₀ only roughly, if so. Opening settles it."""
+    first_curvature: float | None = None
+    """Under a log link, the training rows' summed curvature before any tree, which betrays an offset."""
     notes: tuple[str, ...] = ()
 
     @cached_property
@@ -116,6 +122,8 @@ class OpenedModel:
     zero_is_missing: bool = False
     exposure_is_offset: bool = True
     """Whether an exposure was an offset in training. If not, the target was a rate, weighted by it."""
+    base_rate: float = 1.0
+    """The offset was the log of this × the exposure."""
 
     @property
     def rate(self) -> float | None:

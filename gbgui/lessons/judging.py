@@ -42,9 +42,12 @@ def rows_judged(source: RowSets, sets: Mapping[str, Scored]) -> str:
     name, scored = next(iter(sets.items()))
     rows = counted(len(scored), "row")
     if not isinstance(source.run.method, Boosting):
+        text = "Only training rows are on show: the model may have learnt from any of them."
         if name == HELD_OUT:
-            return f"Held out: {rows}. They are a fair test only if the model was trained without them."
-        return "Only training rows are on show: the model may have learnt from any of them."
+            text = f"Held out: {rows}. They are a fair test only if the model was trained without them."
+        if source.run.problem.unbalanced:
+            text += " The best stage counts its class weights, and the metrics do not."
+        return text
     if name == HELD_OUT:
         return f"Held out: {rows} that the fit did not see."
     if name == TRAINING or source.folds is None:

@@ -64,6 +64,8 @@ def with_model(choices: Choices, document: Document) -> Document:
         raise InputError(f"--positive has no effect on the model's {model.trained.loss.name} loss. Drop it.")
     if choices.exposure is not None:
         model.trained.require_log_link()
+    if choices.answers.base_rate and (document.roles.exposure is None or not model.exposure_is_offset):
+        raise InputError("--base-rate is part of an offset, so it needs an --exposure that was one.")
     return replace(document, model=model, settings=model.settings(replace(document.settings, stages=stages)))
 
 

@@ -62,6 +62,12 @@ def test_the_bar_names_the_model_and_stepping_ends_with_it(window, show):
     assert (state.position, state.history.undo_label, window.findChild(QWidget, "entry")) == (end, None, None)
 
 
+def test_the_bar_cannot_rename_a_models_positive_class(window, show):
+    show("lightgbm-4.7.0/logistic.txt")
+    positive = window.settings.findChild(QWidget, "positive")
+    assert positive.isVisible() and not positive.isEnabled()
+
+
 def test_fitting_its_like_shows_their_curve(window, show, settle):
     state = show("xgboost-3.4.1/spw.json")
     click(window.settings.model.fit)

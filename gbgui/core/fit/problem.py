@@ -29,6 +29,8 @@ class Problem:
     """Names for the rows in use that outlast edits to the table. By default, `rows` serves."""
     held_out: Bools | None = None
     """Which of the rows in use are held out, if the user has named them. It overrides a share."""
+    unbalanced: "Problem | None" = None
+    """The same without a trained model's extra weight on one class, if any. Metrics use these rows."""
 
     @property
     def has_weight(self) -> Bools:

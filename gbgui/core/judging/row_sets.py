@@ -23,10 +23,12 @@ class RowSets:
 
     def through(self, stages: Sequence[int]) -> Iterator[dict[str, Scored]]:
         """By name, after each of these stages. The folds are left out if they stop short of the last."""
-        run, training = self.run, self.run.training
+        run, rows = self.run, self.run.training.rows
+        if run.problem.unbalanced:
+            rows = Rows.of(run.problem.unbalanced, run.training.trains)
         unseen = self._unseen(stages)
         for F in run.replay(stages):
-            yield unseen(F.others) | {TRAINING: Scored(run.loss, training.rows, F.training)}
+            yield unseen(F.others) | {TRAINING: Scored(run.loss, rows, F.training)}
 
     def at(self, stage: int) -> dict[str, Scored]:
         return next(self.through([stage]))
@@ -35,7 +37,8 @@ class RowSets:
         run, folds = self.run, self.folds
         if run.held_out is not None:
             chosen = run.held_out & run.problem.has_weight
-            rows, places = Rows.of(run.problem, chosen), np.flatnonzero(chosen[run.training.others.index])
+            rows = Rows.of(run.problem.unbalanced or run.problem, chosen)
+            places = np.flatnonzero(chosen[run.training.others.index])
             return lambda F: {HELD_OUT: Scored(run.loss, rows, F.take(places, axis=1))}
         if folds is None or folds.stages < max(stages):
             return lambda _: {}

@@ -1,6 +1,7 @@
 """LightGBM's model, from its text file or from a live booster."""
 
 import json
+import math
 import re
 from dataclasses import replace
 from typing import Any
@@ -91,6 +92,12 @@ def read(text: str) -> TrainedModel:
         "min_leaf": int(parameters["min_data_in_leaf"]),
         "subsample": float(parameters["bagging_fraction"]) if int(parameters["bagging_freq"]) else 1.0,
     }
+    is_weighted = "binary" in header["objective"] and (
+        parameters["is_unbalance"] == "1" or float(parameters["scale_pos_weight"]) != 1
+    )
+    # The robust losses do not start from our best constant.
+    is_bagged = near["subsample"] < 1 and loss.has_curvature
+    inflation = math.exp(float(parameters["poisson_max_delta_step"])) if loss.name == "poisson" else 1.0
     return assemble(
         library="LightGBM",
         loss=loss,
@@ -104,6 +111,16 @@ def read(text: str) -> TrainedModel:
         positive_weight=float(parameters["scale_pos_weight"]) if "binary" in header["objective"] else 1.0,
         loose_labels=loose,
         takes_codes=True,
+        rough_start=None
+        if not any(f0)
+        else "class weights"
+        if is_weighted
+        else "bagging"
+        if is_bagged
+        else None,
+        first_curvature=float(_numbers(saved[0], "leaf_weight").sum()) / inflation
+        if loss.link.takes_exposure
+        else None,
         notes=tuple(notes),
     )
 

@@ -127,6 +127,9 @@ def read(saved: dict[str, Any], parameters: Mapping[str, str] | None = None) -> 
         cover_factor=factor,
         positive_weight=_decimal(options.get("scale_pos_weight", "1")) if loss.name == "logistic" else 1.0,
         offset_replaces_start=True,
+        first_curvature=float(model["trees"][0]["sum_hessian"][0]) / factor
+        if loss.link.takes_exposure
+        else None,
         notes=(DART_NOTE,) * is_dart,
     )
     if parameters:

@@ -12,7 +12,7 @@ from gbgui.core.kernels.workspace import RIGHT
 from gbgui.core.model.ensemble import Term
 from gbgui.core.model.tree import Comparison
 from gbgui.document.settings import Settings
-from gbgui.document.trained_model import RATES, Cover, ModelFeature, OpenedModel, Source
+from gbgui.document.trained_model import BASE_RATES, RATES, Cover, ModelFeature, OpenedModel, Source
 from gbgui.formats.models.assembly import DAMAGE, Broken, Listed, RawTree, assemble, named_loss
 from gbgui.formats.saved.table_members import Damage, checked, member
 
@@ -58,6 +58,7 @@ def save_model(archive: zipfile.ZipFile, model: OpenedModel) -> dict[str, Any]:
         "typed-rate": model.typed_rate,
         "zero-is-missing": model.zero_is_missing,
         "exposure-is-offset": model.exposure_is_offset,
+        "base-rate": model.base_rate,
     }
 
 
@@ -119,8 +120,10 @@ def _model(saved: dict[str, Any], stages: list[list[RawTree]], settings: Setting
         trained.loss.outputs > 1
     ):
         raise Broken("its rate or its classes are out of range")
-    flags = (checked(saved[key], bool) for key in ("zero-is-missing", "exposure-is-offset"))
-    return OpenedModel(trained, checked(saved["name"], str), sources, classes, rate, *flags)
+    if (base_rate := checked(saved.get("base-rate", 1.0), int, float)) not in BASE_RATES:
+        raise Broken("its base rate is out of range")
+    zeros, offset = (checked(saved[key], bool) for key in ("zero-is-missing", "exposure-is-offset"))
+    return OpenedModel(trained, checked(saved["name"], str), sources, classes, rate, zeros, offset, base_rate)
 
 
 def _source(saved: dict[str, Any], feature: ModelFeature) -> Source | None:

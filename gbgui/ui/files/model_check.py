@@ -54,6 +54,8 @@ class Check:
         if question := self.question:
             if question.topic is Topic.TARGET:
                 return "Choose the column that the model predicts."
+            if question.topic is Topic.START:
+                return f"{question.text} Use that if it began at the mean rate, or check the exposure."
             advice = self._finding(question.suggestion) if question.suggestion else _ADVICE[question.topic]
             return f"{question.text} {advice}"
         if self.opening is None:

@@ -95,6 +95,8 @@ class SettingsBar(View):
         idle = [size.widget for name, size in self._sizes.items() if name != measure]
         for widget in self._fitting:
             widget.setVisible(model is None and widget not in idle)
+        # Another class here would only put the wrong name on a trained model's probability.
+        self._positive.widget.setEnabled(model is None)
         self.model.setVisible(model is not None)
         if model:
             self.model.display(model)

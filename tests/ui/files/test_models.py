@@ -1,6 +1,7 @@
 """Opening a trained model on a table, and answering its dialog."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
@@ -181,3 +182,20 @@ def test_its_features_cannot_be_ignored(model_cases):
     document = opened(model_cases, "lightgbm-4.7.0/squared.txt")
     with pytest.raises(InputError, match="its own features"):
         change_role(document, document.model.columns[:1], Role.IGNORED)
+
+
+def test_a_base_rate_is_asked_for(window, state, settle, asked, model_cases, tmp_path):
+    """The model began at the mean count, and these exposures are far from 1."""
+    sample = pd.read_csv(model_cases / "sample.csv")
+    sample.assign(exposure=50 * sample.exposure).to_csv(tmp_path / "rows.csv", index=False)
+    table = table_of(tmp_path / "rows.csv")
+    state.load(with_roles(table, target="claims", exposure="exposure"))
+    window.files.open_path(model_cases / "xgboost-3.4.1/poisson.json")
+    dialog = asked()
+    assert "where it began" in dialog.verdict.text() and not dialog.confirm.isEnabled()
+    dialog.follow.click()
+    settle(state)
+    dialog.confirm.click()
+    settle(state)
+    totals = {each.name: each.values.sum() for each in table.columns}
+    assert np.exp(state.frame.run.f0[0]) == pytest.approx(totals["claims"] / totals["exposure"])
