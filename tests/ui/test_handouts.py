@@ -91,6 +91,12 @@ def test_a_lesson_exports_with_its_headings(window, state, settle, export, writi
     assert all(each.heading in text for each, text in zip(scenes, writing, strict=True))
 
 
+def test_a_short_table_is_whole_on_a_slide_with_large_text(state, export, writing):
+    state.apply(SetScenes((replace(scene_of(state.document), panels=("Data",), note="All twelve"),)))
+    export("export_slides", text="Largest")
+    assert " 12 " in writing[0] and "Not shown" not in writing[0]
+
+
 def test_slides_need_scenes(window):
     window.findChild(QAction, "export_slides").trigger()
     box = window.findChild(QMessageBox)

@@ -140,10 +140,13 @@ def _figures(part: QWidget) -> Iterator[_Figure]:
 
 
 def _paint_sheet(sheet: Sheet, painter: QPainter) -> None:
-    """As many rows as there is room for."""
-    scale = min(sheet.width() / sheet.whole_drawing(sheet.width())[0].width(), 1)
+    """Every row if that is legible, and otherwise as many as there is room for."""
+    needed, _ = sheet.whole_drawing(sheet.width())
+    scale, for_all = min(sheet.width() / needed.width(), 1), sheet.height() / (needed.height() + 1)
+    if for_all * painter.transform().m11() >= _LEAST_LEGIBLE:
+        scale = min(scale, for_all)
     painter.scale(scale, scale)
-    sheet.whole_drawing(sheet.width(), int(sheet.height() / scale))[1](painter)
+    sheet.whole_drawing(int(sheet.width() / scale), int(sheet.height() / scale))[1](painter)
 
 
 def _paint_working(view: CodeAndWorking | WorkingView, painter: QPainter, scales: tuple[float, ...]) -> None:
@@ -158,7 +161,8 @@ def _paint_working(view: CodeAndWorking | WorkingView, painter: QPainter, scales
     paint(painter)
     painter.restore()
     if not fits:
-        strip = QRectF(view.rect()).adjusted(0, view.height() - 14, 0, 0)
+        left = view.view.x() * scale if isinstance(view, CodeAndWorking) else 0
+        strip = QRectF(view.rect()).adjusted(left, view.height() - 14, 0, 0)
         fade = QLinearGradient(QPointF(strip.topLeft()), QPointF(strip.bottomLeft()))
         fade.setStops([(0.0, colour(Ink.CARD, 0)), (1.0, colour(Ink.CARD))])
         painter.fillRect(strip, fade)

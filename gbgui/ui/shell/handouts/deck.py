@@ -14,7 +14,7 @@ from gbgui.formats.atomic import write_atomically
 from gbgui.formats.lesson_tables import lesson_document
 from gbgui.formats.markup import without_controls
 from gbgui.formats.progress import Progress
-from gbgui.lessons.course.questions import Pick, plain
+from gbgui.lessons.course.questions import Ask, Pick, plain
 from gbgui.lessons.course.script import LessonScene
 from gbgui.ui.export.images import Drawing, pdf_of
 from gbgui.ui.export.options import Style
@@ -37,9 +37,9 @@ class DeckScene(NamedTuple):
 
 
 def from_lesson(shown: LessonScene) -> DeckScene:
-    """Its question joins the note, without the answer."""
+    """Its question joins the note, without the answer. Something to try in the window does not."""
     question, lines = shown.question, [shown.scene.note]
-    if question:
+    if isinstance(question, Ask | Pick):
         lines.append(plain(question.prompt))
     if isinstance(question, Pick):
         marked = zip(ascii_lowercase, question.options, strict=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QTextOption
 
 from gbgui.ui.export.cards import paint_page
@@ -18,6 +18,8 @@ _FOOTER_HEIGHT, _FOOTER_SIZE, _LEAST_NOTE_SIZE = 30, 13, 9
 _PAGE_MARGIN = 8
 # The most of the height that the words take.
 _WORDS_SHARE = 0.36
+# As in the smallest window.
+_LEAST_PAGE = QSize(1000, 470)
 _Align = Qt.AlignmentFlag
 
 
@@ -52,7 +54,9 @@ class Slide:
         side = margin - _PAGE_MARGIN
         self._box = QRectF(side, top, style.size.width() - 2 * side, style.size.height() - top - bottom)
         # Text is enlarged only as far as leaves every panel its least size.
-        least = QSizeF(studio.staging.page.minimumSizeHint().expandedTo(QSize(1, 1)))
+        least = studio.staging.page.minimumSizeHint().expandedTo(
+            QSize(1, 1) if studio.maximiser.cards else _LEAST_PAGE
+        )
         self._zoom = min(style.zoom, self._box.width() / least.width(), self._box.height() / least.height())
         studio.arrange((self._box.size() / self._zoom).toSize(), waiting)
 

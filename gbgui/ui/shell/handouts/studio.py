@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pkgutil import resolve_name
 
-from PySide6.QtCore import QEventLoop, QSize, Qt
+from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt
 from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from gbgui.core.errors import InputError
 from gbgui.document.document import Document, Scene
 from gbgui.ui.frame import Fit
 from gbgui.ui.session.state import State
+from gbgui.ui.sheet.sheet import Sheet
 from gbgui.ui.shell.guard import guard_overrides
 from gbgui.ui.shell.maximise import Maximiser
 from gbgui.ui.shell.scenes.staging import Staging
@@ -36,6 +37,7 @@ class Studio(QWidget):
         self.state.tasks.refused.connect(self._refuse)
         self.pages: dict[str, QWidget] = {}
         self.page_title = ""
+        self._shares: dict[QSplitter, QByteArray] = {}
         self.maximiser, self.stepping = Maximiser(self), Stepping(self.state, self)
         self.staging = Staging(self, self.state, self, tuple(kinds))
         self.show()
@@ -49,12 +51,15 @@ class Studio(QWidget):
 
     def show_page(self, title: str) -> None:
         self.maximiser.restore()
+        for splitter, shares in self._shares.items():
+            splitter.restoreState(shares)
         if title not in self.pages:
             self.pages[title] = page = resolve_name(self._kinds[title][0])(self.state)
             guard_overrides()
             page.setParent(self)
             if model := self._models.get(title):
                 _copy_shares(model, page)
+            self._shares |= {each: each.saveState() for each in page.findChildren(QSplitter)}
         self.page_title = title
         for name, page in self.pages.items():
             page.resize(self.size())
@@ -73,6 +78,10 @@ class Studio(QWidget):
         self.resize(size)
         self.staging.page.resize(size)
         self.settle(waiting)
+        for sheet in self.staging.page.findChildren(Sheet):
+            if sheet.isVisible() and self.maximiser.cards:
+                self._widen(sheet)
+                self.settle(waiting)
 
     def settle(self, waiting: Callable[[], object]) -> None:
         """Returns once every panel has drawn. `waiting` is called often, and may raise to cancel."""
@@ -85,6 +94,16 @@ class Studio(QWidget):
             quiet = 0 if self.state.tasks.running else quiet + 1
             if not quiet:
                 time.sleep(_PAUSE_SECONDS)
+
+    def _widen(self, sheet: Sheet) -> None:
+        """A picture of a table cannot be scrolled, so the panels to its right give up to half of the page."""
+        for splitter in self.staging.page.findChildren(QSplitter):
+            sizes, across = splitter.sizes(), splitter.orientation() is Qt.Orientation.Horizontal
+            first = splitter.widget(0)
+            if across and len(sizes) == 2 and all(sizes) and first and first.isAncestorOf(sheet):
+                needed = sheet.whole_drawing(0)[0].width() + sizes[0] - sheet.width()
+                width = max(min(needed, sum(sizes) // 2), sizes[0])
+                splitter.setSizes([width, sum(sizes) - width])
 
     def _refuse(self, cause: str) -> None:
         self._refusal = cause
