@@ -23,6 +23,7 @@ from gbgui.document.edits import (
     InsertColumns,
     InsertRows,
     NewCells,
+    RenameRows,
     ReplaceColumn,
     SetCells,
     SetLeftOut,
@@ -130,10 +131,10 @@ def rename_row(table: Table, row: int, name: str) -> Edit:
     labels = table.row_labels or Column(-1, "", Kind.CATEGORY, np.full(len(table), np.nan))
     if labels.kind is not Kind.CATEGORY:
         labels = _converted(labels, Kind.CATEGORY)
-    value, levels = parse_cells(labels, [name])
-    values = labels.values.copy()
-    values[row] = value[0]
-    return SetRowLabels(replace(labels, values=values, levels=levels))
+    renaming = RenameRows(np.array([row]), NewCells(*parse_cells(labels, [name])))
+    return (
+        renaming if labels is table.row_labels else Together(renaming.label, (SetRowLabels(labels), renaming))
+    )
 
 
 def change_kind(document: Document, column: Column, kind: Kind) -> Edit:

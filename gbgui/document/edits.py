@@ -114,10 +114,14 @@ class SetRowLabels:
 
 @dataclass(frozen=True, eq=False)
 class NewCells:
-    """New values for some rows of a column, or one for them all, and the column's levels afterwards."""
+    """New values for some rows of a column, or one for them all.
+
+    Afterwards the column has the first `kept` of its levels, and then `levels`.
+    """
 
     values: Floats
     levels: tuple[str, ...] = ()
+    kept: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,22 +133,41 @@ class SetCells:
     label: str = "edit cells"
 
     def apply(self, document: Document) -> tuple[Document, Edit]:
-        columns, former, height = [], {}, len(document.table)
-        # Whole columns change hands without a copy.
-        is_whole = len(self.rows) == height and np.array_equal(self.rows, np.arange(height))
+        columns, former = [], {}
         for column in document.table.columns:
             if cells := self.cells.get(column.id):
-                former[column.id] = NewCells(
-                    column.values if is_whole else column.values[self.rows], column.levels
-                )
-                if is_whole:
-                    values = cells.values if len(cells.values) == height else np.full(height, cells.values[0])
-                else:
-                    values = column.values.copy()
-                    values[self.rows] = cells.values
-                column = replace(column, values=values, levels=cells.levels)
+                column, former[column.id] = _with_cells(column, self.rows, cells)
             columns.append(column)
         return _with_columns(document, columns), SetCells(self.rows, former)
+
+
+@dataclass(frozen=True, eq=False)
+class RenameRows:
+    """`cells` are for the table's `row_labels`."""
+
+    rows: Ints
+    cells: NewCells
+    label: str = "rename row"
+
+    def apply(self, document: Document) -> tuple[Document, Edit]:
+        assert document.table.row_labels
+        labels, former = _with_cells(document.table.row_labels, self.rows, self.cells)
+        return SetRowLabels(labels).apply(document)[0], RenameRows(self.rows, former)
+
+
+def _with_cells(column: Column, rows: Ints, cells: NewCells) -> tuple[Column, NewCells]:
+    """The changed column, and the cells that change it back. Those hold only the levels that differ."""
+    height, levels = len(column.values), column.levels[: cells.kept] + cells.levels
+    shared = min(len(levels), len(column.levels))
+    kept = shared if levels[:shared] == column.levels[:shared] else 0
+    # Whole columns change hands without a copy.
+    if len(rows) == height and np.array_equal(rows, np.arange(height)):
+        former = column.values
+        values = cells.values if len(cells.values) == height else np.full(height, cells.values[0])
+    else:
+        former, values = column.values[rows], column.values.copy()
+        values[rows] = cells.values
+    return replace(column, values=values, levels=levels), NewCells(former, column.levels[kept:], kept)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 from contextlib import suppress
 from dataclasses import replace
 
@@ -8,12 +9,12 @@ import pytest
 from gbgui.core.errors import InputError
 from gbgui.core.fit.recipe import LeafOverride
 from gbgui.document import editing
-from gbgui.document.document import Lab, Role, Roles, blank_document, same_fit, suggested_target
+from gbgui.document.document import Lab, Role, Roles, blank_document, new_document, same_fit, suggested_target
 from gbgui.document.edits import DeleteColumns, DeleteRows, SetCell, SetLab, SetLeafEdits, SetSettings
 from gbgui.document.fitting import prepare
 from gbgui.document.history import History
 from gbgui.document.limits import MAX_COLUMNS
-from gbgui.document.table import Kind
+from gbgui.document.table import Column, Kind, Table
 from tests.documents import cells, document_of, snapshot, table_of, texts
 
 ENTRIES = ["1", "2.5", "-3", "", "a", "b & c", "2024-02-29"]
@@ -168,6 +169,35 @@ def test_a_new_row_is_never_left_out_in_the_place_of_a_deleted_one():
     document = done(document, DeleteRows(np.array([3])))
     document = done(document, editing.insert_rows(document.table, 3, 1))
     assert not document.is_left_out(slice(None)).any()
+
+
+@pytest.mark.parametrize("place", ["row name", "cell"])
+def test_undo_holds_a_new_label_and_no_copy_of_the_others(place):
+    rows = 5000
+    names = Column(0, "name", Kind.CATEGORY, np.arange(float(rows)), tuple(f"n{row}" for row in range(rows)))
+    history = History(new_document(Table((names,), np.arange(rows), names), None))
+
+    def rename(row):
+        document = history.document
+        if place == "cell":
+            history.do(editing.enter_texts(document, np.array([row]), [0], [[f"new {row}"]], "type"))
+        else:
+            history.do(editing.rename_row(document.table, row, f"new {row}"))
+
+    tracemalloc.start()
+    try:
+        rename(0)
+        before = tracemalloc.get_traced_memory()[0]
+        for row in range(1, 6):
+            rename(row)
+        held = tracemalloc.get_traced_memory()[0] - before
+    finally:
+        tracemalloc.stop()
+    assert held < names.values.nbytes
+    for _ in range(6):
+        history.undo()
+    table = history.document.table
+    assert table.row_labels.levels == table.columns[0].levels == names.levels
 
 
 def test_names_follow_their_rows():
