@@ -159,12 +159,16 @@ class _LineBreaker:
 
     def _sentence(self, text: str, ink: Ink) -> None:
         # A short equation within a sentence stays on one line.
-        words = self._words(re.sub(" ([=≈<>≤−+]) ", "\u00a0\\1\u00a0", text), ink)
+        text = re.sub(" ([=≈<>≤−+]) ", "\u00a0\\1\u00a0", text)
+        # More characters than any line holds. Measuring all the rest at each line would take quadratic time.
+        most = max(int(self._width / self.em * 8), 1)
+        words = self._words(text[:most], ink)
         self._start(words.width, gap=0.5 * self.em, prose=True)
-        while self._x + words.width > self._width:
+        while len(text) > most or self._x + words.width > self._width:
             fitting = self._fitting(words.text)
             self._place(self._words(fitting, ink))
-            words = self._words(words.text[len(fitting) :].lstrip(), ink)
+            text = text[len(fitting) :].lstrip()
+            words = self._words(text[:most], ink)
             if not words.text:
                 self._break(gap=0.12)
                 return

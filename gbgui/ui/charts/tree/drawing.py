@@ -238,10 +238,13 @@ def _below_middle(size: int) -> float:
 
 @lru_cache(maxsize=2048)
 def _elided(heading: str, subject: str, width: int, size: int) -> str:
-    """The feature's name gives way first, and then a list of levels. A threshold stays whole."""
-    if _width(heading, size, True) <= width:
+    """The feature's name gives way first, and then a list of levels. A threshold stays whole.
+
+    There is never room for a character a pixel, so no more than that are measured.
+    """
+    if len(heading) < width and _width(heading, size, True) <= width:
         return heading
-    metrics, test = QFontMetricsF(_face(size, True)), heading.removeprefix(subject)
+    metrics, test = QFontMetricsF(_face(size, True)), heading.removeprefix(subject)[:width]
     name = metrics.elidedText(subject, _ELIDE, max(width - metrics.horizontalAdvance(test), 0.4 * width))
     room = width + 1 - metrics.horizontalAdvance(name)
     return name + (test if test.startswith(" ≤") else shortened_to(room, test, _face(size, True)))
