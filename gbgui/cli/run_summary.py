@@ -1,8 +1,8 @@
 """A finished run as text and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
-from typing import Any
+from dataclasses import astuple
+from typing import Any, NamedTuple
 
 from gbgui.cli.leaf_conditions import leaf_conditions
 from gbgui.core.fit.best_scales import best_scales
@@ -16,7 +16,7 @@ from gbgui.core.losses.solvers import Outcome
 from gbgui.document.document import Document
 from gbgui.document.fitting import Prepared, settings_used
 from gbgui.document.leaks import Leak
-from gbgui.document.rules import rule_text
+from gbgui.document.rules import leaf_rules
 from gbgui.formats.split_list import listed_splits
 from gbgui.lessons.judging import metrics_table, verdict, warning
 from gbgui.scripting.run_facts import (
@@ -34,8 +34,7 @@ from gbgui.text.digits import equation, leaf_name, show_number
 from gbgui.text.phrases import counted, listed
 
 
-@dataclass(frozen=True)
-class _Leaf:
+class _Leaf(NamedTuple):
     rule: str
     rows: int
     h: float | None
@@ -76,7 +75,7 @@ def run_record(document: Document, prepared: Prepared, run: Run, leaks: Sequence
             stage_record(stage, best)._asdict()
             | {
                 "leaves": [
-                    class_of(prepared, term.output) | vars(leaf) | sums | {"conditions": conditions}
+                    class_of(prepared, term.output) | leaf._asdict() | sums | {"conditions": conditions}
                     for term in stage.terms
                     for leaf, sums, conditions in zip(
                         _leaves(term, prepared, most_levels=None),
@@ -196,11 +195,9 @@ def _splits(terms: Sequence[FittedTerm], prepared: Prepared) -> dict[str, Any]:
 
 def _leaves(term: FittedTerm, prepared: Prepared, most_levels: int | None) -> Iterator[_Leaf]:
     tree = term.tree
-    for node, h, gamma, update in zip(
-        tree.leaf_nodes, term.h, term.step.leaf_gamma, term.update, strict=True
-    ):
-        rule = rule_text(tree, node, prepared.columns, most_levels, quoted=False)
-        yield _Leaf(rule, tree.nodes[node].rows, finite(h), finite(gamma), finite(update))
+    numbers = (map(finite, values.tolist()) for values in (term.h, term.step.leaf_gamma, term.update))
+    rules = leaf_rules(tree, prepared.columns, most_levels)
+    return map(_Leaf, rules, tree.leaf_rows.tolist(), *numbers)
 
 
 def _losses(loss: float, held_out: float | None) -> str:

@@ -1,13 +1,14 @@
 """A tree's questions and regions, in words."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from gbgui.core.arrays import Floats
-from gbgui.core.model.regions import Condition, conditions
+from gbgui.core.model.regions import Condition, conditions, leaf_regions
 from gbgui.core.model.tree import AT_MOST, BELOW_ZERO, ZERO, Comparison, Split, Tree
 from gbgui.document.table import Column, Kind
 from gbgui.document.values import value_text
@@ -18,6 +19,7 @@ from gbgui.text.phrases import listed
 _DIGITS_SHOWN_WHOLE = 7
 _SYMBOLS = frozenset("yFrghpLμγν")
 _sorted_values: WeakKeyDictionary[Column, Floats] = WeakKeyDictionary()
+_threshold_texts: WeakKeyDictionary[Column, dict[tuple[float, Comparison], str]] = WeakKeyDictionary()
 
 
 def feature_name(column: Column) -> str:
@@ -43,14 +45,32 @@ def rule_text(
     tree: Tree, node: int, columns: Sequence[Column], most_levels: int | None = 4, quoted: bool = True
 ) -> str:
     """The region of a node, with one merged condition for each feature on its path."""
-    merged = conditions(tree, node)
-    if not all(condition.present or condition.missing for condition in merged):
-        return "no rows"  # A trained model's splits may contradict one another.
-    parts = []
-    for condition in merged:
+    return _region_text(conditions(tree, node), _speller(tree, columns, most_levels, quoted))
+
+
+def leaf_rules(tree: Tree, columns: Sequence[Column], most_levels: int | None) -> list[str]:
+    """Each leaf's `rule_text`, with no name in quotes. A condition that leaves share is written once."""
+    spell = cache(_speller(tree, columns, most_levels, quoted=False))
+    return [_region_text(region, spell) for region in leaf_regions(tree)]
+
+
+def _speller(
+    tree: Tree, columns: Sequence[Column], most_levels: int | None, quoted: bool
+) -> Callable[[Condition], str]:
+    def spell(condition: Condition) -> str:
         column = columns[condition.feature]
         name = feature_name(column) if quoted else isolated(column.name)
-        text = _condition_text(condition, name, column, most_levels, tree.comparison)
+        return _condition_text(condition, name, column, most_levels, tree.comparison)
+
+    return spell
+
+
+def _region_text(merged: Sequence[Condition], spell: Callable[[Condition], str]) -> str:
+    parts = []
+    for condition in merged:
+        if not (condition.present or condition.missing):
+            return "no rows"  # A trained model's splits may contradict one another.
+        text = spell(condition)
         has_alternative = condition.present and condition.missing
         parts.append(f"({text})" if has_alternative and len(merged) > 1 else text)
     return " and ".join(parts) or "all rows"
@@ -58,6 +78,13 @@ def rule_text(
 
 def threshold_text(column: Column, threshold: float, comparison: Comparison = AT_MOST) -> str:
     """The threshold itself if it is short. Otherwise it is rounded, but never past a value in the column."""
+    known, key = _threshold_texts.setdefault(column, {}), (threshold, comparison)
+    if (text := known.get(key)) is None:
+        text = known[key] = _shortest_text(column, threshold, comparison)
+    return text
+
+
+def _shortest_text(column: Column, threshold: float, comparison: Comparison) -> str:
     below, above = _neighbours(column, float(comparison.greatest_left(threshold)))
     if comparison.single and abs(threshold) < 1e38:
         threshold = float(str(np.float32(threshold)))

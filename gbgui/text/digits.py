@@ -29,11 +29,13 @@ def show_number(value: float, digits: int = 4) -> str:
         return "undefined" if math.isnan(value) else "∞" if value > 0 else MINUS + "∞"
     if value == 0:
         return "0"
+    nudged = half_up(value, digits)
+    if "e" not in (plain := f"{nudged:.{digits}g}") and abs(nudged) < 9000:
+        return plain.replace("-", MINUS)  # As below, in a third of the time.
     is_short = math.isclose(float(f"{value:.{digits - 1}e}"), value, rel_tol=1e-14)
-    value = half_up(value, digits)
-    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    mantissa, exponent = f"{nudged:.{digits - 1}e}".split("e")
     if -5 < int(exponent) < (12 if is_short else _longest_whole_part(digits)):
-        return _trimmed(f"{value:,.{max(digits - 1 - int(exponent), 0)}f}", grouped=int(exponent) > 3)
+        return _trimmed(f"{nudged:,.{max(digits - 1 - int(exponent), 0)}f}", grouped=int(exponent) > 3)
     return f"{_trimmed(mantissa, grouped=False)}×10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from gbgui.core.fit.run import Run
 from gbgui.document.fitting import prepare
-from gbgui.document.rules import rule_text, split_text, threshold_text
+from gbgui.document.rules import leaf_rules, rule_text, split_text, threshold_text
 from gbgui.document.table import Column, Kind
 from tests.documents import cells, document_of, table_of
 
@@ -100,6 +100,7 @@ def test_each_row_satisfies_the_rule_of_its_own_leaf_and_no_other(seed):
     data = {name: [None if random.random() < 0.15 else x for x in xs] for name, xs in data.items()}
     tree, features, run = grown({"depth": 5}, y=random.normal(size=60), **data)
     texts = [rule_text(tree, node, features, None) for node in tree.leaf_nodes]
+    assert leaf_rules(tree, features, None) == texts
     table = cells(document_of(**data))
     for index, leaf in enumerate(run.vectors(1).leaf):
         row = {name: entries[index] for name, entries in table.items()}

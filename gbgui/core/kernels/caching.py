@@ -6,6 +6,7 @@ from typing import Any
 
 import numba
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 from gbgui.core.kernels.cache_folder import cache_folder, sources_changed
 
@@ -44,7 +45,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
         if sources_changed():
             self.disable()
         try:
-            return super().load_overload(signature, context)
+            # numba would first import all that it can compile, which is a third of a small `gbgui fit`.
+            # A cached kernel needs only the runtime, and a compile imports the rest for itself.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # A damaged pickle can raise anything.
             with suppress(OSError):
                 self.flush()
