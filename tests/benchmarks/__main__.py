@@ -15,6 +15,9 @@ BENCHMARKS = {
     "losses": "fitting",
     "methods": "fitting",
     "real": "fitting",
+    "further_stage": "commands",
+    "small_command": "commands",
+    "opening_models": "trained",
     "held_out": "accuracy",
     "deviance": "accuracy",
     "shapley": "explaining",
@@ -27,6 +30,7 @@ BENCHMARKS = {
     "editing": "window",
     "launch": "window",
     "stalls": "stalls",
+    "stalls_otherwise": "stalls",
     "peak": "stalls",
     "playing": "stalls",
 }

@@ -11,8 +11,25 @@ from functools import cache
 import numpy as np
 
 from gbgui.document.document import new_document
+from gbgui.document.model_opening import Answers, open_model
 from gbgui.document.table import Column, Kind, Table
+from gbgui.formats.models import model_from_object
 from tests.benchmarks import tables
+
+_TRAINED = "a LightGBM model"
+METHODS = {
+    "squared": {},
+    "logistic": {"loss": "logistic", "step": "line-search"},
+    "logistic, Newton": {"loss": "logistic", "step": "newton"},
+    "logistic, second-order": {"loss": "logistic", "step": "second-order"},
+    "AdaBoost": {"loss": "exponential", "step": "adaboost"},
+    "five classes": {"loss": "softmax"},
+    "Poisson": {"loss": "poisson"},
+    "absolute": {"loss": "absolute"},
+    "a fifth held out": {"holdout": 0.2},
+    "half subsampled": {"subsample": 0.5},
+    _TRAINED: {"loss": "logistic"},
+}
 
 
 @cache
@@ -42,6 +59,20 @@ def friedman_document(seed, rows, features, **settings):
     columns = tuple(Column(id, name, Kind.NUMBER, values) for id, (name, values) in enumerate(named.items()))
     document = new_document(Table(columns, np.arange(rows)), columns[-1].id)
     return replace(document, settings=replace(document.settings, **settings))
+
+
+def method_document(method, seed, rows, stages):
+    """Twenty features, fitted by one of `METHODS`."""
+    document = friedman_document(seed, rows, 20, stages=stages, **METHODS[method])
+    if method != _TRAINED:
+        return document
+    import lightgbm
+
+    data = tables.friedman(seed, rows, 20, "logistic")
+    names = [column.name for column in document.table.columns[:-1]]
+    training = lightgbm.Dataset(data.X[:50_000], data.y[:50_000], feature_name=names)
+    booster = lightgbm.train({"objective": "binary", "verbose": -1}, training, stages)
+    return open_model(document, model_from_object(booster), "model", Answers(trust_match=True)).document
 
 
 def wait_until(condition):

@@ -4,6 +4,7 @@ import gc
 import os
 import time
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from unittest.mock import patch
@@ -13,13 +14,21 @@ from gbgui.document.position import Position
 from gbgui.formats.tables import ReadOptions, write_csv
 from tests.benchmarks.measuring import Result, duration
 from tests.benchmarks.scaling import peak_bytes
-from tests.benchmarks.screen import application, friedman_document, open_window, private_folder, wait_until
+from tests.benchmarks.screen import (
+    METHODS,
+    application,
+    friedman_document,
+    method_document,
+    open_window,
+    private_folder,
+    wait_until,
+)
 
 _LIMIT_SECONDS = 0.1
 
 
-def _longest_stall(what, state, start):
-    """The widest gap between the ticks of a 2 ms timer, from `start` until all work is done."""
+def _stall(state, start):
+    """The widest gap in a 2 ms timer's ticks from `start` until all work is done, and the whole time."""
     from PySide6.QtCore import Qt, QTimer
 
     ticks, timer = [time.perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
@@ -32,8 +41,10 @@ def _longest_stall(what, state, start):
     wait_until(lambda: time.perf_counter() > ended + 0.2)
     timer.stop()
     ticks.append(time.perf_counter())
-    stall = max(after - before for before, after in pairwise(ticks))
-    beside = f"of {duration(ended - ticks[0])} in all"
+    return max(after - before for before, after in pairwise(ticks)), ended - ticks[0]
+
+
+def _result(what, stall, beside):
     return Result(
         f"Longest stall: {what}", duration(stall), beside, "", "under 100 ms", stall < _LIMIT_SECONDS
     )
@@ -91,8 +102,35 @@ def stalls(options):
             "the same, 1,000,000 × 20 exactly, 3 stages": lambda: state.load(exactly),
         }
         for what, start in jobs.items():
-            yield _longest_stall(what, state, start)
+            stall, whole = _stall(state, start)
+            yield _result(what, stall, f"of {duration(whole)} in all")
         QGuiApplication.clipboard().clear()
+
+
+def stalls_otherwise(options):
+    """The worst stall in a tour of each method at 1,000,000 × 20."""
+    application()
+    from gbgui.ui.shell.window import PAGES
+
+    with open_window(friedman_document(options.seed, 12, 5)) as window:
+        state, stepping = window.state, window.stepping
+        window.build_pages()
+        wait_until(lambda: len(window.pages) == len(PAGES))
+        for method in METHODS:
+            document = method_document(method, options.seed, 1_000_000, 6)
+            tour = [
+                ("opening the table", partial(state.load, document)),
+                *[("a phase", stepping.step.trigger)] * 4,
+                ("the next stage", stepping.next_stage.trigger),
+                ("running to the end", stepping.run_to_end.trigger),
+                ("selecting a row", partial(state.select, 5)),
+            ]
+            for page in ("Model", "Validate", "Stages"):
+                tour.append((f"opening {page}", partial(window.show_page, page)))
+                tour.append((f"a stage back on {page}", stepping.previous_stage.trigger))
+            gc.freeze()  # Or the library that trained the model would be collected in our time.
+            stall, what = max((_stall(state, start)[0], what) for what, start in tour)
+            yield _result(method, stall, what)
 
 
 def _resident_megabytes():

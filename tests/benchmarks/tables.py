@@ -36,7 +36,7 @@ def friedman(seed, rows, features, loss="squared"):
     random = np.random.default_rng(seed)
     x = random.random((features, rows))
     signal = 10 * np.sin(np.pi * x[0] * x[1]) + 20 * (x[2] - 0.5) ** 2 + 10 * x[3] + 5 * x[4]
-    if loss == "logistic":
+    if loss in ("logistic", "exponential"):
         return Data(x.T, 1.0 * (signal + 3 * random.logistic(size=rows) > 14.4))
     if loss == "softmax":
         return Data(x.T, 1.0 * np.digitize(signal + 2 * random.logistic(size=rows), [9.5, 13, 16, 19.5]))

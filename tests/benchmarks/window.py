@@ -1,4 +1,7 @@
-"""How quickly the window answers. Each figure is a median, until the whole window is painted."""
+"""How quickly the window answers. Each figure is a median, until the whole window is painted.
+
+Background work ends between turns, as in a user's pause. A large table has its next stage ready by then.
+"""
 
 import gc
 import subprocess
@@ -11,18 +14,28 @@ from statistics import median
 
 import numpy as np
 
-from gbgui.core.fit.step_rules import StepRule
 from gbgui.document.edits import SetCell, SetSettings
 from gbgui.document.position import Position
 from tests.benchmarks import tables
 from tests.benchmarks.measuring import Result, duration, speed_up
-from tests.benchmarks.screen import friedman_document, open_window, private_folder, timed, wait_until
+from tests.benchmarks.screen import (
+    METHODS,
+    friedman_document,
+    method_document,
+    open_window,
+    private_folder,
+    timed,
+    wait_for_tasks,
+    wait_until,
+)
 
-_TURNS = 40
+_TURNS, _FEWER_TURNS = 40, 15
 
 
-def _take_turns(contenders, turns):
+def _take_turns(contenders, turns, *windows):
     def turn(contender):
+        for window in windows:
+            wait_for_tasks(window.state)
         gc.collect(1)  # Or the window's timer would collect a peer's garbage in our time.
         return timed(contender)
 
@@ -39,6 +52,12 @@ def _at_most(what, ours, peer, seconds, limit):
 def _next_stage(window):
     window.stepping.next_stage.trigger()
     wait_until(lambda: not window.state.updating)
+
+
+def _against_small(what, small, huge, turns):
+    contenders = {"small": partial(_next_stage, small), "huge": partial(_next_stage, huge)}
+    times = _take_turns(contenders, turns, small, huge)
+    return _at_most(what, times["huge"], "2,000 rows", times["small"], 1.5)
 
 
 def _matplotlib_panels(seed, rows):
@@ -68,16 +87,13 @@ def stepping(options):
             stack.enter_context(open_window(friedman_document(options.seed, rows, 20, stages=stages)))
             for rows, stages in ((2000, 100), (100_000, 100), (1_000_000, 1000))
         )
-        for window, rows, target in ((small, 2000, 3), (large, 100_000, 12)):
+        for window, rows, target in ((small, 2000, 3), (large, 100_000, 30)):
             contenders = {
                 "gbgui": partial(_next_stage, window),
                 "matplotlib": _matplotlib_panels(options.seed, rows),
             }
             yield speed_up(f"Next stage, {rows:,} rows", _take_turns(contenders, _TURNS), target)
-        times = _take_turns(
-            {"small": partial(_next_stage, small), "huge": partial(_next_stage, huge)}, _TURNS
-        )
-        yield _at_most("Next stage, 1,000,000 rows", times["huge"], "2,000 rows", times["small"], 2)
+        yield _against_small("Next stage, 1,000,000 rows", small, huge, _TURNS)
 
         def jump(stage):
             huge.stepping.go(Position(stage))
@@ -87,30 +103,25 @@ def stepping(options):
         # Each jump is made on two rounds, so that one hiccup of the machine does not decide the slowest.
         rounds = [[timed(partial(jump, stage)) for stage in stages] for _ in range(2)]
         slowest = float(np.min(rounds, axis=0).max())
+        jump(1)
+        held = median(timed(partial(_next_stage, huge)) for _ in range(_TURNS))
+        yield Result("Next stage there with no pause, as under a held key", duration(held))
         yield _at_most(
-            "The slowest of 40 jumps in 1,000 stages there", slowest, "Next stage", times["huge"], 3
+            "The slowest of 40 jumps in 1,000 stages there", slowest, "Next stage with no pause", held, 3
         )
 
 
 def stepping_otherwise(options):
-    """Next stage at a million rows, under other settings than the defaults."""
-    cases = {
-        "logistic": {"loss": "logistic"},
-        "logistic, Newton": {"loss": "logistic", "step": StepRule.NEWTON},
-        "Poisson": {"loss": "poisson"},
-        "absolute": {"loss": "absolute"},
-        "a fifth held out": {"holdout": 0.2},
-        "half subsampled": {"subsample": 0.5},
-    }
-    for what, settings in cases.items():
-        documents = (
-            friedman_document(options.seed, rows, 20, stages=50, **settings) for rows in (2000, 10**6)
-        )
+    """Next stage at a million rows, under other methods than the default, and on other pages."""
+    for method in METHODS:
+        documents = (method_document(method, options.seed, rows, _FEWER_TURNS + 2) for rows in (2000, 10**6))
         with open_window(next(documents)) as small, open_window(next(documents)) as huge:
-            times = _take_turns(
-                {"small": partial(_next_stage, small), "huge": partial(_next_stage, huge)}, _TURNS
-            )
-        yield _at_most(f"Next stage, 1,000,000 rows, {what}", times["huge"], "2,000 rows", times["small"], 2)
+            for page in ("Model", "Validate") if method == "squared" else ("Stages",):
+                for window in (small, huge):
+                    window.show_page(page)
+                    window.stepping.go(Position(1))
+                what = f"Next stage, 1,000,000 rows, {method if page == 'Stages' else f'on {page}'}"
+                yield _against_small(what, small, huge, _FEWER_TURNS)
 
 
 def editing(options):
