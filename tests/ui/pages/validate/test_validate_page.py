@@ -231,7 +231,7 @@ def test_a_trained_model_is_judged_on_held_out_rows_or_says_that_it_is_not(show,
     def page_for(hold_out):
         return show(open_model(with_roles(table, hold_out, target=target), read_model(path), "m").document, 4)
 
-    assert "cannot be cross-validated" in page_for(None).metrics.verdict.text()
+    assert "name the rows that it did not train on" in page_for(None).metrics.verdict.text()
     held_out = page_for(("trained", "0")).judged.sets["held out"]
     _, ours, theirs = np.intersect1d(held_out.rows.index, rows, return_indices=True)
     assert len(ours) and held_out.F[0, ours] == approx(margins[3, theirs, 0])
