@@ -26,5 +26,5 @@ ENDINGS = {
 
 
 def outcome_text(outcome: Outcome, is_last: bool) -> str:
-    """With a subsample, AdaBoost's two outcomes end nothing."""
+    """AdaBoost's two outcomes do not always end the run."""
     return ENDINGS[outcome].cause + " The run ends here." * is_last

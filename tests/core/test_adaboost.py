@@ -47,6 +47,15 @@ def test_a_perfect_stump_ends_the_run():
     assert run.vectors(1).after.tolist() == [-2, -2, 2, 2]
 
 
+@pytest.mark.parametrize(("nu", "positives", "stages"), [(0.1, 100, 10), (0.1, 60, 13), (1, 2, 3)])
+def test_a_perfect_stump_is_taken_until_it_outweighs_the_start(nu, positives, stages):
+    x = np.arange(200)
+    y = x < positives
+    run = fit(problem_of([x], y), 100, 1, loss=Exponential(), step=StepRule.ADABOOST, nu=nu)
+    assert (len(run.stages), run.ended) == (stages, True)
+    assert run.loss.prediction(run.vectors(stages).after) == approx(y.astype(float), abs=0.02)
+
+
 def test_a_stump_no_better_than_chance_ends_the_run():
     run = adaboost(problem_of([[0, 0, 1, 1], [0, 1, 0, 1]], [0, 1, 1, 0]), 5)
     assert ([stage.outcome for stage in run.stages], run.ended) == (["chance"], True)

@@ -20,7 +20,7 @@ from gbgui.core.fit.training import Point, Scores, Training
 from gbgui.core.kernels.by_leaf import sum_by_leaf
 from gbgui.core.kernels.warm_up import kernels
 from gbgui.core.losses import Evaluation
-from gbgui.core.losses.solvers import Outcome
+from gbgui.core.losses.solvers import CAP, Outcome
 from gbgui.core.model.tree import Tree
 
 _NOISE_ROWS = 512
@@ -141,9 +141,6 @@ def take_step(
         steps = (StepRecord.none(Outcome.DIVERGED, term.tree.leaf_count) for term in terms)
         terms = [replace(term, step=step, update=step.move) for term, step in zip(terms, steps, strict=True)]
         after = before
-    outcome = terms[0].step.outcome
-    # After either of AdaBoost's endings the same tree would come again, unless other rows are drawn.
-    is_last = outcome == "diverged" or (outcome in ("perfect", "chance") and training.recipe.subsample == 1)
     held_out = training.held_out_loss(after.F)
     stage = Stage(
         number=m,
@@ -151,9 +148,17 @@ def take_step(
         loss_before=before.loss,
         loss=after.loss,
         held_out_loss=held_out,
-        is_last=is_last,
+        is_last=_ends_run(terms[0].step.outcome, training.recipe, after),
     )
     return stage, after
+
+
+def _ends_run(outcome: Outcome, recipe: Recipe, after: Point) -> bool:
+    """After either of AdaBoost's endings the same tree would come again, unless other rows are drawn."""
+    if outcome is Outcome.PERFECT and recipe.subsample == 1:
+        # A shrunken step may not outweigh F, so the tree is taken until every margin is a whole step.
+        return float(np.abs(after.outputs[0].g).max()) <= math.exp(-CAP) * (1 + 1e-9)
+    return outcome is Outcome.DIVERGED or (outcome is Outcome.CHANCE and recipe.subsample == 1)
 
 
 def _noise(training: Training, at: Evaluation) -> float:
