@@ -211,13 +211,19 @@ def _follows(feature: Column, target: _Target) -> str | None:
         return None
     if feature.kind is Kind.CATEGORY or len(counts) < _MANY_VALUES:
         return f"is {target.name} cut into bands" if _are_bands(x, y) else None
-    agreement = np.corrcoef(x, target.codes[present])[0, 1]
+    agreement = np.corrcoef(_mean_ranks(x), _mean_ranks(target.codes[present]))[0, 1]
     rising = y if agreement > 0 else -y
     falls = np.count_nonzero(np.diff(rising[np.lexsort((rising, x))]) < 0)
     # A sawtooth also seldom falls, but its ranks do not agree.
     if falls > _SLIPS * len(counts) or abs(agreement) < 0.9:
         return None
     return f"{'rises' if agreement > 0 else 'falls'} whenever {target.name} rises"
+
+
+def _mean_ranks(codes: Ints) -> Floats:
+    """Spearman's. The codes themselves would understate a rounded copy, whose small values crowd together."""
+    counts = np.bincount(codes)
+    return np.asarray((np.cumsum(counts) - counts / 2)[codes])
 
 
 def _are_bands(x: Ints, y: Floats) -> bool:

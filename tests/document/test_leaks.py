@@ -53,6 +53,12 @@ def test_a_copy_on_another_scale_is_a_leak(random):
     assert leaks(y, bands) == leaks(y, np.array(["low", "mid", "high"])[bands]) == "is y cut into bands"
 
 
+def test_a_rounded_copy_of_a_skewed_amount_is_a_leak():
+    y = np.random.default_rng(0).lognormal(8, 1.2, 3000).round()
+    assert leaks(y, (y / 1000).round()) == leaks(y, (y / 100).round()) == "rises whenever y rises"
+    assert leaks(y, -y.round(-3)) == "falls whenever y rises"
+
+
 def test_a_class_under_other_labels_is_a_leak(random):
     random, n = random
     codes = random.integers(0, 6, n)
