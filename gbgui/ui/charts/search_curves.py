@@ -31,6 +31,8 @@ from gbgui.ui.widgets.theme import Ink, Paint
 _SAMPLES = 61
 # Below this share of L(0), a dip is drawn as a change: the axis could not spell the losses apart.
 _SHALLOW = 1e-4
+# A leaf's least point this many times as far as its step is left outside the frame.
+_FARTHEST = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,6 +164,8 @@ def leaf_searches_picture(
 ) -> Picture:
     """Each leaf's own curve and step γⱼ. Only the focus leaf has νγⱼ, so that no label can be mistaken."""
     spans = {leaf: frame_steps([float(steps[leaf]) or float(np.abs(steps).max())]) for leaf in curves}
+    if (best := curves[focus].best) is not None and abs(best) <= _FARTHEST * abs(steps[focus]):
+        spans[focus] = span_of(spans[focus], 1.25 * best, margin=0)
     marks: list[Mark] = [
         Segments(-np.inf, 0, np.inf, 0, Ink.FAINT),
         Segments(0, -np.inf, 0, np.inf, Ink.FAINT),
@@ -169,8 +173,9 @@ def leaf_searches_picture(
     depths = [0.0]
     for leaf in sorted(curves, key=lambda leaf: leaf == focus):
         curve, step = curves[leaf], float(steps[leaf])
-        marks += _leaf_marks(curve, leaf, step, nu, spans[leaf], leaf == focus)
-        depths.append(curve.rise(step))
+        x, rise = curve.trace(spans[leaf], _SAMPLES if leaf == focus else 25)
+        marks += _leaf_marks(curve, leaf, step, nu, x, rise, leaf == focus)
+        depths += [curve.rise(step), float(np.nanmin(rise, initial=0)) if leaf == focus else 0.0]
         if curve.newton_curvature is not None and leaf == focus:
             # With several classes the step stops short of the parabola's foot, which is still to be seen.
             foot = -curve.slope / curve.newton_curvature if curve.newton_curvature else step
@@ -190,8 +195,9 @@ def leaf_searches_picture(
     )
 
 
-def _leaf_marks(curve: Curve, leaf: int, step: float, nu: float, span: Span, focus: bool) -> Iterator[Mark]:
-    x, rise = curve.trace(span, _SAMPLES if focus else 25)
+def _leaf_marks(
+    curve: Curve, leaf: int, step: float, nu: float, x: Floats, rise: Floats, focus: bool
+) -> Iterator[Mark]:
     yield Polyline(x, rise, leaf, 2.4 if focus else 1.3, alpha=1 if focus else 0.65)
     if focus and curve.newton_curvature is not None:
         yield Polyline(x, x * (curve.slope + x * curve.newton_curvature / 2), Ink.MUTED, 1.4, dashed=True)

@@ -109,8 +109,8 @@ def _curve(curve: LossCurve) -> Curve:
 
 def _leaf_curve(curve: LossCurve, labelled: bool, newton: bool) -> Curve:
     """Only its change is shown, and only a labelled one's need be exact."""
-    curvature = curve.curvature if labelled and newton else None
-    return Curve(curve.change if labelled else curve.sketched, 0.0, curve.slope, None, curve.kinks, curvature)
+    best, curvature = (curve.best, curve.curvature) if labelled and newton else (None, None)
+    return Curve(curve.change if labelled else curve.sketched, 0.0, curve.slope, best, curve.kinks, curvature)
 
 
 def _start_picture(frame: Frame) -> Picture:
