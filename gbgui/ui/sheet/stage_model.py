@@ -148,7 +148,7 @@ class StageModel(SheetModel):
         if frame and frame.prepared.classes:
             keys, shown = list(headings), f"p:{frame.vectors.output}"
             others = [place for place, key in enumerate(keys) if key.startswith("p:") and key != shown]
-            self.spare_places = [*reversed(others), *self.spare_places]
+            self.spare_places = [*reversed(others), keys.index(_CLASS), *self.spare_places]
             self.idle_places += others if len(others) > 2 or len(frame.prepared.columns) > 2 else []
         self.announce(len(self._quantities))
 
@@ -174,9 +174,11 @@ class StageModel(SheetModel):
 
     def full_text(self, place: int, line: SheetRow) -> str:
         title, value = self.heading(place).title, self._value(place, line)
-        if self._quantities[place].labels and self.rows.frame and line.index is not None:
-            return _chances(self.rows.frame, line.index)
-        return "" if value is None or self._quantities[place].is_leaf else f"{title} = {number_text(value)}"
+        quantity = self._quantities[place]
+        if (quantity.labels or quantity.of_class) and self.rows.frame and line.index is not None:
+            own = f"{title} = {number_text(value)}\n" if quantity.of_class and value is not None else ""
+            return own + _chances(self.rows.frame, line.index)
+        return "" if value is None or quantity.is_leaf else f"{title} = {number_text(value)}"
 
     def column(self, place: int) -> Column:
         quantity, frame = self._quantities[place], self.rows.frame

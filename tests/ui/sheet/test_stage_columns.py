@@ -12,6 +12,7 @@ from gbgui.ui.export.images import Drawing
 from gbgui.ui.sheet.rows import RowBadge
 from gbgui.ui.widgets.theme import Ink, colour
 from tests.documents import document_of
+from tests.driving import example
 
 
 def numbers(texts):
@@ -165,6 +166,20 @@ def test_wide_data_under_a_link_gets_room_from_the_stage(user):
     assert list(user.shown(user.sheet.stage)) == ["y", "F₁", "g", "leaf", "h", "μ₁"]
     user.choose("show_stage")
     assert list(user.shown(user.sheet.stage)) == ["y"]
+
+
+def test_a_narrow_table_of_classes_keeps_the_gradient_and_tells_the_rest_on_hover(user):
+    user.panel.resize(426, 340)
+    user.load(example("Penguins by species"))
+    user.state.go(Position(3))
+    user.settle()
+    QApplication.processEvents()
+    assert list(user.shown(user.sheet.stage)) == ["y", "F₂", "g", "leaf", "γⱼ", "F₃", "p₃"]
+    data = user.sheet.data
+    assert data.columnWidth(0) + data.columnWidth(1) <= data.viewport().width()
+    model = user.sheet.stage_model
+    tip = model.index(0, model.columnCount() - 4).data(Qt.ItemDataRole.ToolTipRole)
+    assert all(name in tip for name in ("Adelie", "Chinstrap", "Gentoo"))
 
 
 def test_a_row_under_newton_can_be_checked_from_left_to_right(user):
