@@ -90,7 +90,9 @@ def comparison_picture(frame: Frame, both: StepComparison) -> Picture:
     ]
     for side, ink in sides:
         marks.append(Polyline(side.t * unit, side.change, ink, 2.2, dashed=side is both.held_out))
-    marks += _least(both.training, unit, f"{symbol}*", Ink.ACCENT, Shape.DISC, both.span)
+    # The stage's own γ* is that of the drawn rows.
+    whose = "all rows' " * (run.recipe.subsample < 1 and not by_leaf)
+    marks += _least(both.training, unit, f"{whose}{symbol}*", Ink.ACCENT, Shape.DISC, both.span)
     marks += _least(both.held_out, unit, f"held-out {symbol}*", Ink.UNSEEN, Shape.DIAMOND, both.span)
     handle = taken * unit, both.training.at(taken)
     marks += [Dots(*handle, Ink.AFTER, 11), Label(*handle, equation(f"taken {symbol}", handle[0]), Ink.AFTER)]

@@ -50,6 +50,12 @@ def test_each_curve_has_its_own_least_point(window, state, settle, held_out, bes
     assert curve.y == pytest.approx(((r - 4 * curve.x) ** 2 - r**2) / 2)
 
 
+def test_with_a_subsample_the_least_point_of_all_rows_is_not_called_the_stages_own(window, state, settle):
+    state.load(six_rows((3, 7), copies=3, subsample=0.5), Position(1))
+    settle(state)
+    assert labels(window.findChild(LineSearchPanel).plot)[0].startswith("all rows' γ*")
+
+
 def test_a_rule_by_leaf_scales_the_whole_update_and_a_large_table_follows_later(window, state, settle):
     state.load(six_rows((3, 7), copies=700, step="per-leaf"), Position(1))
     settle(state)
