@@ -29,6 +29,10 @@ def test_four_doses_give_the_published_scores_and_gains():
     assert "Pruned from R₁: dosage ≤ 15 fell short of the least gain, 58.96 < 130." in told(2, Phase.TREE)
 
 
+def test_the_parabolas_least_value_is_true_when_read_along_one_line():
+    assert "Q(γⱼ) = −½×G²/(H + λ) = −½S" in example("Four doses")(1, Phase.TREE)
+
+
 def test_a_penalty_shortens_the_step_and_ends_the_likeness_to_a_line_search():
     free, penalised = example("Four doses"), example("Four doses", l2=1.0, min_gain=0.0)
     assert "R₁: γ₁ = G/(H + λ) = −10.5/(1 + 1) = −5.25" in penalised(1, Phase.LINE_SEARCH)

@@ -6,6 +6,7 @@ from gbgui.core.losses import Logistic
 from gbgui.core.model.tree import Node
 from gbgui.document.rules import rule_text, split_text
 from gbgui.lessons.expressions import (
+    HALF,
     Expression,
     Minus,
     Quotient,
@@ -244,7 +245,7 @@ def _why_the_score() -> Step:
     return fold(
         "Why this score",
         chain("Q(γ)", "−Gγ + ½(H + λ)γ²", label="A leaf's parabola"),
-        chain("Q(γⱼ)", Minus(Quotient(Square("G"), "2(H + λ)")), "−½S", label="Its least value"),
+        chain("Q(γⱼ)", Minus(Quotient(times(HALF, Square("G")), "H + λ")), "−½S", label="Its least value"),
         say("So a split lowers the leaves' parabolas by half its gain. As in XGBoost, the ½ is left out."),
     )
 
