@@ -264,7 +264,9 @@ def _dot_style(
     else:
         outline.addEllipse(QPointF(), radius, radius)
     if shape in (Shape.DISC, Shape.DASH):
-        edge, fill = QPen(back, 1) if shape is Shape.DISC and size > 5 else _NO_PEN, QBrush(fore)
+        # A dark disc on the dark theme's map would be lost without a pale rim.
+        rim = colour(Ink.MUTED) if dark and fore.lightnessF() < 0.35 else back
+        edge, fill = QPen(rim, 1) if shape is Shape.DISC and size > 5 else _NO_PEN, QBrush(fore)
     elif shape is Shape.HALO:
         edge, fill = QPen(fore, 2), QBrush()
     else:

@@ -1,15 +1,17 @@
 """Where marks land, measured in pixels against the ticks, on screen and in exported files."""
 
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
 
 from gbgui.ui.export.images import Drawing
 from gbgui.ui.plot.marks import ABOVE, LEFT, RIGHT, Box, Cloud, Dots, Label, Polyline, Segments, Shape, Tiles
-from gbgui.ui.plot.picture import Axis, Picture
+from gbgui.ui.plot.picture import Axis, Picture, dot_key
 from gbgui.ui.widgets.style import apply_style
 from gbgui.ui.widgets.theme import Ink
 from tests.driving import channels, inked, pixels
@@ -146,6 +148,29 @@ def test_a_change_of_theme_recolours_what_is_on_show(plot):
     apply_style(dark=True)
     assert extent(pixels(plot), INK) == pytest.approx(before, abs=1)
     assert inked(plot, Ink.CARD) > plot.width() * plot.height() / 2
+
+
+@pytest.mark.parametrize(
+    "gone", [{"legend": [dot_key("stays", INK)]}, {"marks": [Dots(2.0, 0.0, INK)]}, {"caption": "Short."}]
+)
+def test_what_goes_leaves_no_trace_though_a_corner_is_painted_meanwhile(plot, gone):
+    keys = [dot_key("stays", INK), dot_key("goes away", INK)]
+    first = replace(picture(Dots(8.0, 0.0, INK)), legend=keys, caption="A longer caption.")
+    plot.show_picture(first)
+    QTest.qWait(20)
+    plot.show_picture(replace(first, **gone))
+    plot.viewport().repaint(0, 100, 2, 2)
+    QTest.qWait(20)
+    # Unlike `grab`, this paints nothing afresh.
+    on_screen = channels(plot.screen().grabWindow(plot.winId()).toImage())
+    assert np.abs(on_screen - pixels(plot)).max() < 40
+
+
+def test_a_dark_disc_has_a_pale_rim_in_the_dark_theme(plot):
+    apply_style(dark=True)
+    plot.show_picture(picture(Dots(5.0, 0.0, "#002a63", 12)))
+    x, y = map(round, plot.view.pixel(5.0, 0.0))
+    assert pixels(plot)[y - 8 : y + 8, x - 8 : x + 8].min(axis=2).max() > 100
 
 
 def test_an_svg_is_made_of_shapes_and_text_wherever_it_is_put(plot):
