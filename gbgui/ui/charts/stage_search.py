@@ -150,12 +150,11 @@ def _caption(frame: Frame, term: FittedTerm) -> str:
     if rule is StepRule.ADABOOST and not term.edited:
         return "The curve is least at ½ log((1 − ε)/ε), for the tree's weighted error ε."
     if rule is StepRule.SECOND_ORDER:
-        advice = "H counts the curvature twice." if frame.class_name else "Select a leaf to see its curve."
-        return f"A larger λ shortens the step. {advice}"
+        return "A larger λ shortens the step." + " H counts the curvature twice." * bool(frame.class_name)
     if rule is StepRule.NEWTON and (classes := len(frame.prepared.classes)):
         return f"With {classes} classes, γⱼ goes {classes - 1}/{classes} of the way to the parabola's foot."
     if rule.by_leaf:
-        return "Select a leaf to label its curve."
+        return "Each leaf has a curve, and a step γⱼ, of its own."
     if frame.class_name:
         return f"One γ moves the trees of all {len(frame.prepared.classes)} classes together."
     if term.edited:

@@ -89,6 +89,8 @@ class LineSearchPanel(Panel):
             *_, H = leaf_in_focus(frame, self.state.selection)
             self.penalty.show_l2(frame.vectors.l2, penalties.l2, H)
             hint = equation("ν", self.state.trial_nu) if self.state.trial_nu else ""
+        if term and by_leaf and not hint and not both and frame.lit_node(self.state.selection) is None:
+            hint = "select a leaf"
         self.card.hint.set_text(hint)
         self.plot.show_picture(picture)
         self.card.show_body(self.plot)
