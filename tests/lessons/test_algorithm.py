@@ -23,7 +23,7 @@ def test_three_weights_are_told_as_by_hand():
         "Row 2 has weight 55 and is predicted 76.67, which leaves a residual of −21.67.",
         "Tree 1 sorts the rows into 2 leaves, and row 2 is in R₁, whose mean residual is −21.67.",
         "Of all the steps along h, the loss is least at 1 times the tree's correction.",
-        "Tree 1 moved the prediction of row 2 from 76.67 to 74.5, and the loss fell from 372.3 to 305.4.",
+        "Tree 1 moved row 2's prediction from 76.67 to 74.5, and the loss fell from 372.3 to 305.4.",
     ]
 
 

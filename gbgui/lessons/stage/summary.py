@@ -117,14 +117,14 @@ def _update(facts: StageFacts) -> Parts:
     loss, before = facts.run.loss, predicted(facts, after=False)
     after = without_noise(predicted(facts, after=True), before)
     trees = f"Stage {facts.m:,}'s trees" if len(facts.stage.terms) > 1 else f"Tree {facts.m:,}"
-    moved = f"{trees} moved the {loss.prediction_name} of {_row(facts)} from "
+    moved = f"{trees} moved {_row(facts)}'s {loss.prediction_name} from "
     if facts.prepared.classes:
         moved = f"{trees} moved the probability that {_row(facts)} is {_class(facts)} from "
     return moved, before, " to ", after, ", and ", *loss_change(facts), "."
 
 
 def _row(facts: StageFacts) -> str:
-    return facts.row_name.lower()
+    return f"row {facts.run.problem.rows[facts.index] + 1:,}"
 
 
 def _class(facts: StageFacts) -> str:
