@@ -90,7 +90,7 @@ class LineSearchPanel(Panel):
             self.penalty.show_l2(frame.vectors.l2, penalties.l2, H)
             hint = equation("ν", self.state.trial_nu) if self.state.trial_nu else ""
         if term and by_leaf and not hint and not both and frame.lit_node(self.state.selection) is None:
-            hint = "select a leaf"
+            hint = "select a leaf" + " ·" * self.penalty.isVisible()
         self.card.hint.set_text(hint)
         self.plot.show_picture(picture)
         self.card.show_body(self.plot)
