@@ -10,6 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from gbgui.cli import main
+from gbgui.core.kernels.warm_up import warm_up
 from gbgui.formats.tables import write_csv
 from tests.benchmarks import tables
 from tests.benchmarks.contenders import BINNED_PEERS, Job, limited
@@ -40,6 +41,7 @@ def _fit_and_print(path, job):
 
 def further_stage(options):
     """The difference between a long run and a short one, in which reading and binning cancel."""
+    warm_up()
     data = tables.friedman(options.seed, 200_000, 20)
     with _csv_file(options.seed, 200_000, 20) as path, limited(2):
         fits = {"gbgui": partial(_fit_and_print, path)}

@@ -123,6 +123,7 @@ def stalls_otherwise(options):
                 *[("a phase", stepping.step.trigger)] * 4,
                 ("the next stage", stepping.next_stage.trigger),
                 ("running to the end", stepping.run_to_end.trigger),
+                ("trying another ν", partial(state.try_nu, 0.5)),
                 ("selecting a row", partial(state.select, 5)),
             ]
             for page in ("Model", "Validate", "Stages"):

@@ -56,6 +56,18 @@ def test_a_frame_of_a_superseded_fit_is_not_shown(state, shown, settle):
     assert (shown, nus) == ([Position(5)], [0.2])
 
 
+def test_a_dragged_nu_ends_on_its_last_value_and_is_dropped_by_a_move(state, shown, settle):
+    own = state.frame.vectors
+    for nu in (0.5, 0.7, 0.9):
+        state.try_nu(nu)
+    settle(state)
+    assert state.trial_nu == 0.9
+    np.testing.assert_allclose(state.frame.vectors.after - own.before, 3 * (own.after - own.before))
+    state.go(Position(1, Phase.TREE))
+    settle(state)
+    assert (state.trial_nu, shown[-1]) == (None, Position(1, Phase.TREE))
+
+
 def test_passed_stages_are_freed_without_the_garbage_collector(state, shown, settle):
     first = weakref.ref(state.frame.vectors)
     state.go(Position(5))

@@ -15,11 +15,25 @@ from gbgui.ui.session.tasks import Task, Tasks
 MOST_SCORES_AT_ONCE = 250_000
 
 
+class Trial(NamedTuple):
+    """What the user tries on one stage, in place of the run's own ν and λ."""
+
+    nu: float | None = None
+    l2: float | None = None
+
+
 class _Subject(NamedTuple):
     fit: Fit
     stage: int
     output: int
     part: int
+    trial: Trial
+
+    def vectors(self) -> StageVectors:
+        vectors = self.fit.run.vectors(self.stage, self.output).of_part(self.part)
+        nu, l2 = self.trial
+        vectors = vectors if l2 is None else vectors.with_l2(l2)
+        return vectors if nu is None else vectors.with_nu(nu)
 
 
 class Framer:
@@ -35,15 +49,15 @@ class Framer:
     def is_awaited(self) -> bool:
         return self._awaited is not None and any(task.key is self for task in self._tasks.running)
 
-    def frame(self, fit: Fit, position: Position, output: int, part: int) -> Frame | None:
+    def frame(self, fit: Fit, position: Position, output: int, part: int, trial: Trial) -> Frame | None:
         """None if it is not ready. An awaited frame is finished first, so a held key still shows some."""
+        subject = _Subject(fit, position.stage, output, part, trial)
         if len(fit.run.problem.y) * len(fit.run.f0) <= MOST_SCORES_AT_ONCE:
             self.forget()
-            return Frame.at(fit, position, output, part)
-        subject = _Subject(fit, position.stage, output, part)
+            return Frame(fit, position, subject.vectors())
         if subject == self._subject and self._vectors:
             frame = Frame(fit, position, self._vectors)
-            if position.stage < len(fit.run.stages):
+            if position.stage < len(fit.run.stages) and trial == Trial():
                 self._start(subject._replace(stage=position.stage + 1))
             return frame
         if subject != self._subject:
@@ -69,7 +83,7 @@ class Framer:
 
 def _worked_out(subject: _Subject, task: Task) -> Frame:
     """Makes the passes over the rows that the panels will ask for. Their results stay with the vectors."""
-    frame = Frame.at(subject.fit, Position(subject.stage), subject.output, subject.part)
+    frame = Frame(subject.fit, Position(subject.stage), subject.vectors())
     task.pause(0)
     span_of(frame.vectors.g, frame.vectors.g_after)
     task.pause(0)

@@ -14,7 +14,7 @@ from gbgui.document.settings import MAX_STAGES
 from gbgui.text.phrases import counted
 from gbgui.ui.frame import Fit, Frame, NamedRows, Selection
 from gbgui.ui.session.fitter import Fitter
-from gbgui.ui.session.framer import Framer
+from gbgui.ui.session.framer import Framer, Trial
 from gbgui.ui.session.tasks import Tasks
 
 
@@ -57,7 +57,7 @@ class State(QObject):
         self.selection = Selection()
         self.frame: Frame | None = None
         self._class_name: str | None = None
-        self._part = 0
+        self._part, self._trial = 0, Trial()
         self._refit()
 
     @property
@@ -143,18 +143,14 @@ class State(QObject):
     def try_nu(self, nu: float | None) -> None:
         """Show this stage as it would be at another ν, until the next move or refit."""
         if (frame := self.frame) and frame.term:
-            nu = nu or frame.run.recipe.nu
-            if nu != frame.vectors.nu:
-                self.frame = replace(frame, vectors=frame.vectors.with_nu(nu))
-                self.frame_changed.emit()
+            self._trial = self._trial._replace(nu=nu if nu and nu != frame.run.recipe.nu else None)
+            self._show()
 
     def try_l2(self, l2: float | None) -> None:
         """As `try_nu`, for the second-order rule's λ. The tree stays as it grew."""
         if (frame := self.frame) and frame.term and (penalties := frame.run.recipe.shape.penalties):
-            l2 = penalties.l2 if l2 is None else l2
-            if l2 != frame.vectors.l2:
-                self.frame = replace(frame, vectors=frame.vectors.with_l2(l2))
-                self.frame_changed.emit()
+            self._trial = self._trial._replace(l2=None if l2 == penalties.l2 else l2)
+            self._show()
 
     def show_class(self, name: str | None) -> None:
         """By its label, which outlasts an edit that adds or removes another class."""
@@ -221,17 +217,23 @@ class State(QObject):
         classes = fit.prepared.classes
         output = classes.index(self._class_name) if self._class_name in classes else 0
         same_view = old is not None and old.fit is fit and old.vectors.output == output
-        if old and same_view and old.position == self.position:
-            return False
-        if old and same_view and old.position.stage == stage and self.trial_nu is self.trial_l2 is None:
-            self._put_on_show(replace(old, position=self.position))
-        elif frame := self._framer.frame(fit, self.position, output, self._part):
+        if not (old and same_view and old.position == self.position):
+            self._trial = Trial()
+        if (
+            old
+            and same_view
+            and old.position.stage == stage
+            and self._trial == (self.trial_nu, self.trial_l2)
+        ):
+            if old.position != self.position:
+                self._put_on_show(replace(old, position=self.position))
+        elif frame := self._framer.frame(fit, self.position, output, self._part, self._trial):
             self._put_on_show(frame)
         return self.frame is not old
 
     def _take_frame(self, frame: Frame) -> None:
         """If the user has moved on meanwhile, it stands in until theirs is ready."""
-        if not self._show() and self.updating and frame.fit is self.fitter.fit:
+        if not self._show() and self._framer.is_awaited and frame.fit is self.fitter.fit:
             self._put_on_show(frame)
 
     def _put_on_show(self, frame: Frame) -> None:

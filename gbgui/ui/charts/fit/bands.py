@@ -90,11 +90,11 @@ def _levels(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:
 def _ranges(scale: FeatureScale, values: Floats) -> tuple[Ints, list[str], str]:
     """A band for each value if there are few, and otherwise bands of about equal numbers of rows."""
     column = scale.column
-    tops, counts = np.unique(values, return_counts=True)
-    banded = len(tops) > _MOST_LEVELS
+    tops = np.sort(values)
+    banded = np.count_nonzero(tops[1:] != tops[:-1]) >= _MOST_LEVELS
     if banded:
-        ranks = np.arange(1, _BANDS + 1) * len(values) / _BANDS
-        tops = np.unique(tops[np.searchsorted(np.cumsum(counts), ranks)])
+        tops = tops[(np.arange(1, _BANDS + 1) * len(values) - 1) // _BANDS]
+    tops = np.unique(tops)
     band = np.zeros(len(values), np.uint8)
     for top in tops[:-1]:
         band += values > top

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from gbgui.core.arrays import Floats, Ints
+from gbgui.core.threads import in_blocks
 from gbgui.text.phrases import counted
 from gbgui.ui.charts.confusion import matrix_picture, short_name
 from gbgui.ui.charts.fit.feature_map import Plane
@@ -61,7 +62,10 @@ def _points(fit: Fitted, rows: Points, actual: Ints, predicted: Ints, paints: li
 
 def confusion_picture(actual: Ints, predicted: Ints, names: Sequence[str], rows_name: str) -> Picture:
     classes = len(names)
-    counts = np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    blocks = in_blocks(
+        len(actual), lambda rows: np.bincount(actual[rows] * classes + predicted[rows], minlength=classes**2)
+    )
+    counts = np.sum(blocks, axis=0).reshape(classes, classes)
     right = int(np.trace(counts))
     caption = f"{right:,} of {counted(len(actual), rows_name)} right, or {right / len(actual):.1%}."
     return replace(matrix_picture(counts.astype(float), names), caption=caption)

@@ -102,7 +102,12 @@ def confusion(frame: Frame, unseen: bool) -> Picture:
 
 def _classes(frame: Frame) -> tuple[Ints, Ints]:
     """Each row's actual class, and its likeliest."""
-    return frame.run.problem.y.astype(np.intp), likeliest_classes(frame)
+    return _actual(frame.run.problem), likeliest_classes(frame)
+
+
+@lru_cache(maxsize=1)
+def _actual(problem: Problem) -> Ints:
+    return problem.y.astype(np.intp)
 
 
 def likeliest_classes(frame: Frame) -> Ints:
@@ -125,7 +130,7 @@ def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unse
 
 def forget_views() -> None:
     """Let go of the last table."""
-    for cached in (_bands, _likeliest, _observed, _typical):
+    for cached in (_actual, _bands, _likeliest, _observed, _typical):
         cached.cache_clear()
 
 
