@@ -32,7 +32,10 @@ _THREADS = min(os.cpu_count() or 1, 4)
 _CODE_PAGE = locale.getencoding() if sys.platform == "win32" else "cp1252"
 _UNICODE = ["ascii", "utf-8", "utf-8-sig", *(f"utf-{n}{end}" for n in (16, 32) for end in ("", "-le", "-be"))]
 # A second single-byte page would garble small files: café could as well be Cyrillic.
-_ENCODINGS = [*_UNICODE, "cp932", "cp949", "gb18030", _CODE_PAGE]
+_EAST_ASIAN = ("cp932", "cp949", "gb18030")
+_ENCODINGS = [*_UNICODE, *_EAST_ASIAN, _CODE_PAGE]
+# A lone Ibáñez is as good Chinese as Spanish, and then chardet's confidence is below this.
+_DOUBTFUL = 0.03
 DETECTED_BYTES = 16_000_000
 _ARFF = re.compile(
     r"^[ \t]*@(relation|attribute)[ \t].*\n\s*(%|@attribute|@data)", re.IGNORECASE | re.MULTILINE
@@ -42,15 +45,21 @@ _ARFF = re.compile(
 def _encoding_of(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(
+    found = chardet.detect(
         data, max_bytes=DETECTED_BYTES, include_encodings=_ENCODINGS, no_match_encoding=_CODE_PAGE
-    )["encoding"]
-    if not encoding:
+    )
+    if not found["encoding"]:
         raise InputError(
             "This is not a table that gbgui reads: it is binary. Save the table as CSV or, "
             "if it is text with control characters in it, name its encoding (--encoding)."
         )
-    return "utf-8" if encoding == "ascii" else codecs.lookup(encoding).name
+    encoding = codecs.lookup(found["encoding"]).name
+    if encoding in _EAST_ASIAN and encoding != _CODE_PAGE and found["confidence"] < _DOUBTFUL:
+        raise Question(
+            "The file has too few letters outside ASCII to tell its encoding by. Which was it saved in?",
+            [Answer(f"Read it as {page}", ReadOptions(encoding=page)) for page in (_CODE_PAGE, encoding)],
+        )
+    return "utf-8" if encoding == "ascii" else encoding
 
 
 class _Text:

@@ -36,6 +36,18 @@ def test_east_asian_code_pages_are_found(encoding, words, read, contents):
     assert contents(read(text.encode(encoding)).table) == {place: towns, price: [7] * 5}
 
 
+def test_a_lone_accented_word_is_read_or_asked_about_but_never_garbled(read):
+    asked = 0
+    for word in ("Ibáñez", "Nuñez", "Muñoz", "España", "Göteborg", "Großbritannien", "Besançon", "Genève"):
+        data = f"name,x\n{word},1\nSmith,3\nJones,5\n".encode("cp1252")
+        try:
+            table = read(data).table
+        except Question as question:
+            table, asked = read(data, **question.answers[0].changes.made()).table, asked + 1
+        assert word in table.columns[0].levels
+    assert 0 < asked < 4
+
+
 def test_a_binary_file_is_refused(read):
     with pytest.raises(InputError, match="it is binary"):
         read(bytes(range(256)) * 10)
