@@ -16,8 +16,8 @@ from gbgui.document.trained_model import BASE_RATES, RATES
 from gbgui.formats.tables import ReadOptions
 from gbgui.formats.tables.frames import column_name, label_text
 from gbgui.scripting import reading_choices
-from gbgui.scripting.choices import Choices, Names, split_at_commas
-from gbgui.text.labels import shortened
+from gbgui.scripting.choices import Choices, Names
+from gbgui.text.labels import shortened, split_labels
 
 if TYPE_CHECKING:
     from pandas import Series
@@ -243,7 +243,7 @@ def _several(value: object) -> list[object]:
 
 
 def _labels(value: object) -> tuple[str, ...]:
-    return split_at_commas(value) if isinstance(value, str) else tuple(map(label_text, _several(value)))
+    return split_labels(value) if isinstance(value, str) else tuple(map(label_text, _several(value)))
 
 
 def _parsed(name: str, parse: Callable[[str], Any], text: str) -> Any:

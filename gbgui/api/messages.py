@@ -11,7 +11,7 @@ from typing import Any
 from gbgui.api.keywords import Keywords
 from gbgui.core.errors import InputError
 from gbgui.formats.tables import Question, ReadOptions
-from gbgui.scripting.choices import split_at_commas
+from gbgui.text.labels import split_labels
 
 _FLAG = re.compile(r"(?<![^\s(])--([a-z][a-z0-9-]*)")
 _SHELL_WORD = r"""(?:'[^']*'|"'"|[\w@%+=:,./-])+"""
@@ -66,7 +66,7 @@ def _keyword(flag: re.Match[str]) -> str:
 
 def _levels(flags: re.Match[str]) -> str:
     pairs = (word.partition("=") for word in shlex.split(flags[0])[1::2])
-    return f"levels={ {name: list(split_at_commas(labels)) for name, _, labels in pairs}!r}"
+    return f"levels={ {name: list(split_labels(labels)) for name, _, labels in pairs}!r}"
 
 
 def _as_keywords(options: ReadOptions) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from gbgui.document.model_matching import Answers
 from gbgui.document.settings import Span
 from gbgui.document.trained_model import BASE_RATES, RATES
-from gbgui.scripting.choices import split_at_commas
+from gbgui.text.labels import split_labels
 
 
 def add_model_flags(parser: argparse.ArgumentParser) -> None:
@@ -50,8 +50,8 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
 def model_answers(args: argparse.Namespace) -> Answers:
     return Answers(
         match=dict(args.match or ()),
-        levels={name: split_at_commas(text) for name, text in args.levels or ()},
-        classes=split_at_commas(args.classes or ""),
+        levels={name: split_labels(text) for name, text in args.levels or ()},
+        classes=split_labels(args.classes or ""),
         learning_rate=args.learning_rate,
         zero_is_missing=args.zero_is_missing,
         exposure_as=args.exposure_as,

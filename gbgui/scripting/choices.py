@@ -1,6 +1,5 @@
 """What the user has said about a run, by flags or by keywords."""
 
-import csv
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -28,7 +27,3 @@ class Choices:
 
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
-
-
-def split_at_commas(text: str) -> tuple[str, ...]:
-    return tuple(next(csv.reader([text], skipinitialspace=True)))

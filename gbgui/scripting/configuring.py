@@ -8,8 +8,9 @@ from gbgui.core.losses import LOSSES
 from gbgui.document.document import Document, HeldOutWhere, Role, assign_role, with_holdout_where, with_loss
 from gbgui.document.settings import Settings, losses_reading
 from gbgui.document.table import Table
-from gbgui.scripting.choices import Choices, Names, flag_of, split_at_commas
+from gbgui.scripting.choices import Choices, Names, flag_of
 from gbgui.scripting.model_choices import check_model_choices, with_model
+from gbgui.text.labels import split_labels
 from gbgui.text.phrases import listed
 
 SINGLE_ROLES = (Role.TARGET, Role.WEIGHT, Role.EXPOSURE)
@@ -107,7 +108,7 @@ def _settings(choices: Choices, settings: Settings) -> Settings:
 def _column_ids(table: Table, names: Names, flag: str) -> tuple[int, ...]:
     if isinstance(names, str):
         is_one_name = any(column.name == names for column in table.columns)
-        names = [names] if is_one_name else split_at_commas(names)
+        names = [names] if is_one_name else split_labels(names)
     return tuple(dict.fromkeys(_column_id(table, name, flag) for name in names if name.strip()))
 
 

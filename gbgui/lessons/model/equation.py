@@ -36,7 +36,7 @@ def model_working(trace: Trace) -> Working:
         several = ", summed over the stage's trees" * (len(trace.run.stages[0].terms) > len(trace.all_scores))
         steps.append(aside(f"νh is the leaf value that the model holds{several}."))
     if count and recipe.step.by_leaf:
-        steps.append(aside("γₘ(x) is the step γⱼ of the leaf that x reaches in tree m."))
+        steps.append(aside("Tₘ(x) is the step γⱼ of the leaf that x reaches in tree m."))
     if count and recipe.step is StepRule.ADABOOST:
         steps.append(aside("Each tree votes h = ±1, and the sign of F is the class that wins the vote."))
     return Working("The model", tuple(steps))
@@ -46,7 +46,7 @@ def _term(number: int, fitted: FittedTerm, rule: StepRule, nu: float) -> tuple[E
     """One stage's term, in symbols and with its numbers."""
     m = subscript(number)
     if rule.by_leaf:
-        symbol, term = f"νγ{m}(x)", times(nu, f"γ{m}(x)")
+        symbol, term = f"νT{m}(x)", times(nu, f"T{m}(x)")
     elif rule is StepRule.FIXED:
         symbol, term = f"νh{m}(x)", times(nu, f"h{m}(x)")
     else:
