@@ -1,6 +1,7 @@
 """`gbgui [FILE]`: the window."""
 
 import argparse
+import gc
 from functools import partial
 from pathlib import Path
 
@@ -29,6 +30,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"There is no file or command called {args.file}. Check the name, or see --help.")
     if args.model and not args.file:
         raise InputError("A model needs rows to run on. Name their table too: gbgui FILE --model MODEL.")
+    gc.disable()  # As the application will. Collecting during its imports is a tenth of the launch.
     from gbgui.ui.shell.app import run_window
 
     return run_window(

@@ -93,6 +93,7 @@ def run_window(
 
 def run_application(document: Document, start: Callable[[MainWindow], None], opens_another: bool) -> int:
     """`document` is the first example, and `start` is called once the window is on show."""
+    gc.freeze()  # The modules live for ever, so no collection need look through them.
     app = make_application()
     state = State(replace(document, lab=kept_lab()), app)
     try:
