@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from gbgui.core.fit.vectors import StageVectors
 from gbgui.document.position import Position
-from gbgui.ui.charts.fit.predictions import fitted, likeliest_classes
+from gbgui.ui.charts.fit.predictions import fitted, likeliest_classes, row_bands
+from gbgui.ui.charts.fit.views import Way, leading_features, usual_way
 from gbgui.ui.charts.stage_search import search_picture
 from gbgui.ui.frame import Fit, Frame, Selection
 from gbgui.ui.plot.picture import span_of
@@ -90,6 +91,9 @@ def _worked_out(subject: _Subject, task: Task) -> Frame:
     span_of(fitted(frame, Selection(), None).latest)
     if frame.class_name:
         likeliest_classes(frame)
+    if usual_way(frame) is Way.BANDS:
+        across, _ = leading_features(frame)
+        row_bands(frame, next(each for each in frame.prepared.columns if each.id == across), False)
     task.pause(0)
     search_picture(frame, Selection())
     return frame

@@ -12,6 +12,7 @@ from gbgui.core.model.ensemble import Ensemble
 from gbgui.core.threads import in_blocks
 from gbgui.document.fitting import Prepared
 from gbgui.document.position import Phase
+from gbgui.document.table import Column
 from gbgui.text.bidi import isolated
 from gbgui.text.digits import subscript
 from gbgui.ui.charts.feature_scale import FeatureScale
@@ -123,9 +124,15 @@ def _likeliest(kept: ArrayKey) -> Ints:
 def actual_against_expected(frame: Frame, fit: Fitted, scale: FeatureScale, unseen: bool) -> Picture:
     prepared = frame.prepared
     weight = "exposure" if prepared.exposure else "weight" if prepared.weight else "rows"
+    rows = (
+        "all rows" if frame.run.held_out is None else "the held-out rows" if unseen else "the training rows"
+    )
+    return bands_picture(fit, row_bands(frame, scale.column, unseen), weight, rows)
+
+
+def row_bands(frame: Frame, column: Column, unseen: bool) -> Bands:
     held_out = None if frame.run.held_out is None else ArrayKey(frame.run.held_out)
-    rows = "all rows" if held_out is None else "the held-out rows" if unseen else "the training rows"
-    return bands_picture(fit, _bands(prepared, held_out, unseen, scale), weight, rows)
+    return _bands(frame.prepared, held_out, unseen, column)
 
 
 def forget_views() -> None:
@@ -135,8 +142,8 @@ def forget_views() -> None:
 
 
 @lru_cache(maxsize=2)
-def _bands(prepared: Prepared, held_out: ArrayKey | None, unseen: bool, scale: FeatureScale) -> Bands:
-    weights = np.ones(len(prepared.problem.y))
+def _bands(prepared: Prepared, held_out: ArrayKey | None, unseen: bool, along: Column) -> Bands:
+    scale, weights = FeatureScale(along, prepared.problem.rows), np.ones(len(prepared.problem.y))
     for column in filter(None, (prepared.weight, prepared.exposure)):
         weights = weights * column.values[prepared.problem.rows]
     return Bands.of(scale, weights if held_out is None else weights * (held_out.array == unseen))
