@@ -10,7 +10,7 @@ import pytest
 from gbgui.core.errors import InputError
 from gbgui.core.fit.run import Run
 from gbgui.document.document import Lab, Pin, Roles, blank_document
-from gbgui.document.fitting import prepare
+from gbgui.document.fitting import new_run, prepare
 from gbgui.document.position import Phase, Position
 from gbgui.document.settings import Settings
 from gbgui.document.table import Table
@@ -144,6 +144,34 @@ def test_version_2_opens_to_what_was_saved_and_fits_to_the_same_numbers():
     run = Run(prepared.problem, prepared.recipe)
     assert np.exp(run.f0) == pytest.approx([24 / 4.85], rel=1e-14)
     assert list(run.grow(3))[-1].loss == pytest.approx(2.5387912512334423, rel=1e-12)
+
+
+def finished(document):
+    run = new_run(prepare(document))
+    list(run.grow(document.settings.stages))
+    return run
+
+
+def test_version_2_keeps_classes_named_held_out_rows_and_scenes():
+    document = load_document(VERSION_1.with_name("version-2-lecture.gbgui"))[0]
+    (scene,), run = document.scenes, finished(document)
+    assert (scene.note, scene.panels, scene.row_id, scene.class_name) == (
+        "λ <b>shortens</b>",
+        ("Data",),
+        4,
+        "b",
+    )
+    assert (scene.settings.l2, scene.settings.min_gain, scene.settings.min_cover) == (2.5, 0.125, 0.5)
+    assert run.stages[0].terms[2].h[1] == 0.25
+    assert (run.stages[-1].loss, run.stages[-1].held_out_loss) == pytest.approx(
+        (3.034538491049192, 5.13983432596326), rel=1e-9
+    )
+
+
+def test_version_2_keeps_a_trained_model():
+    run = finished(load_document(VERSION_1.with_name("version-2-model.gbgui"))[0])
+    from_xgboost = [2.426476, 5.0, 7.498222, 5.0, 7.498222]
+    assert run.vectors(3).after[[0, 1, 5, 22, 23]] == pytest.approx(from_xgboost, abs=2e-6)
 
 
 def test_every_setting_is_saved():
