@@ -30,13 +30,19 @@ def show_document(document: Document, position: Position, title: str) -> None:
 def _start(*arguments: str) -> None:
     # The same packages as here, but nothing from the working folder, where a random.py would break it.
     paths = [*filter(None, sys.path), str(Path(__file__).parents[2])]
+    variables = {
+        "PYTHONPATH": os.pathsep.join(paths),
+        "PYTHONIOENCODING": "utf-8",
+        # Or, on Windows, Qt would give its reasons to a debugger.
+        "QT_FORCE_STDERR_LOGGING": "1",
+    }
     with TemporaryFile() as errors:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "gbgui.ui.shell.from_python", *arguments],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=errors,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(paths), "PYTHONIOENCODING": "utf-8"},
+            env=os.environ | variables,
             # Interrupting or restarting a notebook must not close a window with edits in it.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),

@@ -13,7 +13,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scripts.windows.runtime import PYTHON, ROOT, WORK, add_packages, fetch, run
+from scripts.windows.runtime import PYTHON, ROOT, WORK, add_packages, fetch, run, site_packages
 
 WINE = "/usr/lib/wine/wine64"
 PREFIX, RUNTIME = WORK / "wine", WORK / "testing"
@@ -93,8 +93,10 @@ def main(arguments: list[str]) -> int:
         fetch(RUNTIME, f"python={PYTHON}")
         add_packages(RUNTIME, "test")
         # Only its metadata is wanted. The code that runs is the clone's.
-        shutil.rmtree(RUNTIME / "Lib" / "site-packages" / "gbgui")
-        (RUNTIME / "Lib" / "site-packages" / "clone.pth").write_text(f"Z:{ROOT}\n", encoding="utf-8")
+        shutil.rmtree(site_packages(RUNTIME) / "gbgui")
+        # Wine aborts on CopyFile2, and shutil does without it.
+        start_up = f"Z:{ROOT}\nimport _winapi; vars(_winapi).pop('CopyFile2', None)\n"
+        (site_packages(RUNTIME) / "clone.pth").write_text(start_up, encoding="utf-8")
         installed.write_bytes(lock)
     return wine(RUNTIME / "python.exe", *arguments)
 

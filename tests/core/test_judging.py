@@ -65,7 +65,7 @@ def test_calibration():
     ranking = (rows := scored(Logistic(), target_for(Logistic(), F, random), F + 0.01)).ranking()
     expected, actual, _ = ranking.band_means((10 * ranking.prediction).astype(int))
     assert np.array([actual, expected]) == approx(
-        np.array(calibration_curve(rows.observed, rows.predicted[0], n_bins=10))
+        np.array(calibration_curve(rows.observed, rows.predicted[0], n_bins=10, strategy="uniform"))
     )
 
 

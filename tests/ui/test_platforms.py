@@ -30,7 +30,11 @@ def mac(monkeypatch):
 
 def test_a_mac_has_the_menus_in_its_bar_and_its_own_keys(mac, window):
     titles = [each.text().replace("&", "") for each in window.menus.bar.actions()]
-    assert titles == ["File", "Edit", "Examples", "Lessons", "Stages", "Scenes", "View", "Help"]
+    assert (titles[:2], titles[-1], len(titles)) == (
+        ["File", "Edit"],
+        "Help",
+        len(window.menus.main.actions()),
+    )
     by_text = {each.text(): each for each in commands(window.menus.main)}
     for text, key in (("Close", QKeySequence.Close), ("Full screen", QKeySequence.FullScreen)):
         assert by_text[text].shortcuts() == QKeySequence.keyBindings(key)

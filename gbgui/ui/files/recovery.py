@@ -128,8 +128,8 @@ class Recovery(QObject):
         origin, (document, position) = self._due, self._held or (self._state.document, self._state.position)
         with suppress(OSError):
             recovery_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._copy = copy = self._copy or Copy.claim(recovery_folder() / (secrets.token_hex(8) + SUFFIX))
-        if copy is None:
+            self._copy = self._copy or Copy.claim(recovery_folder() / (secrets.token_hex(8) + SUFFIX))
+        if (copy := self._copy) is None:
             self._fail(origin, InputError(f"Could not write in {recovery_folder()}."))
             return
 

@@ -46,7 +46,7 @@ class Sheet(QWidget):
             Qt.Orientation.Vertical, self.data.verticalScrollBar(), self.stage.verticalScrollBar()
         )
         self._across = _OuterScrollBar(Qt.Orientation.Horizontal, self.data.horizontalScrollBar())
-        layout = QGridLayout(self)
+        self._layout = layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
         layout.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
@@ -192,6 +192,8 @@ class Sheet(QWidget):
             self.stage.setColumnHidden(place, width == 0)
             self.stage.setColumnWidth(place, width)
         self.stage.setFixedWidth(sum(stage))
+        # Now, since Windows delivers the grid's own timer before a request for layout.
+        self._layout.activate()
 
     def _rearrange(self) -> None:
         """The range changes while Qt is laying the grid out, which is no time to resize its columns."""
