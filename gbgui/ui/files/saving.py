@@ -71,7 +71,7 @@ class Saving(QObject):
         origin, detail = self.origin, "They will be lost if you do not."
         if origin.path and not origin.home:
             detail += f" {origin.path.name} itself stays as it is."
-        answer = prompts.decision_box(
+        answer = prompts.decide(
             self._window,
             f"Save your edits to {origin.title}?" if origin.home else "Save your edits as a gbgui document?",
             detail,
@@ -80,7 +80,7 @@ class Saving(QObject):
                 Button.Discard: "Discard",
                 Button.Cancel: "Cancel",
             },
-        ).exec()
+        )
         if answer == Button.Save:
             # A CSV holds the table alone, so there may be more to ask about.
             return self.save() and self.confirm_discard()

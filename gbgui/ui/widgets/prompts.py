@@ -47,7 +47,15 @@ def choose_to_save(parent: QWidget, title: str, name: str | Path, kinds: Mapping
 
 def confirm_replacing(parent: QWidget, cause: str) -> bool:
     labels = {Button.Cancel: "Cancel", Button.Yes: "Replace"}
-    return decision_box(parent, cause, "Do you want to replace it?", labels).exec() == Button.Yes
+    return decide(parent, cause, "Do you want to replace it?", labels) == Button.Yes
+
+
+def decide(parent: QWidget, text: str, detail: str, labels: Mapping[Button, str]) -> int:
+    """Waits for the answer. On Windows the box can be deleted before `exec` returns, which then gives 0."""
+    box, answers = decision_box(parent, text, detail, labels), [int(Button.Cancel)]
+    box.finished.connect(answers.append)
+    box.exec()
+    return answers[-1]
 
 
 def decision_box(parent: QWidget, text: str, detail: str, labels: Mapping[Button, str]) -> QMessageBox:
