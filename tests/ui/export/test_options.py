@@ -23,6 +23,7 @@ def test_an_export_is_the_same_from_either_theme_and_leaves_the_window_alone(win
             window.show_page(title)
             qtbot.waitUntil(lambda: not state.tasks.running, timeout=60_000)
             qtbot.wait(1)
+            window.grab()  # In Qt 6.11 the first grab differs from later ones by a few pixels.
             before = pixels(window)
             for card in window.cards():
                 found[title, card.title.text()] = card_drawing(card, "", Style(QSize(640, 400), 1.25)).image(

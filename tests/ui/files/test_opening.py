@@ -3,6 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from openpyxl import Workbook
+from PySide6 import __version_info__
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMenu, QMessageBox
@@ -165,10 +166,10 @@ def test_a_dropped_file_opens_and_is_remembered(window, state, people, shown, ap
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(people)])
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
+    # Qt 6.12 deprecates the only kind of point that 6.11 takes.
+    at = QPointF(9, 9) if __version_info__ >= (6, 12) else QPoint(9, 9)
     for kind in (QDragEnterEvent, QDropEvent):
-        app.sendEvent(
-            window, event := kind(QPointF(9, 9), actions, data, LEFT, Qt.KeyboardModifier.ShiftModifier)
-        )
+        app.sendEvent(window, event := kind(at, actions, data, LEFT, Qt.KeyboardModifier.ShiftModifier))
         assert (event.isAccepted(), event.dropAction()) == (True, Qt.DropAction.CopyAction)
     shown().accept()
     recent = window.findChild(RecentMenu)
