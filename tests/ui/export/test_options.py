@@ -23,13 +23,13 @@ def test_an_export_is_the_same_from_either_theme_and_leaves_the_window_alone(win
             window.show_page(title)
             qtbot.waitUntil(lambda: not state.tasks.running, timeout=60_000)
             qtbot.wait(1)
-            window.grab()  # In Qt 6.11 the first grab differs from later ones by a few pixels.
-            before = pixels(window)
+            # The page alone: in Qt 6.11 three pixels at the edge of the stage's box differ in every grab.
+            before = pixels(window.stack)
             for card in window.cards():
                 found[title, card.title.text()] = card_drawing(card, "", Style(QSize(640, 400), 1.25)).image(
                     1
                 )
-            assert (pixels(window) == before).all(), title
+            assert (pixels(window.stack) == before).all(), title
         return found
 
     qtbot.waitUntil(lambda: window.findChild(WorkingView).sheet is not None, timeout=60_000)
