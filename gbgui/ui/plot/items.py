@@ -11,7 +11,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QPainter, QPainterPath, QPen, QPolygonF
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gbgui.core.arrays import Floats
 from gbgui.ui.plot.images import cloud_pixels, tile_pixels
@@ -24,7 +24,6 @@ _CROWD = 150
 # Up to this many dots are drawn exactly. More are stamped, to the nearest pixel.
 FEW_DOTS = 24
 _NO_PEN = QPen(Qt.PenStyle.NoPen)
-_CACHED, _UNCACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache, QGraphicsItem.CacheMode.NoCache
 
 
 class MarkItem:
@@ -189,12 +188,7 @@ class MarkItems:
             if item.zValue() != depth:
                 item.setZValue(depth)
             shown = setting, _appearance(mark)
-            is_same = shown == self._shown.get(item)
-            # A line that stays, as the loss does from stage to stage, is slow to stroke again.
-            mode = _CACHED if is_same and kind is PolylineItem else _UNCACHED
-            if mode != item.cacheMode():
-                item.setCacheMode(mode)
-            if not is_same:
+            if shown != self._shown.get(item):
                 self._shown[item] = shown
                 item.set_bounds(view)
                 item.show_mark(mark, view)
