@@ -20,7 +20,7 @@ from gbgui.document.fitting import (
     prepare,
 )
 from gbgui.document.leaks import Leak, find_leaks, leaks_heading, without_leaks
-from gbgui.document.model_opening import model_notes
+from gbgui.document.model_notes import model_notes
 from gbgui.document.no_features import why_no_features
 from gbgui.document.table import Table
 from gbgui.document.usable import why_not_a_feature, with_codes_as_categories

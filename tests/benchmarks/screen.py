@@ -11,7 +11,8 @@ from functools import cache
 import numpy as np
 
 from gbgui.document.document import new_document
-from gbgui.document.model_opening import Answers, open_model
+from gbgui.document.model_matching import Answers
+from gbgui.document.model_opening import open_model
 from gbgui.document.table import Column, Kind, Table
 from gbgui.formats.models import model_from_object
 from tests.benchmarks import tables

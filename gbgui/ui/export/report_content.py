@@ -17,7 +17,7 @@ from gbgui.document.document import has_effect
 from gbgui.document.endings import outcome_text
 from gbgui.document.fitting import settings_used
 from gbgui.document.held_out import condition_text
-from gbgui.document.model_opening import model_notes
+from gbgui.document.model_notes import model_notes
 from gbgui.document.position import Phase, Position
 from gbgui.document.presets import skipped_phases
 from gbgui.document.rules import rule_text

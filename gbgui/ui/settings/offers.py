@@ -11,7 +11,7 @@ from gbgui.document.classes import classes_of
 from gbgui.document.document import Document, Role, with_loss
 from gbgui.document.editing import change_role
 from gbgui.document.edits import SetSettings
-from gbgui.document.model_opening import model_notes
+from gbgui.document.model_notes import model_notes
 from gbgui.document.table import Column, Kind
 from gbgui.document.trained_model import OpenedModel
 from gbgui.text.phrases import counted
